@@ -1,0 +1,26 @@
+//! The judging engine behind `cargo test` and the `kyopro` command.
+//!
+//! Data moves one way:
+//!
+//! ```text
+//! workspace → problem → build → process → verdict → report
+//! ```
+//!
+//! [`Harness`] is the whole interface of the library.
+
+#![deny(unsafe_code)]
+#![warn(missing_docs)]
+// The engine has parts that only the command uses.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod build;
+mod harness;
+mod problem;
+mod process;
+mod report;
+mod suite;
+mod text;
+mod verdict;
+mod workspace;
+
+pub use harness::{Error, Harness, Test};

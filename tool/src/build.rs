@@ -57,7 +57,8 @@ enum Message {
         features: Vec<String>,
         fresh: bool,
     },
-    CompilerMessage {
+    #[serde(rename = "compiler-message")]
+    Diagnostic {
         target: Target,
         message: Diagnostic,
     },
@@ -178,7 +179,7 @@ fn build_batch(
                     (library.files, library.features) = (filenames, features);
                 }
             }
-            Ok(Message::CompilerMessage { target, message })
+            Ok(Message::Diagnostic { target, message })
                 if message.level.starts_with("error") =>
             {
                 let text = errors
@@ -189,7 +190,7 @@ fn build_batch(
             Ok(Message::BuildScriptExecuted { package_id, cfgs }) => {
                 built.libraries.entry(package_id).or_default().cfgs = cfgs;
             }
-            Ok(Message::CompilerMessage { .. }) | Err(_) => {}
+            Ok(Message::Diagnostic { .. }) | Err(_) => {}
         }
     }
     for &name in names {

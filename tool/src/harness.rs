@@ -42,7 +42,7 @@ impl Harness {
         let find = || -> anyhow::Result<Self> {
             let workspace = Workspace::discover()?;
             let mut tasks = suite::all_tasks(&workspace)?;
-            tasks.retain(|task| selected(&name(task)));
+            tasks.retain(|task| selected(&task.name()));
             interrupt::catch_signals()?;
             Ok(Self {
                 workspace,
@@ -57,7 +57,7 @@ impl Harness {
     /// The tests, in the order of their indices.
     pub fn tests(&self) -> impl Iterator<Item = Test> {
         self.tasks.iter().map(|task| Test {
-            name: name(task),
+            name: task.name(),
             skipped: match &task.plan {
                 Plan::Skip(reason) => Some(visible(reason)),
                 Plan::Judge(_) | Plan::Broken(_) => None,
@@ -90,22 +90,14 @@ impl Harness {
         if judgement.verdict == Verdict::Accepted {
             return Ok(());
         }
-        let case = task.case.as_ref().map(|case| case.name.as_str());
         let rerun = judgement
             .usage
-            .map(|_| report::rerun(&task.solution, case, false));
+            .map(|_| report::rerun(&task.solution, task.case_name(), false));
         Err(Error(report::failure(
-            &name(task),
+            &task.name(),
             &judgement,
             rerun.as_deref(),
         )))
-    }
-}
-
-fn name(task: &Task) -> String {
-    match &task.case {
-        Some(case) => visible(format!("{}::{}", task.solution, case.name)),
-        None => visible(&task.solution),
     }
 }
 

@@ -23,4 +23,22 @@ mod text;
 mod verdict;
 mod workspace;
 
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod import;
+#[cfg(feature = "cli")]
+mod parallel;
+#[cfg(feature = "cli")]
+mod store;
+#[cfg(feature = "cli")]
+mod stress;
+#[cfg(feature = "cli")]
+mod url;
+
 pub use harness::{Error, Harness, Test};
+
+/// Only for this package's own binary.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::run_command;

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `kyopro` command.
+
+fn main() -> std::process::ExitCode {
+    kyopro::run_command()
+}

@@ -134,7 +134,8 @@ pub fn rerun(solution: &str, case: Option<&str>, release: bool) -> String {
     command(&arguments)
 }
 
-fn quote(argument: &str) -> String {
+/// One word for a shell.
+pub fn quote(argument: &str) -> String {
     if argument
         .chars()
         .all(|c| c.is_alphanumeric() || "-_.=/".contains(c))

@@ -3,7 +3,7 @@
 use crate::build::{self, Built, Profile};
 use crate::problem::{Case, Method, Problem};
 use crate::process::interrupt::Interrupted;
-use crate::text::shown;
+use crate::text::{shown, visible};
 use crate::verdict::{Judge, Judgement, Referee, Verdict};
 use crate::workspace::{self, Workspace};
 use anyhow::Result;
@@ -101,6 +101,19 @@ fn spread(solution: &str, cases: Vec<Case>, plan: &Plan) -> Vec<Task> {
 }
 
 impl Task {
+    pub fn case_name(&self) -> Option<&str> {
+        self.case.as_ref().map(|case| case.name.as_str())
+    }
+
+    /// Such as `maze::3`, safe for a terminal.
+    pub fn name(&self) -> String {
+        let case = self
+            .case_name()
+            .map(|case| format!("::{case}"))
+            .unwrap_or_default();
+        visible(format!("{}{case}", self.solution))
+    }
+
     /// Any error but an interruption becomes the verdict `IE`.
     pub fn judge(&self, programs: &Programs) -> Result<Judgement, Interrupted> {
         let unanswered = |reason| Judgement::new(Verdict::InternalError, reason);
@@ -178,9 +191,18 @@ impl Programs {
         executable(&self.solutions, name, Verdict::CompileError)
     }
 
-    /// The executable of a helper that was among those built, or else its `IE`.
+    /// The executable of a helper, or of a solution that serves as one, or else its `IE`.
     pub fn helper(&self, name: &str) -> Result<PathBuf, Box<Judgement>> {
-        executable(&self.helpers, name, Verdict::InternalError)
+        let is_helper = self.helpers.binaries.contains_key(name);
+        executable(
+            if is_helper {
+                &self.helpers
+            } else {
+                &self.solutions
+            },
+            name,
+            Verdict::InternalError,
+        )
     }
 
     /// A judge for `solution`, or else the judgement on whatever did not compile.

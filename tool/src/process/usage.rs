@@ -75,7 +75,7 @@ impl ops::Add for Bytes {
 
 impl fmt::Display for Bytes {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let decimals = usize::from(*self < Self::mib(100));
+        let decimals = usize::from(*self < Self::mib(64));
         f.pad(&format!(
             "{:.decimals$} MiB",
             self.0 as f64 / Self::mib(1).0 as f64

@@ -1,0 +1,107 @@
+//! `kyopro listen`.
+
+use super::console::{self, Status};
+use super::new;
+use crate::import::companion::Task;
+use crate::import::{self, Change, server};
+use crate::process::interrupt;
+use crate::report::{self, BOLD, paint};
+use crate::store;
+use crate::text::{clip, visible};
+use crate::workspace::{Role, Workspace};
+use anstream::println;
+use anyhow::{Context, Result};
+use std::collections::HashMap;
+use std::path::Path;
+use std::time::Duration;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The port to listen on; 0 takes any that is free
+    #[arg(long, value_name = "N", default_value_t = server::DEFAULT_PORT)]
+    port: u16,
+    /// Stop after one problem, or one whole contest
+    #[arg(long)]
+    once: bool,
+}
+
+pub fn listen(arguments: &Arguments) -> Result<Status> {
+    let workspace = console::enter()?;
+    let server = server::serve(arguments.port)?;
+    let addresses: Vec<_> = server.addresses.iter().map(ToString::to_string).collect();
+    println!("listening on {}", addresses.join(" and "));
+    println!("click Competitive Companion's button on a problem or a contest; Ctrl-C stops");
+    new::warn_without_proconio(&workspace)?;
+
+    let mut status = Status::Passed;
+    let mut received = HashMap::<String, usize>::new();
+    let mut finished = false;
+    loop {
+        // It stops only when nothing waits: a task that was acknowledged is never dropped.
+        let task = match server.requests.recv_timeout(Duration::from_millis(50)) {
+            Ok(Ok(task)) => task,
+            Ok(Err(refusal)) => {
+                console::warn(format!("refused a request: {}", clip(&refusal.reason, 200)));
+                continue;
+            }
+            Err(_) if finished || interrupt::check().is_err() => return Ok(status),
+            Err(_) => continue,
+        };
+        let batch_is_whole = task.batch.clone().is_none_or(|batch| {
+            let count = received.entry(batch.id).or_default();
+            *count += 1;
+            *count >= batch.size
+        });
+        finished |= arguments.once && batch_is_whole;
+        if let Err(error) = receive(workspace.root(), task) {
+            status = console::fail(&error);
+        }
+    }
+}
+
+fn receive(root: &Path, task: Task) -> Result<()> {
+    let files = task.files();
+    let draft = task.into_draft();
+    let title = clip(&visible(draft.title.as_deref().unwrap_or_default()), 60);
+    let import = || -> Result<_> {
+        let _lock = store::lock(root)?;
+        let workspace = Workspace::open(root)?;
+        let name = import::name::choose(&workspace, &draft)?;
+        let changes = import::add(&workspace, &name, &draft, &[])?;
+        Ok((workspace, name, changes))
+    };
+    let (workspace, name, changes) = import().with_context(|| format!("cannot add {title}"))?;
+
+    let is_new = changes
+        .iter()
+        .any(|change| matches!(change, Change::Created(_) | Change::Extended(_)));
+    let what = if is_new {
+        new::describe(&draft)
+    } else {
+        "already here".into()
+    };
+    println!("{}  {title}: {what}", paint(BOLD, &name));
+    for change in changes {
+        if let Change::Differs(path) = change {
+            new::warn_differs(&path);
+        }
+    }
+    if draft.samples.is_empty() {
+        console::warn(format!(
+            "{name} came with no samples; put your own in samples/{name}/"
+        ));
+    }
+    if !files.is_empty() {
+        let files = clip(&files.join(" and "), 100);
+        console::warn(format!(
+            "{name} uses file I/O on its judge ({files}); here it is judged on stdin and stdout"
+        ));
+    }
+    if draft.interactive && workspace.helper(&name, Role::Interactor).is_none() {
+        let add = report::command(&["new", &name, "--with", "interactor"]);
+        console::warn(format!(
+            "{name} is interactive, and is skipped until `{add}`"
+        ));
+    }
+    Ok(())
+}

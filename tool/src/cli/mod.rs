@@ -1,0 +1,58 @@
+//! The command line: it reads the arguments, calls the engine and prints.
+
+mod console;
+mod listen;
+mod new;
+mod run;
+mod stress;
+mod test;
+mod watch;
+
+use crate::process::interrupt;
+use clap::{CommandFactory, Parser};
+use console::Status;
+use std::io::Write;
+use std::process::ExitCode;
+
+/// Judges, stresses, imports and bundles competitive programming solutions
+#[derive(Parser)]
+#[command(name = "kyopro", version)]
+#[command(
+    after_help = "Exit status: 0 all passed; 1 a solution failed; 2 the question could not be answered"
+)]
+enum Command {
+    /// Build solutions and judge them on their samples
+    Test(watch::Arguments),
+    /// Run a solution on stdin with a judge's stack, and show its time and memory
+    Run(run::Arguments),
+    /// Look for a small failing input, and save it as a case
+    Stress(stress::Arguments),
+    /// Add a problem, or add helpers to one
+    New(new::Arguments),
+    /// Add the problems that the Competitive Companion browser extension sends
+    Listen(listen::Arguments),
+    /// Print shell completions
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the command that this process's arguments name.
+pub fn run_command() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Test(arguments) => watch::test_or_watch(arguments),
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Stress(arguments) => stress::stress(&arguments),
+        Command::New(arguments) => new::new(&arguments),
+        Command::Listen(arguments) => listen::listen(&arguments),
+        Command::Completions { shell } => {
+            // Through a buffer, because `generate` panics on a closed pipe.
+            let mut script = vec![];
+            clap_complete::generate(shell, &mut Command::command(), "kyopro", &mut script);
+            std::io::stdout()
+                .write_all(&script)
+                .map(|()| Status::Passed)
+                .map_err(Into::into)
+        }
+    };
+    let status = result.unwrap_or_else(|error| console::fail(&error));
+    interrupt::exit_status().unwrap_or(status as u8).into()
+}

@@ -1,0 +1,70 @@
+//! A problem as the Competitive Companion browser extension posts it.
+
+use super::{Draft, Sample};
+use serde::Deserialize;
+use std::num::NonZeroU32;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Task {
+    name: String,
+    #[serde(default)]
+    url: String,
+    time_limit: Option<f64>,
+    memory_limit: Option<f64>,
+    tests: Vec<Test>,
+    interactive: Option<bool>,
+    input: Option<Stream>,
+    output: Option<Stream>,
+    pub batch: Option<Batch>,
+}
+
+/// A contest comes as `size` tasks that share an `id`.
+#[derive(Clone, Deserialize)]
+pub struct Batch {
+    pub id: String,
+    pub size: usize,
+}
+
+#[derive(Deserialize)]
+struct Test {
+    input: String,
+    output: String,
+}
+
+#[derive(Deserialize)]
+struct Stream {
+    #[serde(rename = "type")]
+    kind: String,
+    #[serde(rename = "fileName", alias = "pattern")]
+    file: Option<String>,
+}
+
+impl Task {
+    /// The files that the judge uses in place of stdin and stdout.
+    pub fn files(&self) -> Vec<String> {
+        let streams = self.input.iter().chain(&self.output);
+        let files = streams.filter(|stream| !["stdin", "stdout"].contains(&stream.kind.as_str()));
+        files
+            .map(|stream| stream.file.clone().unwrap_or("a file".into()))
+            .collect()
+    }
+
+    pub fn into_draft(self) -> Draft {
+        // A limit that is absent, zero or negative leaves the default.
+        let limit = |value: Option<f64>| NonZeroU32::new(value?.ceil() as u32);
+        let sample = |(test, number): (Test, u32)| Sample {
+            name: number.to_string(),
+            input: test.input,
+            output: test.output,
+        };
+        Draft {
+            title: Some(self.name.split_whitespace().collect::<Vec<_>>().join(" ")),
+            url: Some(self.url).filter(|url| !url.is_empty()),
+            time_limit_ms: limit(self.time_limit),
+            memory_limit_mib: limit(self.memory_limit),
+            interactive: self.interactive.unwrap_or(false),
+            samples: self.tests.into_iter().zip(1..).map(sample).collect(),
+        }
+    }
+}

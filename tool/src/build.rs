@@ -58,10 +58,7 @@ enum Message {
         fresh: bool,
     },
     #[serde(rename = "compiler-message")]
-    Diagnostic {
-        target: Target,
-        message: Diagnostic,
-    },
+    Diagnostic { target: Target, message: Diagnostic },
     BuildScriptExecuted {
         package_id: String,
         cfgs: Vec<String>,
@@ -69,7 +66,7 @@ enum Message {
 }
 
 /// A target, as Cargo's JSON describes it.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Target {
     pub name: String,
     pub kind: Vec<String>,
@@ -179,9 +176,7 @@ fn build_batch(
                     (library.files, library.features) = (filenames, features);
                 }
             }
-            Ok(Message::Diagnostic { target, message })
-                if message.level.starts_with("error") =>
-            {
+            Ok(Message::Diagnostic { target, message }) if message.level.starts_with("error") => {
                 let text = errors
                     .entry(target.is("bin").then_some(target.name))
                     .or_default();

@@ -24,6 +24,8 @@ mod verdict;
 mod workspace;
 
 #[cfg(feature = "cli")]
+mod bundle;
+#[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
 mod import;

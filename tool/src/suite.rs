@@ -114,24 +114,16 @@ impl Task {
         visible(format!("{}{case}", self.solution))
     }
 
-    /// Any error but an interruption becomes the verdict `IE`.
     pub fn judge(&self, programs: &Programs) -> Result<Judgement, Interrupted> {
-        let unanswered = |reason| Judgement::new(Verdict::InternalError, reason);
         let (problem, case) = match (&self.plan, &self.case) {
             (Plan::Judge(problem), Some(case)) => (problem, case),
             (Plan::Skip(reason) | Plan::Broken(reason), _) => {
-                return Ok(unanswered(reason.clone()));
+                return Ok(Judgement::new(Verdict::InternalError, reason));
             }
             (Plan::Judge(_), None) => unreachable!("only a case is planned for judging"),
         };
-        match programs
-            .judge(problem, &self.solution)
-            .map(|judge| judge.case(case))
-        {
-            Ok(Ok(judgement)) => Ok(judgement),
-            Ok(Err(error)) => error
-                .downcast()
-                .map_or_else(|error| Ok(unanswered(format!("{error:#}"))), Err),
+        match programs.judge(problem, &self.solution) {
+            Ok(judge) => judge.case(case),
             Err(uncompiled) => Ok(*uncompiled),
         }
     }

@@ -1,5 +1,6 @@
 //! The command line: it reads the arguments, calls the engine and prints.
 
+mod bundle;
 mod console;
 mod listen;
 mod new;
@@ -31,6 +32,8 @@ enum Command {
     New(new::Arguments),
     /// Add the problems that the Competitive Companion browser extension sends
     Listen(listen::Arguments),
+    /// Print one checked file that holds a solution and the library code its judge lacks
+    Bundle(bundle::Arguments),
     /// Print shell completions
     Completions { shell: clap_complete::Shell },
 }
@@ -43,6 +46,7 @@ pub fn run_command() -> ExitCode {
         Command::Stress(arguments) => stress::stress(&arguments),
         Command::New(arguments) => new::new(&arguments),
         Command::Listen(arguments) => listen::listen(&arguments),
+        Command::Bundle(arguments) => bundle::bundle(&arguments),
         Command::Completions { shell } => {
             // Through a buffer, because `generate` panics on a closed pipe.
             let mut script = vec![];

@@ -1,5 +1,6 @@
 //! Runs programs under limits. All platform code and all `unsafe` live below this module.
 
+pub mod clipboard;
 pub mod interrupt;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
@@ -7,7 +8,7 @@ pub mod interrupt;
 mod platform;
 mod usage;
 
-pub use platform::{placed, signal_name, stdin_file};
+pub use platform::{LINK_ARGUMENTS, placed, signal_name, stdin_file};
 pub use usage::{Bytes, Limits, Usage};
 
 use crate::text;

@@ -16,6 +16,13 @@ use windows_sys::Win32::System::JobObjects::{
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{GetProcessTimes, WaitForSingleObject};
 
+/// What rustc needs to give a program a judge's stack.
+pub const LINK_ARGUMENTS: [&str; 1] = [if cfg!(target_env = "msvc") {
+    "-Clink-arg=/STACK:1073741824"
+} else {
+    "-Clink-arg=-Wl,--stack,1073741824"
+}];
+
 pub struct Child {
     pub inner: std::process::Child,
     job: OwnedHandle,

@@ -11,6 +11,7 @@ pub use exhibit::{Exhibit, Line, Subject};
 pub use judgement::{Judgement, Verdict};
 
 use crate::problem::{Case, Problem, Tolerance};
+use crate::process::interrupt::Interrupted;
 use crate::process::{self, Ending, Limits, Run};
 use crate::text;
 use crate::workspace::Role;
@@ -24,7 +25,7 @@ static MACHINE: RwLock<()> = RwLock::new(());
 
 /// A built solution, with what it takes to judge it.
 pub struct Judge {
-    pub solution: PathBuf,
+    solution: PathBuf,
     limits: Limits,
     helper_limits: Limits,
     tolerance: Option<Tolerance>,
@@ -54,8 +55,21 @@ impl Judge {
         matches!(self.referee, Referee::Interactor(_))
     }
 
-    /// Judges a case, from its files as the user saved them.
-    pub fn case(&self, case: &Case) -> Result<Judgement> {
+    /// The same judge, for another build of the solution.
+    pub fn with_solution(self, solution: PathBuf) -> Self {
+        Self { solution, ..self }
+    }
+
+    /// Judges a case. Any error but an interruption becomes the verdict `IE`.
+    pub fn case(&self, case: &Case) -> Result<Judgement, Interrupted> {
+        self.saved_case(case)
+            .or_else(|error| match error.downcast() {
+                Ok(interrupted) => Err(interrupted),
+                Err(error) => Ok(Judgement::new(Verdict::InternalError, format!("{error:#}"))),
+            })
+    }
+
+    fn saved_case(&self, case: &Case) -> Result<Judgement> {
         let clean = |path| text::with_file(path, text::spool);
         let expected = if self.is_interactive() {
             None

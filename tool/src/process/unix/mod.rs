@@ -12,6 +12,9 @@ use std::os::unix::{fs::MetadataExt, process::CommandExt};
 use std::process::Command;
 use std::time::{Duration, Instant, SystemTime};
 
+/// What rustc needs to give a program a judge's stack. Here it is set when the program starts.
+pub const LINK_ARGUMENTS: [&str; 0] = [];
+
 pub struct Child {
     pub inner: std::process::Child,
     /// What to signal: the group if it has its own, or else the process.

@@ -1,0 +1,187 @@
+//! The crates below a solution, as Cargo resolved and built them.
+
+use super::judges::Site;
+use crate::build::{self, Built, Target};
+use crate::process;
+use crate::workspace::Package;
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// An index into the list of crates.
+pub type CrateId = usize;
+
+/// The solution itself comes first in that list.
+pub const SOLUTION: CrateId = 0;
+
+pub struct Crate {
+    /// Its name in code. Among the inlined crates it is unique.
+    pub name: String,
+    pub about: About,
+    pub root: PathBuf,
+    pub edition: String,
+    pub features: Vec<String>,
+    pub cfgs: Vec<String>,
+    /// Its dependencies, by the names that its code uses.
+    pub deps: BTreeMap<String, CrateId>,
+    pub supply: Supply,
+}
+
+/// How a crate gets to the judge.
+#[derive(PartialEq)]
+pub enum Supply {
+    Inlined,
+    /// The judge has it. This is our own build of it.
+    Judge(PathBuf),
+    /// A procedural macro that the judge lacks.
+    Impossible,
+}
+
+/// A package, as `cargo metadata` describes it.
+#[derive(Clone, Deserialize)]
+pub struct About {
+    id: String,
+    pub name: String,
+    pub version: String,
+    /// Absent for the user's own packages.
+    pub source: Option<String>,
+    pub authors: Vec<String>,
+    pub license: Option<String>,
+    pub repository: Option<String>,
+    pub manifest_path: PathBuf,
+    targets: Vec<Target>,
+}
+
+#[derive(Deserialize)]
+struct Metadata {
+    packages: Vec<About>,
+    resolve: Resolve,
+}
+
+#[derive(Deserialize)]
+struct Resolve {
+    root: String,
+    nodes: Vec<Node>,
+}
+
+#[derive(Deserialize)]
+struct Node {
+    id: String,
+    deps: Vec<Edge>,
+}
+
+#[derive(Deserialize)]
+struct Edge {
+    name: String,
+    pkg: String,
+}
+
+/// The solution whose source is `root`, and then every library that `built` holds for it.
+pub fn graph(
+    package: &Package,
+    root: &Path,
+    built: &Built,
+    site: &Site,
+    host: &str,
+) -> Result<Vec<Crate>> {
+    let mut command = build::cargo(package, "metadata");
+    // Without the filter, Cargo would download the crates of other platforms.
+    command.args(["--format-version=1", "--filter-platform", host]);
+    let run = process::run_tool(command)?;
+    ensure!(
+        run.outcome.succeeded(),
+        "`cargo metadata` failed\n{}",
+        run.outcome.stderr_text()
+    );
+    let Metadata { packages, resolve } = serde_json::from_slice(&fs::read(&run.stdout)?)?;
+
+    let own = packages
+        .iter()
+        .find(|about| about.id == resolve.root)
+        .context("Cargo does not list the package")?;
+    let binary = own
+        .targets
+        .iter()
+        .find(|target| target.src_path == root)
+        .unwrap_or(&own.targets[0]);
+    let mut crates = vec![Crate {
+        root: root.to_owned(),
+        name: String::new(),
+        ..Crate::new(own, binary)
+    }];
+    for about in &packages {
+        let target = about.targets.iter().find(|target| target.is_library());
+        let (Some(target), Some(library)) = (target, built.libraries.get(&about.id)) else {
+            continue;
+        };
+        let mut krate = Crate {
+            features: library.features.clone(),
+            cfgs: library.cfgs.clone(),
+            ..Crate::new(about, target)
+        };
+        // A fork or a local crate of the same name is not what the judge has.
+        let published = about
+            .source
+            .as_ref()
+            .is_some_and(|source| !source.starts_with("git+"));
+        if published && site.has(&about.name, &about.version) {
+            krate.supply = Supply::Judge(
+                library
+                    .files
+                    .first()
+                    .context("Cargo reported no library file")?
+                    .clone(),
+            );
+        } else if target.is("proc-macro") {
+            krate.supply = Supply::Impossible;
+        }
+        while krate.supply == Supply::Inlined && crates.iter().any(|other| other.name == krate.name)
+        {
+            krate.name.push('_');
+        }
+        crates.push(krate);
+    }
+
+    let libraries: BTreeMap<_, _> = crates
+        .iter()
+        .enumerate()
+        .skip(1)
+        .map(|(id, krate)| (krate.about.id.clone(), id))
+        .collect();
+    for krate in &mut crates {
+        let edges = resolve
+            .nodes
+            .iter()
+            .filter(|node| node.id == krate.about.id)
+            .flat_map(|node| &node.deps);
+        krate.deps = edges
+            .filter_map(|edge| Some((edge.name.clone(), *libraries.get(&edge.pkg)?)))
+            .collect();
+    }
+    if let (Some(&id), Some(target)) = (
+        libraries.get(&own.id),
+        own.targets.iter().find(|target| target.is_library()),
+    ) {
+        crates[SOLUTION]
+            .deps
+            .insert(target.name.replace('-', "_"), id);
+    }
+    Ok(crates)
+}
+
+impl Crate {
+    fn new(about: &About, target: &Target) -> Self {
+        Self {
+            name: target.name.replace('-', "_"),
+            about: about.clone(),
+            root: target.src_path.clone(),
+            edition: target.edition.clone(),
+            features: vec![],
+            cfgs: vec![],
+            deps: BTreeMap::new(),
+            supply: Supply::Inlined,
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Writes out `#[fastout]` by hand, for a judge that cannot run proconio's procedural macros.
+
+use super::source::{self, Edits};
+use anyhow::{Result, ensure};
+use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
+use syn::{Attribute, Block, UseTree};
+
+/// The buffer is flushed when the function returns, and hygiene hides it from the user's code.
+const BUFFERED: &str = "
+    // What proconio's fastout does: print into a buffer.
+    #[allow(unused_mut, unused_variables)]
+    let mut __stdout = ::std::io::BufWriter::new(::std::io::stdout().lock());
+    #[allow(unused_macros)]
+    macro_rules! print { ($($t:tt)*) => {{ use ::std::io::Write as _; ::std::write!(__stdout, $($t)*).unwrap(); }} }
+    #[allow(unused_macros)]
+    macro_rules! println { ($($t:tt)*) => {{ use ::std::io::Write as _; ::std::writeln!(__stdout, $($t)*).unwrap(); }} }
+";
+
+const DERIVE_READABLE: &str = "derive_readable";
+
+struct Expander<'a> {
+    text: &'a str,
+    edits: Edits,
+    /// The names under which `fastout` is known.
+    names: Vec<String>,
+    derives: bool,
+}
+
+/// Rewrites each `#[fastout]` function, and removes the imports of the procedural macros.
+pub fn expand(text: String) -> Result<String> {
+    if !text.contains("fastout") && !text.contains(DERIVE_READABLE) {
+        return Ok(text);
+    }
+    let file = source::parse(&text)?;
+    let mut expander = Expander {
+        text: &text,
+        edits: Edits::default(),
+        names: vec!["fastout".into()],
+        derives: false,
+    };
+    // Twice, because an alias may be declared below its use. Equal edits count once.
+    expander.visit_file(&file);
+    expander.visit_file(&file);
+    ensure!(
+        !expander.derives,
+        "#[{DERIVE_READABLE}] is a procedural macro that this judge lacks; read the fields as a tuple, or implement Readable"
+    );
+    Ok(expander.edits.apply(&text))
+}
+
+impl Expander<'_> {
+    fn rewrite(&mut self, attributes: &[Attribute], body: &Block) {
+        for attribute in attributes {
+            let last = attribute.path().segments.last();
+            if last.is_some_and(|last| self.names.iter().any(|name| last.ident == name)) {
+                self.remove(attribute);
+                self.edits
+                    .insert_after(body.brace_token.span.open(), BUFFERED);
+            }
+        }
+    }
+
+    /// Whether `tree` imports only procedural macros. If it imports more, they are cut out.
+    fn prune(&mut self, tree: &UseTree) -> bool {
+        match tree {
+            UseTree::Path(path) => self.prune(&path.tree),
+            UseTree::Name(leaf) => leaf.ident == "fastout" || leaf.ident == DERIVE_READABLE,
+            UseTree::Rename(leaf) if leaf.ident == "fastout" => {
+                self.names.push(leaf.rename.to_string());
+                true
+            }
+            UseTree::Group(group) => {
+                for pair in group.items.pairs() {
+                    if self.prune(pair.value()) {
+                        self.remove(&pair);
+                    }
+                }
+                false
+            }
+            UseTree::Rename(_) | UseTree::Glob(_) => false,
+        }
+    }
+
+    /// Removes some syntax and the white space after it.
+    fn remove(&mut self, syntax: &impl Spanned) {
+        let range = syntax.span().byte_range();
+        self.edits.replace(
+            range.start..self.text.len() - self.text[range.end..].trim_start().len(),
+            "",
+        );
+    }
+}
+
+impl Visit<'_> for Expander<'_> {
+    fn visit_item_use(&mut self, item: &syn::ItemUse) {
+        if self.prune(&item.tree) {
+            self.remove(item);
+        }
+    }
+
+    fn visit_item_fn(&mut self, item: &syn::ItemFn) {
+        self.rewrite(&item.attrs, &item.block);
+        visit::visit_item_fn(self, item);
+    }
+
+    fn visit_impl_item_fn(&mut self, item: &syn::ImplItemFn) {
+        self.rewrite(&item.attrs, &item.block);
+        visit::visit_impl_item_fn(self, item);
+    }
+
+    fn visit_attribute(&mut self, attribute: &Attribute) {
+        self.derives |= attribute
+            .path()
+            .segments
+            .last()
+            .is_some_and(|last| last.ident == DERIVE_READABLE);
+    }
+}

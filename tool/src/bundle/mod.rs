@@ -1,0 +1,163 @@
+//! Makes one file of a solution and the parts of its libraries that a judge lacks.
+//!
+//! ```text
+//! crates → load (cfg, scan, outline) → tree → reach (resolve) → emit, solution → compile
+//! ```
+//!
+//! The libraries are the real ones, from Cargo's copy, so what is submitted is what was tested.
+
+mod cfg;
+mod compile;
+mod crates;
+mod emit;
+mod fastout;
+mod judges;
+mod load;
+mod minify;
+mod notice;
+mod outline;
+mod reach;
+mod resolve;
+mod scan;
+mod solution;
+mod source;
+mod tokens;
+mod tree;
+
+pub use compile::{Binary, Rustc};
+pub use judges::{SITES, Site};
+
+use crate::build::{Built, CompileError};
+use crate::text;
+use crate::workspace::Package;
+use anyhow::Result;
+use crates::{SOLUTION, Supply};
+use emit::Emitter;
+use reach::Keep;
+use std::collections::BTreeMap;
+use std::fs;
+use tree::Tree;
+
+/// The libraries were compiled with their lints capped. These are errors by default.
+const ALLOW: &str = "#[allow(warnings, arithmetic_overflow, overflowing_literals, static_mut_refs, unconditional_panic)]";
+
+#[derive(Default)]
+pub struct Bundle {
+    pub text: String,
+    /// Where the user's code ends.
+    libraries: usize,
+    /// The bytes that each part takes.
+    pub parts: BTreeMap<String, usize>,
+    /// The packages that were inlined.
+    pub inlined: Vec<String>,
+    /// Pruning took away too much, so the libraries are there whole.
+    pub unpruned: bool,
+}
+
+/// Bundles the solution `name`, which `built` holds, and compiles the result.
+pub fn bundle(
+    package: &Package,
+    name: &str,
+    built: &Built,
+    site: &Site,
+    rustc: &Rustc,
+) -> Result<Result<(Bundle, Binary), CompileError>> {
+    let file = &package.sources[name];
+    let crates = crates::graph(package, file, built, site, &rustc.host)?;
+    let mut text = source::with_modules(file, &source::Place::of_root(file))?;
+    let has = |package: &str| {
+        crates
+            .iter()
+            .any(|krate| krate.about.name == package && matches!(krate.supply, Supply::Judge(_)))
+    };
+    if !(has("proconio") && has("proconio-derive")) {
+        text = fastout::expand(text)?;
+    }
+    let tree = load::load(&crates, &text);
+
+    let compile = |mut bundle: Bundle| -> Result<_> {
+        let binary = rustc.compile(&mut bundle.text, bundle.libraries, &crates, site)?;
+        Ok(binary.map(|binary| (bundle, binary)))
+    };
+    let mut bundle = assemble(&tree, &text, Keep::Reachable)?;
+    if bundle.text == text::read(file)? {
+        bundle.text = fs::read_to_string(file)?; // With its own line ends, too.
+        bundle.libraries = bundle.text.len();
+    }
+    let has_libraries = !bundle.inlined.is_empty();
+    let pruned = compile(bundle)?;
+    // Pruning goes by names, and a macro can make a name that it does not see.
+    if pruned.is_err()
+        && has_libraries
+        && let Ok(whole) = assemble(&tree, &text, Keep::Everything)
+        && let Ok(compiled) = compile(whole)?
+    {
+        return Ok(Ok(compiled));
+    }
+    Ok(pruned)
+}
+
+fn assemble(tree: &Tree, solution: &str, keep: Keep) -> Result<Bundle> {
+    let reach = reach::reach(tree, keep)?;
+    let root = tree.roots[&SOLUTION].module;
+    let mut home = "bundled".to_owned();
+    while !tree.named(root, &home).is_empty() {
+        home.push('_');
+    }
+    let emitter = Emitter {
+        tree,
+        reach: &reach,
+        home,
+    };
+    let mut bundle = Bundle {
+        unpruned: keep == Keep::Everything,
+        ..Bundle::default()
+    };
+    bundle.add("the solution", &solution::link(solution, &emitter)?);
+    bundle.libraries = bundle.text.len();
+
+    let used = tree
+        .roots
+        .iter()
+        .filter(|(krate, root)| **krate != SOLUTION && reach.live.contains(&root.module));
+    let used: Vec<_> = used.map(|(&krate, _)| krate).collect();
+    let needs: String = emitter
+        .needs(root)
+        .into_iter()
+        .map(|need| need + "\n")
+        .collect();
+    if used.is_empty() {
+        bundle.text += &needs;
+        return Ok(bundle);
+    }
+    let banner = "// The rest is library code that this judge lacks, inlined by kyopro with unused items left out.";
+    bundle.text += &format!("\n{banner}\n{needs}{ALLOW}\nmod {} {{\n", emitter.home);
+    let mut notices = notice::Notices::default();
+    for id in used {
+        let krate = &tree.crates[id];
+        bundle.inlined.push(krate.about.name.clone());
+        bundle.add("licence notices", &notices.comment(krate));
+        bundle.text += &format!("pub mod {} {{\n", krate.name);
+        for (module, tokens) in emitter
+            .library(id)
+            .into_iter()
+            .filter(|(_, tokens)| !tokens.is_empty())
+        {
+            let part = module.map_or_else(
+                || krate.name.clone(),
+                |module| format!("{}::{module}", krate.name),
+            );
+            bundle.add(&part, &(minify::minify(tokens) + "\n"));
+        }
+        bundle.text += "}\n";
+    }
+    bundle.text += "}\n";
+    Ok(bundle)
+}
+
+impl Bundle {
+    fn add(&mut self, part: &str, code: &str) {
+        *self.parts.entry(part.to_owned()).or_default() += code.len();
+        self.text += code;
+    }
+}

@@ -1,0 +1,394 @@
+//! Finds the units that the solution can reach.
+//!
+//! A named item is kept if a kept path leads to it. A method is kept if its type or trait
+//! is, and kept code calls a method of that name. A trait's impl is kept whole if all the
+//! types and traits in its header are, so what stays behaves as it did.
+
+use super::crates::{CrateId, SOLUTION};
+use super::resolve::{Context, Meaning, Resolver, Target, extern_target};
+use super::scan::Path;
+use super::tree::{Id, Kind, Tree};
+use anyhow::{Result, bail};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keep {
+    Reachable,
+    /// Every unit of every crate that is used at all.
+    Everything,
+}
+
+#[derive(Default)]
+pub struct Reach {
+    pub live: BTreeSet<Id>,
+    /// For each module, the crates that it names and the macros that `#[macro_use]` brings
+    /// it. In a bundle neither is in scope by itself.
+    pub needs: BTreeMap<Id, BTreeSet<Need>>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Need {
+    Crate(String),
+    Macro { krate: CrateId, name: String },
+}
+
+/// It holds if, in every inner list, some unit is live.
+type Condition = Vec<Vec<Id>>;
+
+struct Marker<'t, 'a> {
+    tree: &'t Tree<'a>,
+    resolver: Resolver<'t, 'a>,
+    reach: Reach,
+    /// Units whose references are still to be followed. A macro comes once for each caller.
+    queue: Vec<(Id, Context)>,
+    queued: HashSet<(Id, Context)>,
+    methods_in_module: HashMap<Id, HashSet<&'t str>>,
+    /// Those that a crate calls, or that any crate above it does.
+    methods_in_crate: HashMap<CrateId, HashSet<&'t str>>,
+    traits_sought: HashSet<(Id, Id)>,
+    /// For impls and blocks: conditions, of which any keeps it.
+    conditions: HashMap<Id, Vec<Condition>>,
+}
+
+pub fn reach(tree: &Tree, keep: Keep) -> Result<Reach> {
+    let (reach, queue, queued, methods_in_module, methods_in_crate, traits_sought, conditions) =
+        Default::default();
+    let resolver = Resolver::new(tree);
+    let mut marker = Marker {
+        tree,
+        resolver,
+        reach,
+        queue,
+        queued,
+        methods_in_module,
+        methods_in_crate,
+        traits_sought,
+        conditions,
+    };
+    marker.mark(tree.roots[&SOLUTION].module);
+    while !marker.queue.is_empty() {
+        while let Some((id, context)) = marker.queue.pop() {
+            marker.follow(id, context)?;
+        }
+        for id in tree.ids() {
+            let krate = tree[id].krate;
+            if marker.reach.live.contains(&id)
+                || !marker.reach.live.contains(&tree.roots[&krate].module)
+            {
+                continue;
+            }
+            if krate == SOLUTION || marker.is_due(id, keep) {
+                marker.mark(id);
+            }
+        }
+        marker.bring_traits_into_scope()?;
+    }
+    for (&krate, root) in tree
+        .roots
+        .iter()
+        .filter(|(_, root)| marker.reach.live.contains(&root.module))
+    {
+        if let Some(error) = &root.error {
+            bail!("cannot bundle {}: {error}", tree.crates[krate].about.name);
+        }
+    }
+    Ok(marker.reach)
+}
+
+impl<'t> Marker<'t, '_> {
+    fn mark(&mut self, id: Id) {
+        for id in self.tree.lineage(id) {
+            if !self.reach.live.insert(id) {
+                break;
+            }
+            self.enqueue(id, Context::of(self.tree, id));
+        }
+    }
+
+    fn enqueue(&mut self, id: Id, context: Context) {
+        if self.queued.insert((id, context)) {
+            self.queue.push((id, context));
+        }
+    }
+
+    fn accept(&mut self, meaning: Meaning, path: &[String]) -> Result<()> {
+        if let Target::Impossible(krate) = meaning.target {
+            let package = &self.tree.crates[krate].about.name;
+            bail!(
+                "cannot bundle `{}`: it is a procedural macro, from {package}, which this judge lacks",
+                path.join("::")
+            );
+        }
+        meaning
+            .trail
+            .iter()
+            .copied()
+            .chain(meaning.unit())
+            .for_each(|id| self.mark(id));
+        for (module, name) in meaning.externs {
+            self.reach
+                .needs
+                .entry(module)
+                .or_default()
+                .insert(Need::Crate(name));
+        }
+        Ok(())
+    }
+
+    /// Keeps what a live unit refers to.
+    fn follow(&mut self, id: Id, context: Context) -> Result<()> {
+        let tree = self.tree;
+        let unit = &tree[id];
+        unit.inner_imports
+            .iter()
+            .for_each(|&import| self.mark(import));
+        if let Kind::Import { import, .. } = &unit.kind {
+            for meaning in self.resolver.resolve_import(id) {
+                self.accept(meaning, &import.path)?;
+            }
+        }
+        let mut indirect = unit.references.indirect;
+        for path in &unit.references.macros {
+            for meaning in self.find_macro(context, path) {
+                if let Some(called) = meaning.unit() {
+                    indirect |= tree[called].references.indirect;
+                    // The names in its body are looked up where it is called.
+                    self.enqueue(
+                        called,
+                        Context {
+                            module: context.module,
+                            krate: tree[called].krate,
+                        },
+                    );
+                }
+                self.accept(meaning, path)?;
+            }
+        }
+        for path in &unit.references.paths {
+            let meanings = self.resolver.resolve(context, path, false);
+            let in_module = |meaning: &Meaning| {
+                meaning
+                    .unit()
+                    .is_some_and(|id| matches!(tree[id].kind, Kind::Value))
+            };
+            if indirect || (path.len() > 1 && !meanings.iter().any(in_module)) {
+                self.call(context, &path[path.len() - 1]);
+            }
+            for meaning in meanings {
+                self.accept(meaning, path)?;
+            }
+        }
+        unit.references
+            .methods
+            .iter()
+            .for_each(|method| self.call(context, method));
+        Ok(())
+    }
+
+    fn find_macro(&mut self, context: Context, path: &Path) -> Vec<Meaning> {
+        let tree = self.tree;
+        let is_macro = |meaning: &Meaning| {
+            meaning
+                .unit()
+                .is_none_or(|id| matches!(tree[id].kind, Kind::Macro { .. }))
+        };
+        let mut found = self.resolver.resolve(context, path, false);
+        found.retain(is_macro);
+        let [name] = &path[..] else { return found };
+        found.extend(
+            tree.macros_named(context.module, name)
+                .into_iter()
+                .map(|id| Target::Unit(id).into()),
+        );
+        let krate = tree[context.module].krate;
+        for source in &tree.roots[&krate].macro_use {
+            if let (true, Some(Target::Unit(root))) =
+                (found.is_empty(), extern_target(tree, krate, source))
+            {
+                found.extend(
+                    self.resolver
+                        .lookup(root, name, context.module)
+                        .into_iter()
+                        .filter(is_macro),
+                );
+                if !found.is_empty() {
+                    let need = Need::Macro {
+                        krate: tree[root].krate,
+                        name: name.clone(),
+                    };
+                    self.reach
+                        .needs
+                        .entry(context.module)
+                        .or_default()
+                        .insert(need);
+                }
+            }
+        }
+        found
+    }
+
+    /// Notes a call of some method named `method`.
+    fn call(&mut self, context: Context, method: &'t str) {
+        self.methods_in_module
+            .entry(context.module)
+            .or_default()
+            .insert(method);
+        let mut crates = vec![self.tree[context.module].krate];
+        while let Some(krate) = crates.pop() {
+            if self
+                .methods_in_crate
+                .entry(krate)
+                .or_default()
+                .insert(method)
+            {
+                crates.extend(self.tree.crates[krate].deps.values());
+            }
+        }
+    }
+
+    /// A trait may be used through its methods alone, without ever being named.
+    fn bring_traits_into_scope(&mut self) -> Result<()> {
+        let tree = self.tree;
+        for id in tree.ids() {
+            let Kind::Trait { name, methods } = &tree[id].kind else {
+                continue;
+            };
+            let calls = self.methods_in_module.iter();
+            let callers = calls.filter(|(_, called)| {
+                methods
+                    .iter()
+                    .any(|method| called.contains(method.as_str()))
+            });
+            let callers: Vec<_> = callers
+                .map(|(&module, _)| module)
+                .filter(|&module| self.traits_sought.insert((module, id)))
+                .collect();
+            for module in callers {
+                for meaning in self.resolver.lookup(module, name, module) {
+                    if meaning.target == Target::Unit(id) {
+                        self.accept(meaning, &[])?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a unit that nothing names is to be kept, given what is kept so far.
+    fn is_due(&mut self, id: Id, keep: Keep) -> bool {
+        let unit = &self.tree[id];
+        let Some(parent) = unit.parent else {
+            return false;
+        };
+        let parent_is_live = self.reach.live.contains(&parent);
+        match &unit.kind {
+            Kind::Import { inner: true, .. } => false,
+            Kind::Import { import, .. } if parent_is_live => {
+                let meanings = self.resolver.resolve_import(id);
+                let all = |test: fn(Target) -> bool| {
+                    !meanings.is_empty() && meanings.iter().all(|meaning| test(meaning.target))
+                };
+                // What is outside cannot be looked into: any of it may be a trait in use.
+                let may_be_trait =
+                    all(|target| target == Target::Outside) && may_be_trait(&import.path);
+                let wanted = keep == Keep::Everything || import.name.is_none() || may_be_trait;
+                wanted && all(|target| !matches!(target, Target::Impossible(_)))
+            }
+            Kind::Import { .. } => false,
+            _ if keep == Keep::Everything => true,
+            Kind::Member(name) => {
+                let called = self.methods_in_crate.get(&unit.krate);
+                let wanted = name
+                    .as_ref()
+                    .is_none_or(|name| called.is_some_and(|called| called.contains(name.as_str())));
+                wanted && (parent_is_live || self.condition_holds(parent))
+            }
+            Kind::Block { .. } => self.condition_holds(id),
+            _ => false,
+        }
+    }
+
+    fn condition_holds(&mut self, id: Id) -> bool {
+        if !self.conditions.contains_key(&id) {
+            let conditions = self.conditions_of(id);
+            self.conditions.insert(id, conditions);
+        }
+        let some_is_live =
+            |units: &Vec<Id>| units.iter().any(|unit| self.reach.live.contains(unit));
+        self.conditions[&id]
+            .iter()
+            .any(|condition| condition.iter().all(some_is_live))
+    }
+
+    fn conditions_of(&mut self, id: Id) -> Vec<Condition> {
+        let unit = &self.tree[id];
+        match &unit.kind {
+            Kind::InherentImpl(paths) => vec![self.types_in(id, paths)],
+            // Nothing is known about it, so it stays.
+            Kind::Block {
+                impls,
+                defines: false,
+            } if impls.is_empty() => vec![vec![]],
+            Kind::Block { impls, .. } => {
+                let condition = |header| match self.types_in(id, header) {
+                    // A macro's `impl Add for $t`: the type is among the arguments.
+                    types if types.is_empty() => {
+                        let arguments = self.types_in(id, &unit.references.paths).concat();
+                        Vec::from_iter((!arguments.is_empty()).then_some(arguments))
+                    }
+                    types => types,
+                };
+                impls.iter().map(condition).collect()
+            }
+            _ => vec![],
+        }
+    }
+
+    /// For each of `paths` that leads to a type or a trait in the tree, what it may mean.
+    fn types_in(&mut self, id: Id, paths: &BTreeSet<Path>) -> Condition {
+        let tree = self.tree;
+        let mut condition = vec![];
+        for path in paths {
+            let meanings = self.resolver.resolve(Context::of(tree, id), path, false);
+            let units: Vec<_> = meanings.iter().map_while(Meaning::unit).collect();
+            let is_type = |&unit: &Id| {
+                matches!(
+                    tree[unit].kind,
+                    Kind::Type | Kind::Trait { .. } | Kind::Block { .. }
+                )
+            };
+            match units[..] {
+                [alias] if alias != id && matches!(tree[alias].kind, Kind::Alias) => {
+                    condition.extend(self.types_in(alias, &tree[alias].references.paths));
+                }
+                [_, ..] if units.len() == meanings.len() && units.iter().all(is_type) => {
+                    condition.push(units)
+                }
+                _ => {}
+            }
+        }
+        condition
+    }
+}
+
+/// Whether an outside item may be a trait that is not in the prelude, going by its path.
+fn may_be_trait(path: &[String]) -> bool {
+    const WITHOUT_SUCH: [&str; 11] = [
+        "boxed",
+        "cell",
+        "cmp",
+        "collections",
+        "marker",
+        "mem",
+        "ptr",
+        "rc",
+        "string",
+        "sync",
+        "vec",
+    ];
+    let standard = matches!(path, [root, module, ..] if ["std", "core", "alloc"].contains(&root.as_str()) && WITHOUT_SUCH.contains(&module.as_str()));
+    !standard
+        && path
+            .last()
+            .is_some_and(|name| name.starts_with(char::is_uppercase))
+}

@@ -1,0 +1,119 @@
+//! Points the solution at the inlined crates, with as few changes to its text as will do.
+//!
+//! Its paths stay as written. Each module that names a crate gains a `use` at its end.
+
+use super::crates::SOLUTION;
+use super::emit::Emitter;
+use super::source::{self, Edits};
+use super::tokens::{self, Tokens};
+use super::tree::Id;
+use anyhow::Result;
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::spanned::Spanned;
+use syn::{Item, UseTree};
+
+struct Linker<'e> {
+    emitter: &'e Emitter<'e, 'e>,
+    edits: Edits,
+}
+
+/// The edited text. What the root module needs is left for the caller to append.
+pub fn link(text: &str, emitter: &Emitter) -> Result<String> {
+    let file = source::parse(text)?;
+    let mut linker = Linker {
+        emitter,
+        edits: Edits::default(),
+    };
+    linker.link_items(emitter.tree.roots[&SOLUTION].module, &file.items);
+    linker.link_absolute_paths(file.to_token_stream());
+    Ok(linker.edits.apply(text))
+}
+
+impl Linker<'_> {
+    /// The new path of the crate called `name`, if it has moved.
+    fn moved(&self, name: &str) -> Option<String> {
+        let is_dependency = self.emitter.tree.crates[SOLUTION].deps.contains_key(name);
+        Some(self.emitter.extern_path(SOLUTION, name))
+            .filter(|path| is_dependency && *path != format!("::{name}"))
+    }
+
+    fn link_items(&mut self, module: Id, items: &[Item]) {
+        let tree = self.emitter.tree;
+        for item in items {
+            match item {
+                Item::Mod(syn::ItemMod {
+                    ident,
+                    content: Some((brace, items)),
+                    ..
+                }) => {
+                    let found = tree
+                        .named(module, &tokens::name(ident))
+                        .iter()
+                        .find(|&&id| tree.is_module(id));
+                    let Some(&inner) = found else { continue };
+                    self.link_items(inner, items);
+                    let end = brace.span.close().byte_range().start;
+                    let needs = self
+                        .emitter
+                        .needs(inner)
+                        .into_iter()
+                        .map(|need| format!("    {need}\n"));
+                    self.edits.replace(end..end, needs.collect::<String>());
+                }
+                Item::ExternCrate(item) => {
+                    let Some(path) = self.moved(&tokens::name(&item.ident)) else {
+                        continue;
+                    };
+                    let (visibility, name) = (
+                        &item.vis,
+                        item.rename.as_ref().map_or(&item.ident, |(_, alias)| alias),
+                    );
+                    let declaration =
+                        format!("{} use {path} as {name};", visibility.to_token_stream());
+                    self.edits
+                        .replace(item.span().byte_range(), declaration.trim_start());
+                }
+                Item::Use(item) if item.leading_colon.is_none() => self.link_import(&item.tree),
+                _ => {}
+            }
+        }
+    }
+
+    /// `use itertools::{self, …}` binds the crate's name itself, so it needs the whole path.
+    fn link_import(&mut self, tree: &UseTree) {
+        let is_self = |tree: &UseTree| matches!(tree, UseTree::Name(leaf) if leaf.ident == "self");
+        let head = match tree {
+            UseTree::Group(group) => {
+                return group.items.iter().for_each(|tree| self.link_import(tree));
+            }
+            UseTree::Name(leaf) => &leaf.ident,
+            UseTree::Path(path) if matches!(&*path.tree, UseTree::Group(group) if group.items.iter().any(is_self)) => {
+                &path.ident
+            }
+            _ => return,
+        };
+        if let Some(path) = self.moved(&tokens::name(head)) {
+            self.edits.replace(head.span().byte_range(), path);
+        }
+    }
+
+    /// `::itertools` can only mean a real crate.
+    fn link_absolute_paths(&mut self, stream: TokenStream) {
+        let tokens = Tokens::from(stream);
+        for (index, token) in tokens.0.iter().enumerate() {
+            if let Some(group) = tokens.group(index) {
+                self.link_absolute_paths(group.stream());
+            } else if let Some(path) = tokens
+                .word(index + 2)
+                .filter(|_| tokens.starts_absolute(index))
+                .and_then(|name| self.moved(&name))
+            {
+                self.edits.replace(
+                    token.span().byte_range().start..tokens.0[index + 2].span().byte_range().end,
+                    path,
+                );
+            }
+        }
+    }
+}

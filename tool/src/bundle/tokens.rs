@@ -1,0 +1,96 @@
+//! Small questions about tokens. Macro bodies are not syntax trees, so most of the bundler
+//! works at this level.
+
+use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
+
+/// Keywords after which `::` starts a path and does not go on with one.
+const BEFORE_PATH: &str =
+    "as break const dyn else for if impl in let match mut return use where while";
+
+/// Tokens that can be looked at on either side of an index, also past the ends.
+pub struct Tokens(pub Vec<TokenTree>);
+
+impl From<TokenStream> for Tokens {
+    fn from(stream: TokenStream) -> Self {
+        Self(stream.into_iter().collect())
+    }
+}
+
+impl Tokens {
+    /// The identifier at `index`, without any `r#`.
+    pub fn word(&self, index: usize) -> Option<String> {
+        match self.0.get(index)? {
+            TokenTree::Ident(ident) => Some(name(ident)),
+            _ => None,
+        }
+    }
+
+    pub fn is_word(&self, index: usize, word: &str) -> bool {
+        matches!(self.0.get(index), Some(TokenTree::Ident(ident)) if ident == word)
+    }
+
+    pub fn is_punct(&self, index: usize, symbol: char) -> bool {
+        matches!(self.0.get(index), Some(TokenTree::Punct(punct)) if punct.as_char() == symbol)
+    }
+
+    /// Whether the two characters of one operator, such as `::`, start at `index`.
+    pub fn is_pair(&self, index: usize, first: char, second: char) -> bool {
+        let joint = matches!(self.0.get(index), Some(TokenTree::Punct(punct)) if punct.spacing() == Spacing::Joint);
+        joint && self.is_punct(index, first) && self.is_punct(index.wrapping_add(1), second)
+    }
+
+    pub fn is_colons(&self, index: usize) -> bool {
+        self.is_pair(index, ':', ':')
+    }
+
+    /// Whether `::` at `index` starts an absolute path.
+    pub fn starts_absolute(&self, index: usize) -> bool {
+        let before = index.wrapping_sub(1);
+        let arrow = ['-', '=']
+            .iter()
+            .any(|&shaft| self.is_pair(index.wrapping_sub(2), shaft, '>'));
+        let goes_on = self
+            .word(before)
+            .is_some_and(|word| BEFORE_PATH.split(' ').all(|keyword| keyword != word));
+        self.is_colons(index) && !goes_on && (arrow || !self.is_punct(before, '>'))
+    }
+
+    pub fn group(&self, index: usize) -> Option<&Group> {
+        match self.0.get(index)? {
+            TokenTree::Group(group) => Some(group),
+            _ => None,
+        }
+    }
+
+    pub fn group_in(&self, index: usize, delimiter: Delimiter) -> Option<&Group> {
+        self.group(index)
+            .filter(|group| group.delimiter() == delimiter)
+    }
+
+    /// Whether `!` and a macro's arguments start at `index`.
+    pub fn is_invocation(&self, index: usize) -> bool {
+        self.is_punct(index, '!') && self.group(index + 1).is_some()
+    }
+
+    /// The tokens between commas.
+    pub fn split_commas(&self) -> Vec<TokenStream> {
+        let is_comma =
+            |token: &TokenTree| matches!(token, TokenTree::Punct(punct) if punct.as_char() == ',');
+        let parts = self.0.split(is_comma).filter(|part| !part.is_empty());
+        parts.map(|part| part.iter().cloned().collect()).collect()
+    }
+}
+
+pub fn name(ident: &proc_macro2::Ident) -> String {
+    ident.to_string().trim_start_matches("r#").to_owned()
+}
+
+/// Tokens from code that the bundler itself puts together.
+pub fn lex(code: &str) -> TokenStream {
+    code.parse().expect("the bundler writes whole tokens")
+}
+
+/// `group` with other content.
+pub fn refill(group: &Group, content: TokenStream) -> TokenTree {
+    Group::new(group.delimiter(), content).into()
+}

@@ -46,7 +46,7 @@ pub struct About {
     pub name: String,
     pub version: String,
     /// Absent for the user's own packages.
-    pub source: Option<String>,
+    source: Option<String>,
     pub authors: Vec<String>,
     pub license: Option<String>,
     pub repository: Option<String>,
@@ -172,6 +172,11 @@ pub fn graph(
 }
 
 impl Crate {
+    /// Whether it is the user's, and not a published crate.
+    pub fn is_own(&self) -> bool {
+        self.about.source.is_none()
+    }
+
     fn new(about: &About, target: &Target) -> Self {
         Self {
             name: target.name.replace('-', "_"),

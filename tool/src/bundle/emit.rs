@@ -12,8 +12,6 @@ use std::collections::BTreeMap;
 pub struct Emitter<'t, 'a> {
     pub tree: &'t Tree<'a>,
     pub reach: &'t Reach,
-    /// The module at the bundle's root that holds the libraries.
-    pub home: String,
 }
 
 impl Emitter<'_, '_> {
@@ -109,12 +107,18 @@ impl Emitter<'_, '_> {
             && (matches!(&path[..], [root, _] if root.is_empty()) || path[..] == *name.as_slice())
     }
 
+    /// The module at the bundle's root that holds a crate. The crate's own name stays free
+    /// for the solution to import.
+    pub fn home(&self, krate: CrateId) -> String {
+        format!("_{}", self.tree.crates[krate].name)
+    }
+
     fn crate_path(&self, krate: CrateId) -> String {
-        format!("crate::{}::{}", self.home, self.tree.crates[krate].name)
+        format!("crate::{}", self.home(krate))
     }
 
     fn export(&self, krate: CrateId, name: &str) -> String {
-        format!("__{}_{name}", self.tree.crates[krate].name)
+        format!("{}_{name}", self.home(krate))
     }
 
     fn exported_name(&self, id: Id, krate: CrateId) -> Option<&str> {
@@ -152,7 +156,8 @@ impl Emitter<'_, '_> {
                 let imports = self.imports(id);
                 quote!(#own { #imports #(#children)* })
             }
-            Kind::Trait { .. } | Kind::InherentImpl(_) => quote!(#own { #(#children)* }),
+
+            _ if unit.braced => quote!(#own { #(#children)* }),
             _ => own,
         }
     }
@@ -160,6 +165,12 @@ impl Emitter<'_, '_> {
     /// A module's imports, with those from one place in one declaration.
     fn imports(&self, module: Id) -> TokenStream {
         let krate = self.tree[module].krate;
+        let depth = self.tree.lineage(module).count() - 1;
+        let to_root = if depth == 0 {
+            "self".into()
+        } else {
+            vec!["super"; depth].join("::")
+        };
         let mut groups = BTreeMap::<(String, String), Vec<String>>::new();
         for id in self.live_children(module) {
             let Kind::Import {
@@ -177,7 +188,15 @@ impl Emitter<'_, '_> {
             };
             let (head, rest) = match &path[..] {
                 [root, name, rest @ ..] if root.is_empty() => (self.extern_path(krate, name), rest),
-                [root, rest @ ..] if root == "crate" => (self.crate_path(krate), rest),
+                [root, .., last]
+                    if !self.tree[id].public
+                        && is_in_prelude(root, last)
+                        && name.as_ref() == Some(last) =>
+                {
+                    continue;
+                }
+                [root, rest @ ..] if root == "crate" && !rest.is_empty() => (to_root.clone(), rest),
+                [root] if root == "crate" => (self.crate_path(krate), &[][..]),
                 [name] if names_crate(name) => (self.extern_path(krate, name), &[][..]),
                 [name] if self.is_exported(krate, name) => (self.crate_path(krate), &path[..]),
                 _ => (raw(&path[0]), &path[1..]),
@@ -225,7 +244,12 @@ impl Emitter<'_, '_> {
             let is_bare = !tokens.is_colons(back(2)) && !tokens.is_punct(back(1), '$');
             let (replacement, length) = match tokens.word(index).as_deref() {
                 None if tokens.is_punct(index, '$') && tokens.is_word(index + 1, "crate") => {
-                    (Some(self.crate_path(krate)), 2)
+                    match tokens.word(index + 4).filter(|name| {
+                        tokens.is_invocation(index + 5) && self.is_exported(krate, name)
+                    }) {
+                        Some(name) => (Some(format!("crate::{}", self.export(krate, &name))), 5),
+                        None => (Some(self.crate_path(krate)), 2),
+                    }
                 }
                 None if tokens.starts_absolute(index) && tokens.word(index + 2).is_some() => (
                     tokens
@@ -244,7 +268,7 @@ impl Emitter<'_, '_> {
                         && tokens.is_invocation(index + 1)
                         && self.is_exported(krate, name) =>
                 {
-                    (Some(format!("{}::{name}", self.crate_path(krate))), 1)
+                    (Some(format!("crate::{}", self.export(krate, name))), 1)
                 }
                 // The bare calls that this option would qualify have been qualified above.
                 Some("macro_export") if index == 0 => (Some("macro_export".into()), tokens.0.len()),
@@ -262,6 +286,20 @@ impl Emitter<'_, '_> {
         }
         moved
     }
+}
+
+/// Crates that can do without `std` import some of what its prelude has.
+fn is_in_prelude(krate: &str, name: &str) -> bool {
+    ["std", "core", "alloc"].contains(&krate)
+        && [
+            "Box",
+            "ExactSizeIterator",
+            "FromIterator",
+            "IntoIterator",
+            "String",
+            "Vec",
+        ]
+        .contains(&name)
 }
 
 /// A name as code, at any edition.

@@ -4,7 +4,7 @@ use super::crates::{Crate, CrateId, SOLUTION, Supply};
 use super::outline::Outline;
 use super::scan::{self, Import};
 use super::source::{self, Place};
-use super::tokens::{self, name};
+use super::tokens::name;
 use super::tree::{Id, Kind, Root, Tree, Unit};
 use super::{cfg, fastout};
 use anyhow::{Context, Result, anyhow};
@@ -148,18 +148,7 @@ impl Loader<'_, '_> {
             }
             Item::ExternCrate(item) => self.add_extern(module, &item),
             Item::Trait(item) => self.add_trait(module, &item, tokens),
-            Item::Impl(item) if item.trait_.is_none() => {
-                let paths = Outline::of(tokens.clone()).impls.remove(0);
-                let id = self.add(Kind::InherentImpl(paths), module, false, header(tokens));
-                for member in &item.items {
-                    let ident = match member {
-                        ImplItem::Fn(member) => Some(&member.sig.ident),
-                        ImplItem::Const(member) => Some(&member.ident),
-                        _ => None,
-                    };
-                    self.add_member(id, ident.map(name), member.to_token_stream());
-                }
-            }
+            Item::Impl(item) => self.add_impl(module, &item, tokens),
             Item::Macro(syn::ItemMacro {
                 ident: Some(ident),
                 attrs,
@@ -242,21 +231,47 @@ impl Loader<'_, '_> {
             name: name(&item.ident),
             methods: item.items.iter().filter_map(method).collect(),
         };
-        let id = self.add(kind, module, is_public(&item.vis), header(tokens));
+        let id = self.add_header(kind, module, is_public(&item.vis), tokens);
         self.bind(module, &name(&item.ident), id);
         for member in &item.items {
             let optional = matches!(member, TraitItem::Fn(member) if member.default.is_some());
             self.add_member(
                 id,
-                method(member).filter(|_| optional),
+                Kind::Member {
+                    name: method(member),
+                    optional,
+                },
                 member.to_token_stream(),
             );
         }
     }
 
-    fn add_member(&mut self, parent: Id, name: Option<String>, tokens: TokenStream) {
+    fn add_impl(&mut self, module: Id, item: &syn::ItemImpl, tokens: TokenStream) {
+        let kind = match item.trait_ {
+            Some(_) => Kind::Block {
+                impls: vec![],
+                defines: false,
+            },
+            None => Kind::InherentImpl(Outline::of(tokens.clone()).impls.remove(0)),
+        };
+        let id = self.add_header(kind, module, false, tokens);
+        for member in &item.items {
+            let name = match member {
+                ImplItem::Fn(member) => Some(name(&member.sig.ident)),
+                ImplItem::Const(member) => Some(name(&member.ident)),
+                _ => None,
+            };
+            let kind = Kind::Member {
+                optional: item.trait_.is_none() && name.is_some(),
+                name,
+            };
+            self.add_member(id, kind, member.to_token_stream());
+        }
+    }
+
+    fn add_member(&mut self, parent: Id, kind: Kind, tokens: TokenStream) {
         if !cfg::is_disabled(&tokens) {
-            self.add(Kind::Member(name), parent, false, tokens);
+            self.add(kind, parent, false, tokens);
         }
     }
 
@@ -351,6 +366,15 @@ impl Loader<'_, '_> {
         id
     }
 
+    /// Adds a trait or an impl less its braces, for its members to be added as its children.
+    fn add_header(&mut self, kind: Kind, parent: Id, public: bool, item: TokenStream) -> Id {
+        let mut header = Vec::from_iter(item);
+        header.pop();
+        let id = self.add(kind, parent, public, header.into_iter().collect());
+        self.tree.units[id.0].braced = true;
+        id
+    }
+
     fn push(&mut self, kind: Kind, parent: Option<Id>, public: bool, tokens: TokenStream) -> Id {
         let (references, children, inner_imports) = Default::default();
         self.tree.units.push(Unit {
@@ -359,6 +383,7 @@ impl Loader<'_, '_> {
             parent,
             public,
             tokens,
+            braced: false,
             references,
             children,
             inner_imports,
@@ -418,11 +443,4 @@ impl Loader<'_, '_> {
 
 fn is_public(visibility: &Visibility) -> bool {
     !matches!(visibility, Visibility::Inherited)
-}
-
-/// An item less its final braces.
-fn header(item: TokenStream) -> TokenStream {
-    let mut tokens = tokens::Tokens::from(item).0;
-    tokens.pop();
-    tokens.into_iter().collect()
 }

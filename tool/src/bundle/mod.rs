@@ -21,6 +21,7 @@ mod resolve;
 mod scan;
 mod solution;
 mod source;
+mod spare;
 mod tokens;
 mod tree;
 
@@ -33,7 +34,9 @@ use crate::workspace::Package;
 use anyhow::Result;
 use crates::{SOLUTION, Supply};
 use emit::Emitter;
+
 use reach::Keep;
+use spare::Spares;
 use std::collections::BTreeMap;
 use std::fs;
 use tree::Tree;
@@ -50,8 +53,8 @@ pub struct Bundle {
     pub parts: BTreeMap<String, usize>,
     /// The packages that were inlined.
     pub inlined: Vec<String>,
-    /// Pruning took away too much, so the libraries are there whole.
-    pub unpruned: bool,
+    /// What was done out of the ordinary.
+    pub note: Option<&'static str>,
 }
 
 /// Bundles the solution `name`, which `built` holds, and compiles the result.
@@ -84,6 +87,16 @@ pub fn bundle(
         bundle.text = fs::read_to_string(file)?; // With its own line ends, too.
         bundle.libraries = bundle.text.len();
     }
+    if bundle.text.len() > site.max_bytes {
+        let mut spares = Spares::all();
+        loop {
+            match compile(assemble(&tree, &text, Keep::ReachableLess(&spares))?)? {
+                Ok(squeezed) => return Ok(Ok(squeezed)),
+                Err(error) if spares.restore(&error) => {}
+                Err(_) => break,
+            }
+        }
+    }
     let has_libraries = !bundle.inlined.is_empty();
     let pruned = compile(bundle)?;
     // Pruning goes by names, and a macro can make a name that it does not see.
@@ -100,17 +113,21 @@ pub fn bundle(
 fn assemble(tree: &Tree, solution: &str, keep: Keep) -> Result<Bundle> {
     let reach = reach::reach(tree, keep)?;
     let root = tree.roots[&SOLUTION].module;
-    let mut home = "bundled".to_owned();
-    while !tree.named(root, &home).is_empty() {
-        home.push('_');
-    }
     let emitter = Emitter {
         tree,
         reach: &reach,
-        home,
+    };
+    let note = match keep {
+        Keep::Reachable => None,
+        Keep::ReachableLess(_) => {
+            Some("to fit the limit, itertools' adaptors lost their own, faster `fold` and the like")
+        }
+        Keep::Everything => {
+            Some("it compiled only with the libraries whole, so nothing was left out of them")
+        }
     };
     let mut bundle = Bundle {
-        unpruned: keep == Keep::Everything,
+        note,
         ..Bundle::default()
     };
     bundle.add("the solution", &solution::link(solution, &emitter)?);
@@ -131,13 +148,13 @@ fn assemble(tree: &Tree, solution: &str, keep: Keep) -> Result<Bundle> {
         return Ok(bundle);
     }
     let banner = "// The rest is library code that this judge lacks, inlined by kyopro with unused items left out.";
-    bundle.text += &format!("\n{banner}\n{needs}{ALLOW}\nmod {} {{\n", emitter.home);
+    bundle.text += &format!("\n{banner}\n{needs}");
     let mut notices = notice::Notices::default();
     for id in used {
         let krate = &tree.crates[id];
         bundle.inlined.push(krate.about.name.clone());
         bundle.add("licence notices", &notices.comment(krate));
-        bundle.text += &format!("pub mod {} {{\n", krate.name);
+        bundle.text += &format!("{ALLOW}\nmod {} {{\n", emitter.home(id));
         for (module, tokens) in emitter
             .library(id)
             .into_iter()
@@ -147,11 +164,15 @@ fn assemble(tree: &Tree, solution: &str, keep: Keep) -> Result<Bundle> {
                 || krate.name.clone(),
                 |module| format!("{}::{module}", krate.name),
             );
+            let tokens = if let Keep::ReachableLess(spares) = keep {
+                spares.strip(krate, tokens)
+            } else {
+                tokens
+            };
             bundle.add(&part, &(minify::minify(tokens) + "\n"));
         }
         bundle.text += "}\n";
     }
-    bundle.text += "}\n";
     Ok(bundle)
 }
 

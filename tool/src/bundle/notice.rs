@@ -21,18 +21,18 @@ impl Notices {
     pub fn comment(&mut self, krate: &Crate) -> String {
         let about = &krate.about;
         let mut label = format!("{} {}", about.name, about.version);
-        if about.source.is_none() {
+        if krate.is_own() {
             label += ", the author's own library";
         } else {
             label.extend(about.license.iter().map(|licence| format!(" ({licence})")));
             label.extend(about.repository.iter().map(|url| format!(", {url}")));
         }
         let mut paragraphs = vec![label];
-        let notice = about
-            .source
-            .as_ref()
-            .map(|_| licence(krate))
-            .unwrap_or_default();
+        let notice = if krate.is_own() {
+            String::new()
+        } else {
+            licence(krate)
+        };
         for paragraph in notice.split("\n\n") {
             let paragraph = paragraph.split_whitespace().collect::<Vec<_>>().join(" ");
             let first = self

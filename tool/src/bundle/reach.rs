@@ -7,13 +7,15 @@
 use super::crates::{CrateId, SOLUTION};
 use super::resolve::{Context, Meaning, Resolver, Target, extern_target};
 use super::scan::Path;
+use super::spare::Spares;
 use super::tree::{Id, Kind, Tree};
 use anyhow::{Result, bail};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Keep {
+#[derive(Clone, Copy)]
+pub enum Keep<'a> {
     Reachable,
+    ReachableLess(&'a Spares),
     /// Every unit of every crate that is used at all.
     Everything,
 }
@@ -77,7 +79,8 @@ pub fn reach(tree: &Tree, keep: Keep) -> Result<Reach> {
             {
                 continue;
             }
-            if krate == SOLUTION || marker.is_due(id, keep) {
+            let spared = || matches!(keep, Keep::ReachableLess(spares) if spares.omits(tree, id));
+            if krate == SOLUTION || (marker.is_due(id, keep) && !spared()) {
                 marker.mark(id);
             }
         }
@@ -146,6 +149,13 @@ impl<'t> Marker<'t, '_> {
             for meaning in self.resolver.resolve_import(id) {
                 self.accept(meaning, &import.path)?;
             }
+        }
+        // To override a method, an impl needs the trait to have it.
+        if let Kind::Member {
+            name: Some(name), ..
+        } = &unit.kind
+        {
+            self.call(context, name);
         }
         let mut indirect = unit.references.indirect;
         for path in &unit.references.macros {
@@ -291,17 +301,18 @@ impl<'t> Marker<'t, '_> {
                 // What is outside cannot be looked into: any of it may be a trait in use.
                 let may_be_trait =
                     all(|target| target == Target::Outside) && may_be_trait(&import.path);
-                let wanted = keep == Keep::Everything || import.name.is_none() || may_be_trait;
+                let wanted =
+                    matches!(keep, Keep::Everything) || import.name.is_none() || may_be_trait;
                 wanted && all(|target| !matches!(target, Target::Impossible(_)))
             }
             Kind::Import { .. } => false,
-            _ if keep == Keep::Everything => true,
-            Kind::Member(name) => {
-                let called = self.methods_in_crate.get(&unit.krate);
-                let wanted = name
-                    .as_ref()
-                    .is_none_or(|name| called.is_some_and(|called| called.contains(name.as_str())));
-                wanted && (parent_is_live || self.condition_holds(parent))
+            _ if matches!(keep, Keep::Everything) => true,
+            Kind::Member { name, optional } => {
+                let called = name.as_deref().zip(self.methods_in_crate.get(&unit.krate));
+                let wanted =
+                    !optional || called.is_some_and(|(name, called)| called.contains(name));
+                let is_inherent = matches!(self.tree[parent].kind, Kind::InherentImpl(_));
+                wanted && (parent_is_live || (is_inherent && self.condition_holds(parent)))
             }
             Kind::Block { .. } => self.condition_holds(id),
             _ => false,

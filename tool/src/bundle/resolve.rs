@@ -181,6 +181,10 @@ impl<'t, 'a> Resolver<'t, 'a> {
             );
         }
         if found.is_empty() && (goes_on || is_import) {
+            // An import that starts with a capital and is not found here starts in the prelude.
+            if is_import && name.starts_with(char::is_uppercase) {
+                return vec![Target::Outside.into()];
+            }
             let target = extern_target(self.tree, self.tree[module].krate, name);
             found.extend(target.map(|target| Meaning {
                 externs: vec![(module, name.to_owned())],

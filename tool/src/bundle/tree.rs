@@ -34,9 +34,10 @@ pub struct Unit {
     pub parent: Option<Id>,
     /// Whether it can be seen from outside its module.
     pub public: bool,
-    /// All of it; or, if it has children, what precedes their braces; or, for an import,
-    /// its attributes and visibility.
+    /// All of it, less any children. For an import, only its attributes and visibility.
     pub tokens: TokenStream,
+    /// Whether it is a trait or an impl, whose children follow in braces.
+    pub braced: bool,
     pub references: References,
     pub children: Vec<Id>,
     /// The imports in its blocks. They count as the module's, which can only keep too much.
@@ -60,9 +61,12 @@ pub enum Kind {
     },
     /// An impl of no trait, with the paths in its type.
     InherentImpl(BTreeSet<Path>),
-    /// A part of a trait or an inherent impl. With no name, it cannot be left out.
-    Member(Option<String>),
-    /// A trait's impl, a macro call or anything else that stands or falls as a whole.
+    /// A part of a trait or an impl. One that is not optional stays as long as its parent does.
+    Member {
+        name: Option<String>,
+        optional: bool,
+    },
+    /// A trait's impl, a macro call or anything else that is kept for what it implements or defines.
     Block {
         impls: Vec<BTreeSet<Path>>,
         defines: bool,

@@ -78,13 +78,11 @@ pub fn bundle(arguments: &Arguments) -> Result<Status> {
             ));
         }
     };
-    if bundle.unpruned {
-        console::warn("it compiled only with the libraries whole, so nothing was left out of them");
-    }
     if bundle.text.len() > site.max_bytes {
         show_weight(&bundle, site);
         return Ok(Status::Failed);
     }
+    bundle.note.into_iter().for_each(console::warn);
     if !cases.is_empty() {
         let failure = match programs.judge(&problem, &name) {
             Ok(judge) => first_failure(&judge.with_solution(binary.path.clone()), &cases)?,

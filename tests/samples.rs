@@ -9,7 +9,8 @@ use std::sync::Arc;
 fn main() -> Result<ExitCode, kyopro::Error> {
     let arguments = Arguments::from_args();
     // Only the solutions that the filter selects are built.
-    let selected = |name: &str| !arguments.is_filtered_out(&Trial::test(name, || Ok(())));
+    let named = |name: &str| Trial::test(name, || Ok(())).with_ignored_flag(arguments.ignored);
+    let selected = |name: &str| !arguments.is_filtered_out(&named(name));
     let harness = Arc::new(Harness::discover(selected)?);
     let trials = harness.tests().enumerate().map(|(index, test)| {
         let harness = Arc::clone(&harness);

@@ -33,9 +33,9 @@ pub struct Built {
     pub libraries: BTreeMap<String, Library>,
 }
 
-/// The compiler's own messages, with their colours.
+/// The compiler's own messages, one for each error, with their colours.
 #[derive(Clone)]
-pub struct CompileError(pub String);
+pub struct CompileError(pub Vec<String>);
 
 /// How a library was compiled.
 #[derive(Default)]
@@ -147,7 +147,7 @@ fn build_batch(
 
     let own_library = package.dir.join("src/lib.rs");
     let mut executables = BTreeMap::new();
-    let mut errors = BTreeMap::<Option<String>, String>::new(); // `None` is any library.
+    let mut errors = BTreeMap::<Option<String>, Vec<String>>::new(); // `None` is any library.
     let mut backdated = vec![];
     for line in BufReader::new(File::open(&run.stdout)?).split(b'\n') {
         // Other kinds of message, and whatever a procedural macro prints, are passed over.
@@ -177,10 +177,10 @@ fn build_batch(
                 }
             }
             Ok(Message::Diagnostic { target, message }) if message.level.starts_with("error") => {
-                let text = errors
+                let messages = errors
                     .entry(target.is("bin").then_some(target.name))
                     .or_default();
-                text.extend(message.rendered);
+                messages.extend(message.rendered);
             }
             Ok(Message::BuildScriptExecuted { package_id, cfgs }) => {
                 built.libraries.entry(package_id).or_default().cfgs = cfgs;

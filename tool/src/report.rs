@@ -1,8 +1,9 @@
 //! Words and colours for judgements. The fronts print them through `anstream`, which drops
 //! the colours where they are not wanted.
 
+use crate::build::CompileError;
 use crate::process::Usage;
-use crate::text::visible;
+use crate::text::{count, visible};
 use crate::verdict::{Exhibit, Judgement, Line, Subject, Verdict};
 use anstyle::{AnsiColor, Style};
 use std::fmt::Display;
@@ -44,12 +45,7 @@ pub fn failure(name: &str, judgement: &Judgement, rerun: Option<&str>) -> String
         visible(&judgement.reason)
     );
     let mut lines = vec![heading];
-    lines.extend(
-        judgement
-            .compiler
-            .iter()
-            .map(|error| error.0.trim_end().to_owned()),
-    );
+    lines.extend(judgement.compiler.iter().map(compiler_messages));
     let labels = judgement.exhibits.iter().flat_map(|exhibit| &exhibit.lines);
     let width = labels.map(|line| line.label.len()).max().unwrap_or(0);
     for exhibit in &judgement.exhibits {
@@ -68,6 +64,17 @@ pub fn failure(name: &str, judgement: &Judgement, rerun: Option<&str>) -> String
     );
     lines.extend(rerun.map(|command| format!("{} {command}", paint(BOLD, "rerun:"))));
     lines.join("\n")
+}
+
+/// The first errors. Later ones often follow from them, and would push them off the screen.
+fn compiler_messages(CompileError(messages): &CompileError) -> String {
+    let (first, rest) = messages.split_at(messages.len().min(3));
+    let more = if rest.is_empty() {
+        String::new()
+    } else {
+        format!("and {}", count(rest.len(), "more error"))
+    };
+    (first.concat() + &more).trim_end().to_owned()
 }
 
 fn title(exhibit: &Exhibit) -> String {

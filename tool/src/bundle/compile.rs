@@ -93,7 +93,7 @@ impl Rustc {
         let dir = TempDir::with_prefix("kyopro-")?;
         let source = dir.path().join("main.rs");
         let path = dir.path().join(format!("main{}", env::consts::EXE_SUFFIX));
-        let mut errors = String::new();
+        let mut errors = vec![];
         for _ in 0..ATTEMPTS {
             fs::write(&source, &text)?;
             let mut command = self.command();
@@ -128,9 +128,9 @@ impl Rustc {
             ensure!(!diagnostics.is_empty(), "rustc failed\n{stderr}");
             errors = diagnostics
                 .iter()
-                .take(3)
-                .filter_map(|diagnostic| diagnostic.rendered.as_deref())
+                .filter_map(|diagnostic| diagnostic.rendered.clone())
                 .collect();
+            errors.retain(|error| !error.contains("aborting due to"));
             let edits = fixes(&diagnostics, libraries);
             if edits.is_empty() {
                 break;

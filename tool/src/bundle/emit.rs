@@ -2,6 +2,7 @@
 
 use super::crates::{CrateId, Supply};
 use super::reach::{Need, Reach};
+use super::rules::Vocabulary;
 use super::scan::Import;
 use super::tokens::{Tokens, lex, refill};
 use super::tree::{Id, Kind, Tree};
@@ -12,6 +13,7 @@ use std::collections::BTreeMap;
 pub struct Emitter<'t, 'a> {
     pub tree: &'t Tree<'a>,
     pub reach: &'t Reach,
+    pub vocabulary: Vocabulary,
 }
 
 impl Emitter<'_, '_> {
@@ -152,6 +154,7 @@ impl Emitter<'_, '_> {
         let children = self.live_children(id).map(|child| self.unit(child));
         match unit.kind {
             Kind::Import { .. } => TokenStream::new(),
+            Kind::Macro { .. } => self.vocabulary.trim(&own),
             Kind::Module { .. } => {
                 let imports = self.imports(id);
                 quote!(#own { #imports #(#children)* })

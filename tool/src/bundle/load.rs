@@ -6,7 +6,7 @@ use super::scan::{self, Import};
 use super::source::{self, Place};
 use super::tokens::name;
 use super::tree::{Id, Kind, Root, Tree, Unit};
-use super::{cfg, fastout};
+use super::{cfg, fastout, rules};
 use anyhow::{Context, Result, anyhow};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -413,7 +413,8 @@ impl Loader<'_, '_> {
                     .into_iter()
                     .filter(|&id| seen.insert(id))
                 {
-                    outline.add_rules(self.tree[definition].tokens.clone());
+                    rules::bodies(&self.tree[definition].tokens)
+                        .for_each(|body| outline.add_items(body));
                 }
             }
             let arguments = self.tree[id]

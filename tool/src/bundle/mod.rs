@@ -18,6 +18,7 @@ mod notice;
 mod outline;
 mod reach;
 mod resolve;
+mod rules;
 mod scan;
 mod solution;
 mod source;
@@ -116,6 +117,7 @@ fn assemble(tree: &Tree, solution: &str, keep: Keep) -> Result<Bundle> {
     let emitter = Emitter {
         tree,
         reach: &reach,
+        vocabulary: rules::Vocabulary::of(tree, &reach.live),
     };
     let note = match keep {
         Keep::Reachable => None,

@@ -21,29 +21,11 @@ pub struct Outline {
 impl Outline {
     pub fn of(items: TokenStream) -> Self {
         let mut outline = Self::default();
-        outline.add_items(items);
+        outline.add_items(items.into());
         outline
     }
 
-    /// Adds what any rule of a whole `macro_rules!` definition expands to.
-    pub fn add_rules(&mut self, definition: TokenStream) {
-        let definition = Tokens::from(definition);
-        let rules = (0..definition.0.len())
-            .rev()
-            .find_map(|index| definition.group(index));
-        let rules = Tokens::from(rules.map(|rules| rules.stream()).unwrap_or_default());
-        for arrow in (0..rules.0.len()).filter(|&index| rules.is_pair(index, '=', '>')) {
-            self.add_items(
-                rules
-                    .group(arrow + 2)
-                    .map(|body| body.stream())
-                    .unwrap_or_default(),
-            );
-        }
-    }
-
-    fn add_items(&mut self, items: TokenStream) {
-        let tokens = Tokens::from(items);
+    pub fn add_items(&mut self, tokens: Tokens) {
         let is_end = |&at: &usize| {
             tokens.is_punct(at, ';') || tokens.group_in(at, Delimiter::Brace).is_some()
         };
@@ -79,12 +61,10 @@ impl Outline {
                 Some(name) if tokens.is_invocation(index + 1) => self.calls.push(name.to_owned()),
                 // A repetition or a macro's arguments, but not an attribute.
                 _ if tokens.is_punct(index.wrapping_sub(1), '#') => {}
-                _ => self.add_items(
-                    tokens
-                        .group(index)
-                        .map(|group| group.stream())
-                        .unwrap_or_default(),
-                ),
+                _ => tokens
+                    .group(index)
+                    .into_iter()
+                    .for_each(|group| self.add_items(group.stream().into())),
             }
             index += 1;
         }

@@ -74,27 +74,30 @@ impl Linker<'_> {
                     self.edits
                         .replace(item.span().byte_range(), declaration.trim_start());
                 }
-                Item::Use(item) if item.leading_colon.is_none() => self.link_import(&item.tree),
+                Item::Use(item) => self.link_import(&item.tree, item.leading_colon.is_some()),
                 _ => {}
             }
         }
     }
 
     /// `use itertools::{self, …}` binds the crate's name itself, so it needs the whole path.
-    fn link_import(&mut self, tree: &UseTree) {
-        let is_self = |tree: &UseTree| matches!(tree, UseTree::Name(leaf) if leaf.ident == "self");
-        let head = match tree {
+    fn link_import(&mut self, tree: &UseTree, absolute: bool) {
+        let (head, leaf) = match tree {
             UseTree::Group(group) => {
-                return group.items.iter().for_each(|tree| self.link_import(tree));
+                return group
+                    .items
+                    .iter()
+                    .for_each(|tree| self.link_import(tree, absolute));
             }
-            UseTree::Name(leaf) => &leaf.ident,
-            UseTree::Path(path) if matches!(&*path.tree, UseTree::Group(group) if group.items.iter().any(is_self)) => {
-                &path.ident
-            }
+            UseTree::Name(leaf) => (&leaf.ident, Some(&leaf.ident)),
+            UseTree::Path(path) => (&path.ident, self_in(&path.tree)),
             _ => return,
         };
-        if let Some(path) = self.moved(&tokens::name(head)) {
-            self.edits.replace(head.span().byte_range(), path);
+        if let (Some(leaf), Some(path)) = (leaf, self.moved(&tokens::name(head))) {
+            if !absolute {
+                self.edits.replace(head.span().byte_range(), path);
+            }
+            self.edits.insert_after(leaf.span(), format!(" as {head}"));
         }
     }
 
@@ -115,5 +118,14 @@ impl Linker<'_> {
                 );
             }
         }
+    }
+}
+
+/// The `self` of `{self, …}`.
+fn self_in(tree: &UseTree) -> Option<&syn::Ident> {
+    match tree {
+        UseTree::Group(group) => group.items.iter().find_map(self_in),
+        UseTree::Name(leaf) => Some(&leaf.ident).filter(|ident| *ident == "self"),
+        _ => None,
     }
 }

@@ -32,7 +32,7 @@ impl Spares {
 
     /// Takes back those that `error` asks for, and returns whether there were any.
     pub fn restore(&mut self, error: &CompileError) -> bool {
-        let text = anstream::adapter::strip_str(&error.0).to_string();
+        let text = anstream::adapter::strip_str(&error.0.concat()).to_string();
         // The quoted source is dense enough to hold any word by chance.
         let prose = text
             .lines()

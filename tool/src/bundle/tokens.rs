@@ -62,6 +62,13 @@ impl Tokens {
         }
     }
 
+    /// The last group and its index.
+    pub fn last_group(&self) -> Option<(usize, &Group)> {
+        (0..self.0.len())
+            .rev()
+            .find_map(|index| Some((index, self.group(index)?)))
+    }
+
     pub fn group_in(&self, index: usize, delimiter: Delimiter) -> Option<&Group> {
         self.group(index)
             .filter(|group| group.delimiter() == delimiter)

@@ -65,6 +65,7 @@ impl Tokens {
             self.reader.consume(used);
             self.end += used as u64;
             if done {
+                self.earlier *= u64::from(!self.piece.is_empty());
                 self.index += u64::from(self.earlier == 0);
                 return Ok(());
             }

@@ -29,10 +29,10 @@ fn count_routes(rows: impl Iterator<Item = Vec<Mask>>, m: usize) -> u64 {
     let mut routes = 0;
     for row in rows {
         count_open_before(izip!(&row, &mut left));
-        count_open_before(izip!(&row, &mut right).rev());
-        for (open, left, right, cells, arms) in izip!(row, &left, &right, &mut cells, &mut arms) {
+        count_open_before(izip!(row.iter().rev(), right.iter_mut().rev()));
+        for (open, left, right, cells, arms) in izip!(&row, &left, &right, &mut cells, &mut arms) {
             let arms_here = i32::from((left + right) & open);
-            *arms &= i32::from(open);
+            *arms &= i32::from(*open);
             routes += u64::from((i32::from(*cells) * arms_here + *arms) as u32);
             *arms += arms_here;
             *cells = (*cells + 1) & open;

@@ -1,0 +1,361 @@
+//! `kyopro bundle`.
+
+use crate::sandbox::{ECHO, Output, Sandbox};
+
+/// Checks that the solution passes as it is, and then that its bundle is made by pruning.
+fn bundle(sandbox: &Sandbox, arguments: &str) -> Output {
+    sandbox.kyopro("test a").exits(0);
+    sandbox
+        .kyopro(&format!("bundle a {arguments}"))
+        .exits(0)
+        .has("1 sample passed")
+        .lacks("libraries whole")
+}
+
+fn with_source(source: &str, input: &str, output: &str) -> Sandbox {
+    let sandbox = Sandbox::checkout();
+    sandbox
+        .write("src/bin/a.rs", source)
+        .case("a/1", input, output);
+    sandbox
+}
+
+fn with_crates(sandbox: &Sandbox, crates: &str) {
+    sandbox.edit(
+        "Cargo.toml",
+        "[dependencies]\n",
+        &format!("[dependencies]\n{crates}\n"),
+    );
+}
+
+#[test]
+fn a_judge_that_has_the_crates_gets_the_file_byte_for_byte() {
+    let sandbox = Sandbox::checkout();
+    for name in ["maze", "bit_sugoroku"] {
+        assert_eq!(
+            sandbox.kyopro(&format!("bundle {name}")).exits(0).stdout,
+            sandbox.read(&format!("src/bin/{name}.rs"))
+        );
+    }
+    let source = "\u{feff}#[proconio::fastout]\r\nfn main() {\r\n    println!(\"1\");\r\n}";
+    sandbox.write("src/bin/a.rs", source).case("a/1", "", "1");
+    assert_eq!(bundle(&sandbox, "--judge atcoder").stdout, source);
+    let rewritten = bundle(&sandbox, "--judge yukicoder").stdout;
+    assert!(
+        rewritten.contains("BufWriter") && !rewritten.contains("proconio::"),
+        "{rewritten}"
+    );
+}
+
+#[test]
+fn our_solutions_stay_on_top_and_compile_with_bare_rustc() {
+    let sandbox = Sandbox::checkout();
+    for (name, judge, edition) in [
+        ("maze", "codeforces", 2024),
+        ("right_turn", "kattis", 2021),
+        ("right_turn-sweep", "library-checker", 2024),
+        ("bit_sugoroku", "aoj", 2021),
+    ] {
+        assert_eq!(
+            sandbox
+                .kyopro(&format!("bundle {name} --judge {judge} -o out.rs"))
+                .exits(0)
+                .stdout,
+            ""
+        );
+        let text = sandbox.read("out.rs");
+        assert!(text.starts_with(&sandbox.read(&format!("src/bin/{name}.rs"))));
+        assert!(
+            text.contains("// proconio 0.5.0 (MIT OR Apache-2.0)")
+                && text.contains("Copyright 2019 statiolake")
+        );
+        assert_eq!(
+            text.contains("Permission is hereby granted"),
+            name != "bit_sugoroku"
+        );
+        Output::of(&mut sandbox.command(
+            "rustc",
+            &format!("--edition {edition} --emit=metadata -Dwarnings out.rs"),
+        ))
+        .exits(0);
+    }
+}
+
+#[test]
+fn proconio_alone_adds_at_most_12_kb() {
+    let source =
+        "use proconio::{fastout, input, marker::{Bytes, Chars, Usize1}};\n#[fastout]\nfn main() {
+        input! { n: usize, edges: [(Usize1, Usize1); n], s: Chars, t: Bytes }
+        if n == 1 { println!(\"{:?} {} {}\", edges[0].1, s[0], t[0]); return; }\n}\n";
+    let size = bundle(
+        &with_source(source, "1 1 2 x y", "1 x 121"),
+        "--judge codeforces",
+    )
+    .stdout
+    .len();
+    assert!(size - source.len() <= 12_000, "{size}");
+}
+
+const TWENTY_ADAPTORS: &str = r#"
+use itertools::Itertools;
+use proconio::{fastout, input};
+
+#[fastout]
+fn main() {
+    input! { n: u32 }
+    let v = || 0..n;
+    let lengths = [
+        v().permutations(2).count(),
+        v().combinations(2).count(),
+        v().combinations_with_replacement(2).count(),
+        v().tuple_combinations::<(_, _)>().count(),
+        v().tuple_windows::<(_, _)>().count(),
+        v().cartesian_product(v()).count(),
+        [v(), v()].into_iter().multi_cartesian_product().count(),
+        v().powerset().count(),
+        v().sorted().count(),
+        v().dedup().count(),
+        v().dedup_with_count().count(),
+        v().unique().count(),
+        v().chunk_by(|x| x % 2).into_iter().count(),
+        v().positions(|x| x > 1).count(),
+        v().interleave(v()).count(),
+        v().zip_eq(v()).count(),
+        v().with_position().count(),
+        v().tuples::<(_, _)>().count(),
+        v().take_while_inclusive(|&x| x < 1).count(),
+        [v(), v()].into_iter().kmerge().count(),
+    ];
+    println!("{}", lengths.iter().join(" "));
+}
+"#;
+
+#[test]
+fn twenty_adaptors_fit_codeforces_and_a_part_that_is_needed_comes_back() {
+    let sandbox = with_source(
+        TWENTY_ADAPTORS,
+        "3",
+        "6 3 6 3 2 9 9 8 3 3 3 3 3 1 6 3 3 1 2 6",
+    );
+    assert!(
+        bundle(&sandbox, "--judge codeforces")
+            .has("to fit the limit")
+            .stdout
+            .len()
+            <= 64_000
+    );
+    sandbox.edit(
+        "src/bin/a.rs",
+        "positions(|x| x > 1)",
+        "positions(|x| x > 1).rev()",
+    );
+    assert!(bundle(&sandbox, "--judge codeforces").stdout.len() <= 64_000);
+}
+
+#[test]
+fn crates_are_found_however_they_are_imported() {
+    let source = r#"
+        #[macro_use]
+        extern crate itertools as it;
+        use proconio::{self, fastout as fast};
+        mod glob {
+            use itertools::*;
+            pub fn sorted_text(v: Vec<u32>) -> String { v.into_iter().sorted().join("") }
+            pub mod deeper {
+                use super::*;
+                pub fn pairs() -> usize { iproduct!(0..2, 0..3).unique().count() }
+            }
+        }
+        mod aliases {
+            use {itertools::{self as tools, Itertools as _}, proconio::marker::Usize1 as One};
+            pub fn read() -> usize {
+                proconio::input! { x: One }
+                tools::max([x, 0].into_iter().dedup()).unwrap()
+            }
+        }
+        mod paths {
+            pub fn total() -> u32 {
+                use ::itertools::Either::{self, Left};
+                let side: Either<u32, u32> = Left(izip!([1], [2], [3]).map(|(a, b, c)| a + b + c).sum());
+                itertools::Itertools::sum1::<u32>(side.left().into_iter()).unwrap()
+            }
+        }
+        #[fast]
+        fn main() {
+            let mut source = proconio::source::once::OnceSource::from("2 9 8");
+            ::proconio::input! { from &mut source, v: [u32] }
+            print!("{} {} ", glob::sorted_text(v), glob::deeper::pairs());
+            println!("{} {} {}", aliases::read(), paths::total(), it::repeat_n(0, 4).len());
+        }"#;
+    let sandbox = with_source(source, "5", "89 6 4 6 4");
+    for judge in ["codeforces", "aoj", "yukicoder"] {
+        bundle(&sandbox, &format!("--judge {judge}"));
+    }
+}
+
+#[test]
+fn the_users_library_is_inlined_for_every_judge() {
+    let source = "use solutions::{chmax, prelude::*};\n#[path = \"../shared.rs\"]\nmod shared;
+        fn main() { let mut best = shared::ZERO; chmax!(best, Grid::read().area().double()); println!(\"{best} {}\", show(&[1, 2])); }";
+    let sandbox = with_source(source, "2 3", "12 1,2");
+    let library = r#"
+        pub mod grid;
+        pub mod prelude { pub use crate::{grid::{Grid, number::Double as _}, show}; }
+        #[macro_export]
+        macro_rules! chmax { ($a:expr, $b:expr) => { $a = $crate::larger!($a, $b) }; }
+        #[macro_export]
+        macro_rules! larger { ($a:expr, $b:expr) => { $crate::grid::number::max($a, $b) }; }
+        const COMMA: &str = ",";
+        pub fn show(v: &[u32]) -> String { use itertools::Itertools; v.iter().join(&format!("{COMMA}")) }
+        pub fn never_called() {}
+        #[cfg(test)]
+        mod tests { use not_a_crate::*; }"#;
+    let grid = "pub mod number;\npub struct Grid(u32, u32);\nimpl Grid {
+        pub fn read() -> Self { proconio::input! { h: u32, w: u32 } Self(h, w) }
+        pub fn area(&self) -> u32 { self.0 * self.1 }
+        pub fn never_called(&self) {} }";
+    let number = "pub fn max(a: u32, b: u32) -> u32 { a.max(b) }\npub trait Double { fn double(self) -> Self; }
+        macro_rules! doubles { ($($t:ty),*) => { $(impl Double for $t { fn double(self) -> Self { self * 2 } })* } }\ndoubles!(u32, u64);";
+    sandbox
+        .write("src/lib.rs", library)
+        .write("src/grid.rs", grid)
+        .write("src/grid/number.rs", number);
+    sandbox.write(
+        "src/shared.rs",
+        "// Shared between solutions.\npub const ZERO: u32 = 0;\n",
+    );
+    let text = bundle(&sandbox, "--judge atcoder")
+        .has("with solutions inlined")
+        .lacks("never_called")
+        .stdout;
+    assert!(text.contains("// Shared between solutions."));
+    bundle(&sandbox, "--judge codeforces")
+        .has("itertools, proconio, solutions inlined")
+        .lacks("never_called");
+}
+
+#[test]
+fn ac_library_goes_through_the_same_mechanism() {
+    let source = "use ac_library::*;\ntype Mint = ModInt998244353;\nfn main() {
+        let mut dsu = Dsu::new(3);\ndsu.merge(0, 1);
+        let tree = Segtree::<Max<i32>>::from(vec![1, 5, 2]);
+        let product = convolution(&[Mint::new(1), 2.into()], &[Mint::new(3)]);
+        println!(\"{} {} {}\", dsu.size(1), tree.prod(..2), product[1] / 3); }";
+    let sandbox = with_source(source, "", "2 5 2");
+    with_crates(&sandbox, "ac-library-rs = \"=0.2.0\"");
+    bundle(&sandbox, "--judge codeforces")
+        .has("with ac-library-rs inlined")
+        .has("CC0-1.0")
+        .lacks("MfGraph");
+    bundle(&sandbox, "--judge aoj");
+    assert_eq!(bundle(&sandbox, "--judge atcoder").stdout, source);
+}
+
+#[test]
+fn a_name_that_pruning_cannot_see_brings_the_whole_library() {
+    let sandbox = Sandbox::problem("println!(\"{}\", mine::call!(one));", "", "1");
+    let library = "pub fn one() -> u32 { 1 }\n#[macro_export] macro_rules! call { ($name:ident) => { $crate::$name() } }";
+    sandbox
+        .write("src/lib.rs", library)
+        .kyopro("bundle a --judge aoj")
+        .exits(0)
+        .has("libraries whole");
+}
+
+#[test]
+fn a_procedural_macro_is_named() {
+    let sandbox = with_source(
+        "#[proconio::derive_readable]\nstruct P(u32);\nfn main() {}",
+        "",
+        "",
+    );
+    assert_eq!(
+        sandbox
+            .kyopro("bundle a --judge codeforces")
+            .exits(2)
+            .has("derive_readable")
+            .stdout,
+        ""
+    );
+    sandbox.kyopro("bundle a --judge atcoder").exits(0);
+
+    sandbox.write(
+        "memo/Cargo.toml",
+        "[package]\nname = \"memo\"\nedition = \"2024\"\n[lib]\nproc-macro = true\n",
+    );
+    sandbox.write("memo/src/lib.rs", "use proc_macro::TokenStream as T;\n#[proc_macro_attribute] pub fn memoise(_: T, item: T) -> T { item }");
+    with_crates(&sandbox, "memo = { path = \"memo\" }");
+    sandbox
+        .write("src/bin/a.rs", "#[memo::memoise]\nfn main() {}")
+        .kyopro("bundle a --judge atcoder")
+        .exits(2)
+        .has("cannot bundle `memo::memoise`");
+}
+
+#[test]
+fn nothing_unchecked_is_handed_over() {
+    let refuses = |sandbox: &Sandbox, flags: &str, code: i32, why: &str| {
+        assert_eq!(
+            sandbox
+                .kyopro(&format!("bundle a {flags}"))
+                .exits(code)
+                .has(why)
+                .stdout,
+            ""
+        );
+        assert!(!sandbox.has("out.rs"));
+    };
+    let sandbox = Sandbox::problem("println!(\"{}\", cfg!(ONLINE_JUDGE));", "", "false");
+    refuses(&sandbox, "", 2, "give --judge one of aoj, atcoder");
+    sandbox.settings("url = \"https://codeforces.com/contest/1/problem/A\"");
+    refuses(&sandbox, "-o out.rs", 1, "expected `false`, got `true`");
+    sandbox
+        .kyopro("bundle a --skip-samples")
+        .exits(0)
+        .has("for codeforces")
+        .has("samples skipped");
+    refuses(
+        &sandbox,
+        "--skip-samples -o src/bin/a.rs",
+        2,
+        "one of your own files",
+    );
+
+    sandbox.solution(
+        "a",
+        "if let Some(x) = Some(1) && x > 0 { println!(\"false\") }",
+    );
+    refuses(
+        &sandbox,
+        "--judge kattis",
+        1,
+        "the bundle for kattis (edition 2021) does not compile",
+    );
+    sandbox.solution("a", "nonsense");
+    refuses(&sandbox, "", 1, "a does not compile");
+    sandbox.write(
+        "src/lib.rs",
+        format!(
+            "pub mod table {{ pub const T: &str = \"{}\"; }}",
+            "x".repeat(64_000)
+        ),
+    );
+    sandbox.solution("a", "println!(\"{}\", mine::table::T.is_empty());");
+    refuses(&sandbox, "", 1, "mine::table");
+    std::fs::remove_file(sandbox.root.join("samples/a/1.in")).unwrap();
+    refuses(sandbox.solution("a", ECHO), "", 2, "no cases in samples/a");
+}
+
+#[cfg(unix)]
+#[test]
+fn copy_feeds_the_desktops_clipboard_program() {
+    let sandbox = Sandbox::problem(ECHO, "", "");
+    let mut command = sandbox.command(crate::sandbox::KYOPRO, "bundle a --judge aoj --copy");
+    assert_eq!(
+        Output::of(command.env("PATH", crate::manual::path_with_clipboard(&sandbox)))
+            .exits(0)
+            .stdout,
+        ""
+    );
+    assert_eq!(sandbox.read("clipboard"), sandbox.read("src/bin/a.rs"));
+}

@@ -1,0 +1,20 @@
+//! End-to-end tests: the real command and real programs, in temporary workspaces.
+
+mod bundle;
+mod doc_examples;
+mod files;
+mod grids;
+mod harness;
+mod interactive;
+mod listen;
+#[cfg(unix)]
+mod manual;
+mod new;
+#[cfg(target_os = "linux")]
+mod processes;
+mod reports;
+mod sandbox;
+mod solutions;
+mod stress;
+mod verdicts;
+mod watch;

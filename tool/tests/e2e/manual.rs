@@ -1,0 +1,136 @@
+//! The README and the manual say only what is so.
+
+use crate::sandbox::{Background, KYOPRO, Output, Sandbox, repository};
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+
+/// A `PATH` on which `pbcopy` writes to the sandbox's file `clipboard`, and `kyopro` is ours.
+pub fn path_with_clipboard(sandbox: &Sandbox) -> String {
+    sandbox.write("bin/pbcopy", "#!/bin/sh\ncat > clipboard\n");
+    fs::set_permissions(
+        sandbox.root.join("bin/pbcopy"),
+        fs::Permissions::from_mode(0o755),
+    )
+    .unwrap();
+    symlink(KYOPRO, sandbox.root.join("bin/kyopro")).unwrap();
+    format!("{}:{}", sandbox.root.join("bin").display(), env!("PATH"))
+}
+
+/// The fenced blocks of one language in a page.
+fn blocks(page: &str, language: &str) -> Vec<String> {
+    let text = fs::read_to_string(repository().join(page)).unwrap();
+    let fenced = text.split("```").skip(1).step_by(2);
+    fenced
+        .filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'))
+        .map(str::to_owned)
+        .collect()
+}
+
+#[test]
+fn the_readmes_commands_work_in_order() {
+    let sandbox = Sandbox::checkout();
+    let path = path_with_clipboard(&sandbox);
+    let script = blocks("README.md", "sh").concat();
+    assert!(script.lines().count() > 8, "{script}");
+    for line in script
+        .lines()
+        .map(|line| line.split(" #").next().unwrap().trim())
+    {
+        // These would start this very test, or build the tool once more. The scripts run them.
+        if let Some((_, script)) = [
+            ("cargo test --workspace", ".ci/run"),
+            ("cargo install", "scripts/install"),
+        ]
+        .iter()
+        .find(|(start, _)| line.starts_with(start))
+        {
+            assert!(
+                sandbox.read(script).contains(line),
+                "{script} does not run `{line}`"
+            );
+            continue;
+        }
+        let line = line
+            .replace("cargo kyopro", "kyopro")
+            .replace("kyopro listen", "kyopro listen --port 0");
+        let mut command = sandbox.command("sh", "-c");
+        command.arg(format!("exec {line}")).env("PATH", &path);
+        match [("listen", "listening on"), ("--watch", "watching")]
+            .iter()
+            .find(|(word, _)| line.contains(word))
+        {
+            Some((_, ready)) => drop(Background::of(command).until(ready)),
+            None => drop(Output::of(&mut command).exits(0)),
+        }
+    }
+    assert!(sandbox.read("clipboard").contains("mod _proconio"));
+}
+
+#[test]
+fn the_readmes_failing_case_is_what_the_tool_prints() {
+    let sandbox = Sandbox::checkout();
+    let transcript = blocks("README.md", "console").remove(0);
+    let (command, shown) = transcript
+        .strip_prefix("$ cargo kyopro ")
+        .unwrap()
+        .split_once('\n')
+        .unwrap();
+    sandbox.edit(
+        "src/bin/maze.rs",
+        "let (mut len, mut cells) = (1, 1);",
+        "let (mut len, mut cells) = (1, 0);",
+    );
+    let printed = Output::of(sandbox.command(KYOPRO, command).env("CARGO", env!("CARGO")))
+        .exits(1)
+        .stdout;
+    let without_measures = |text: &str| {
+        let words: Vec<_> = text.split_whitespace().map(str::to_owned).collect();
+        words
+            .windows(2)
+            .filter(|pair| !["ms", "MiB"].contains(&&*pair[1]))
+            .map(|pair| pair[0].clone())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(without_measures(&printed), without_measures(shown));
+}
+
+#[test]
+fn every_toml_block_is_a_valid_problem_toml() {
+    let sandbox = Sandbox::problem("", "", "");
+    for page in ["README.md", "docs/commands.md"] {
+        let settings = blocks(page, "toml");
+        assert!(!settings.is_empty(), "{page} shows no settings");
+        for text in settings {
+            sandbox.settings(&text).kyopro("test").exits(0);
+        }
+    }
+}
+
+#[test]
+fn the_manual_has_every_command_and_flag() {
+    let (sandbox, manual) = (
+        Sandbox::empty(),
+        fs::read_to_string(repository().join("docs/commands.md")).unwrap(),
+    );
+    for command in [
+        "test",
+        "run",
+        "stress",
+        "new",
+        "listen",
+        "bundle",
+        "completions",
+    ] {
+        assert!(manual.contains(&format!("## {command}")), "{command}");
+        let help = sandbox.kyopro(&format!("{command} --help")).exits(0).stdout;
+        let flags = help
+            .lines()
+            .filter(|line| line.trim_start().starts_with('-'));
+        for flag in flags.filter_map(|line| {
+            line.split_whitespace()
+                .find(|word| word.starts_with("--") && *word != "--help")
+        }) {
+            assert!(manual.contains(flag), "{command} {flag}");
+        }
+    }
+}

@@ -1,0 +1,282 @@
+//! `kyopro new`, with and without a statement.
+
+use crate::sandbox::{KYOPRO, Output, Sandbox};
+
+const JAPANESE: &str = "B - 二つの和\n実行時間制限: 2.5 sec / メモリ制限: 256 MB\n\n問題文\n\n和と差を出力してください。\n\n\
+    入力例 1\n\n2\n3 4\n\n出力例 1\n\n7\n-1\n\n3 と 4 の和は 7 です。\n\n入力例 2\n\n1\n0 0\n\n出力例 2\n\n0\n0\n\n";
+
+const ENGLISH: &str = "Score : 200 points\n\nProblem Statement\n\nPrint the sum and the difference.\n\n\
+    Sample Input 1\n\n2\n3 4\n\nSample Output 1\n\n7\n-1\n\nThree and four make seven.\n\nSample Input 2\n\n1\n0 0\n\nSample Output 2\n\n0\n0\n";
+
+fn import(page: impl AsRef<[u8]>) -> (Sandbox, Output) {
+    let sandbox = Sandbox::bare();
+    let output = sandbox
+        .write("page.txt", page)
+        .kyopro("new b --statement page.txt");
+    (sandbox, output)
+}
+
+#[test]
+fn a_new_problem_and_all_its_skeletons_work() {
+    let sandbox = Sandbox::checkout();
+    let manifest = sandbox.read("Cargo.toml");
+    sandbox
+        .kyopro("new 1st")
+        .exits(0)
+        .has("created src/bin/1st.rs");
+    assert_eq!(
+        sandbox.read("Cargo.toml"),
+        manifest + "\n[[bin]]\nname = \"1st\"\npath = \"src/bin/1st.rs\"\ntest = false\n"
+    );
+    sandbox
+        .case("1st/1", "2\n3 4", "7")
+        .kyopro("new 1st --with gen,brute,checker")
+        .exits(0)
+        .has("kept src/bin/1st.rs");
+    sandbox.kyopro("test 1st").exits(0);
+    sandbox
+        .kyopro("stress 1st --runs 20")
+        .exits(0)
+        .lacks("warning");
+    sandbox
+        .case("1st/1", "2\n3 4", "8")
+        .kyopro("test 1st")
+        .exits(1)
+        .has("the checker rejects");
+
+    sandbox.kyopro("new guess --with interactor").exits(0);
+    let search = "let mut x = 0; loop { println!(\"? {x}\"); if line() == \"=\" { break } x += 1 } println!(\"! {x}\");";
+    sandbox
+        .solution("guess", search)
+        .write("samples/guess/1.in", "9")
+        .write("samples/guess/2.in", "999");
+    sandbox.kyopro("test guess --json").verdicts("AC WA");
+}
+
+#[test]
+fn a_package_of_ones_own_gets_a_package_for_helpers() {
+    let sandbox = Sandbox::bare();
+    sandbox
+        .kyopro("new a --with checker")
+        .exits(0)
+        .has("created tests/support/Cargo.toml")
+        .has("cargo add proconio");
+    sandbox
+        .solution("a", "println!(\"1\");")
+        .case("a/1", "", "2")
+        .kyopro("test")
+        .exits(1)
+        .has("the checker rejects");
+}
+
+#[test]
+fn the_users_template_and_manifest_style_are_kept() {
+    let sandbox = Sandbox::bare();
+    let manifest = "\u{feff}# mine\r\n[package]\r\nname   = 'mine' # aligned";
+    sandbox
+        .write("Cargo.toml", manifest)
+        .write("templates/solution.rs", "\u{feff}fn main() {} // mine\r\n")
+        .kyopro("new a")
+        .exits(0);
+    assert_eq!(sandbox.read("src/bin/a.rs"), "fn main() {} // mine\n");
+    let entry = "\r\n\r\n[[bin]]\r\nname = \"a\"\r\npath = \"src/bin/a.rs\"\r\ntest = false\r\n";
+    assert_eq!(sandbox.read("Cargo.toml"), format!("{manifest}{entry}"));
+}
+
+#[test]
+fn a_second_solution_shares_the_samples() {
+    let sandbox = Sandbox::problem("", "", "");
+    sandbox
+        .kyopro("new a-fast --with gen")
+        .exits(0)
+        .has("a-gen.rs");
+    assert_eq!(sandbox.list("samples"), [".keep", "a"]);
+}
+
+#[test]
+fn a_bad_name_is_refused_and_nothing_is_written() {
+    let sandbox = Sandbox::problem("", "", "");
+    let long = "x".repeat(65);
+    for name in [
+        "", "../up", "/abs", "a b", "a.b", "-a", "a\"\n", "\x1b[2J", "build", "deps", "NUL",
+        "kyopro", "A", "a-gen", &long,
+    ] {
+        Output::of(sandbox.command(KYOPRO, "new --").arg(name))
+            .exits(2)
+            .has("cannot name a problem")
+            .lacks("\x1b");
+    }
+    assert_eq!(
+        (sandbox.list("src/bin").len(), sandbox.list("samples").len()),
+        (1, 2)
+    );
+}
+
+#[test]
+fn every_way_to_copy_a_page_gives_the_same_samples() {
+    let both = format!("{JAPANESE}{ENGLISH}");
+    let utf16 = format!("\u{feff}{both}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let label = |copy: &str| {
+        ["1", "2"].iter().fold(both.clone(), |page, n| {
+            page.replace(&format!(" {n}\n\n"), &format!(" {n}{copy}"))
+        })
+    };
+    let pages = [
+        JAPANESE.to_owned(),
+        ENGLISH.to_owned(),
+        both.clone(),
+        format!("\u{feff}{}", both.replace('\n', "\r\n")),
+        label("Copy\n"),
+        label(" Copy\nCopy\n"),
+        label("\n\nCopy\n\n"),
+        both.replace("\n\n", "\n"),
+        JAPANESE
+            .replace("例 1", "例１")
+            .replace("例 2", "例\u{a0}2"),
+    ];
+    for page in pages.map(String::into_bytes).into_iter().chain([utf16]) {
+        let (sandbox, output) = import(&page);
+        output.exits(0).has("found 2 samples").lacks("check ");
+        let files = ["1.in", "1.out", "2.in", "2.out"]
+            .map(|file| sandbox.read(&format!("samples/b/{file}")));
+        assert_eq!(
+            files,
+            ["2\n3 4\n", "7\n-1\n", "1\n0 0\n", "0\n0\n"],
+            "{}",
+            String::from_utf8_lossy(&page)
+        );
+        assert_eq!(sandbox.list("samples/b").len(), 5);
+    }
+}
+
+#[test]
+fn limits_are_read_in_either_language_or_left_at_their_defaults() {
+    for (page, limits) in [
+        (
+            JAPANESE.to_owned(),
+            "time_limit_ms = 2500\nmemory_limit_mib = 256\n",
+        ),
+        (
+            format!("Time Limit: 3 sec / Memory Limit: 1024 MiB\n{ENGLISH}"),
+            "time_limit_ms = 3000\nmemory_limit_mib = 1024\n",
+        ),
+        (ENGLISH.to_owned(), ""),
+    ] {
+        let sandbox = Sandbox::bare();
+        sandbox
+            .write("page.txt", page)
+            .kyopro_on("new b --statement -", "page.txt")
+            .exits(0);
+        assert_eq!(
+            sandbox
+                .read("samples/b/problem.toml")
+                .split_once('\n')
+                .unwrap()
+                .1,
+            limits
+        );
+    }
+}
+
+#[test]
+fn samples_that_do_not_pair_up_write_nothing() {
+    for (page, cause) in [
+        ("just some text".to_owned(), "no samples"),
+        (
+            JAPANESE.replace("出力例 2", ""),
+            "sample input 2 has no sample output 2",
+        ),
+        (
+            ENGLISH.replace("Sample Input 1", ""),
+            "sample output 1 has no sample input 1",
+        ),
+        (
+            format!("{JAPANESE}{}", ENGLISH.replace("3 4", "5 6")),
+            "two different inputs for sample 1",
+        ),
+    ] {
+        let (sandbox, output) = import(page);
+        output.exits(2).has(cause).has("nothing was written");
+        assert_eq!(sandbox.list(""), ["Cargo.toml", "page.txt", "samples"]);
+        assert_eq!(sandbox.list("samples"), [".keep"]);
+    }
+}
+
+#[test]
+fn an_unclear_line_gets_a_warning_that_names_the_file() {
+    for (output, taken) in [
+        ("Yes\n\n1 2\n", "Yes\n"),
+        ("3\nAlice wins the game.\n", "3\n"),
+        ("\n何も出力しません。\n", ""),
+    ] {
+        let (sandbox, result) = import(format!("Sample Input 1\n1\nSample Output 1\n{output}"));
+        result.exits(0).has("warning: check samples/b/1.out");
+        assert_eq!(sandbox.read("samples/b/1.out"), taken);
+    }
+}
+
+#[test]
+fn importing_again_overwrites_nothing() {
+    let (sandbox, _) = import(JAPANESE);
+    let edited = [
+        ("src/bin/b.rs", "my work"),
+        ("samples/b/1.out", "my answer"),
+        (
+            "samples/b/problem.toml",
+            "time_limit_ms = 9\nmemory_limit_mib = 9\n",
+        ),
+    ];
+    for (path, content) in edited {
+        sandbox.write(path, content);
+    }
+    let manifest = sandbox.read("Cargo.toml");
+    sandbox
+        .kyopro("new b --statement page.txt")
+        .exits(0)
+        .has("samples/b/1.out differs")
+        .has("problem.toml differs");
+    assert_eq!(
+        edited.map(|(path, _)| sandbox.read(path)),
+        edited.map(|(_, content)| content)
+    );
+    assert_eq!(sandbox.read("Cargo.toml"), manifest);
+}
+
+#[test]
+fn imports_at_once_and_imports_killed_halfway_leave_the_manifest_whole() {
+    let sandbox = Sandbox::bare();
+    let entries = || {
+        sandbox.read("Cargo.toml").parse::<toml::Table>().unwrap()["bin"]
+            .as_array()
+            .unwrap()
+            .len()
+    };
+    let running: Vec<_> = (0..20)
+        .map(|number| sandbox.spawn(&format!("new p{number}")))
+        .collect();
+    running
+        .into_iter()
+        .for_each(|import| drop(import.finish().exits(0)));
+    assert_eq!(entries(), 20);
+    for number in 0..40 {
+        let import = sandbox.spawn(&format!("new killed{number}"));
+        std::thread::sleep(std::time::Duration::from_micros(number * 400));
+        drop(import);
+        assert!(entries() >= 20 + number as usize);
+        sandbox.kyopro(&format!("new killed{number}")).exits(0);
+    }
+    assert_eq!(
+        (
+            entries(),
+            sandbox
+                .list("src/bin")
+                .iter()
+                .filter(|name| name.ends_with(".rs"))
+                .count()
+        ),
+        (60, 60)
+    );
+}

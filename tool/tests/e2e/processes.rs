@@ -1,0 +1,132 @@
+//! What the tool uses and leaves behind, as Linux's `/proc` shows it.
+
+use crate::harness::HARNESS;
+use crate::sandbox::{Background, KYOPRO, Output, PATIENCE, Sandbox};
+use std::fs;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+/// Starts a child, and one that leaves the process group, and writes down all three pids.
+const BREED: &str = r#"
+    use std::{os::unix::process::CommandExt, process::Command};
+    let child = Command::new("sleep").arg("1000").spawn().unwrap().id();
+    let stray = Command::new("sleep").arg("1000").process_group(0).spawn().unwrap().id();
+    std::fs::write("draft", format!("{} {child} {stray}", std::process::id())).unwrap();
+    std::fs::rename("draft", "pids").unwrap();"#;
+
+fn await_pids(sandbox: &Sandbox) {
+    let started = Instant::now();
+    while !sandbox.has("pids") {
+        assert!(started.elapsed() < PATIENCE, "the solution never ran");
+        sleep(Duration::from_millis(10));
+    }
+}
+
+#[track_caller]
+fn assert_nothing_is_left(sandbox: &Sandbox) {
+    for pid in sandbox.read("pids").split(' ') {
+        assert!(
+            !fs::exists(format!("/proc/{pid}")).unwrap(),
+            "process {pid} lives"
+        );
+    }
+    assert_eq!(sandbox.list(&sandbox.tmp), [""; 0]);
+    fs::remove_file(sandbox.root.join("pids")).unwrap();
+}
+
+#[test]
+fn children_neither_delay_a_verdict_nor_outlive_it() {
+    let sandbox = Sandbox::problem(BREED, "", "");
+    sandbox.kyopro("test --json").verdicts("AC");
+    assert_nothing_is_left(&sandbox);
+    sandbox
+        .solution("a", &format!("{BREED} loop {{}}"))
+        .settings("time_limit_ms = 200")
+        .kyopro("test --json")
+        .verdicts("TLE");
+    assert_nothing_is_left(&sandbox);
+}
+
+#[test]
+fn a_signal_leaves_no_process_and_no_file() {
+    let sandbox = Sandbox::problem(&format!("{BREED} sleep(1000000);"), "", "");
+    sandbox
+        .settings("time_limit_ms = 1000000")
+        .helper("a-gen", "println!(\"{}\", arg(1));");
+    let commands = [
+        "test",
+        "test --watch",
+        "run a",
+        "stress a --runs 1",
+        "bundle a --judge aoj",
+    ];
+    let commands = commands
+        .map(|arguments| sandbox.command(KYOPRO, arguments))
+        .into_iter()
+        .chain([sandbox.command(&*HARNESS, "")]);
+    for (command, (signal, status)) in commands.zip(
+        [("INT", 130), ("TERM", 143), ("HUP", 129)]
+            .into_iter()
+            .cycle(),
+    ) {
+        let running = Background::of(command);
+        await_pids(&sandbox);
+        running.signal(signal);
+        running.finish().exits(status).lacks("RE ");
+        assert_nothing_is_left(&sandbox);
+    }
+}
+
+#[test]
+fn a_child_that_allocates_without_end_is_stopped() {
+    let body = r#"
+        if std::env::args().len() > 1 { loop { black_box(vec![1u8; 1 << 20].leak()); } }
+        std::process::Command::new(std::env::current_exe().unwrap()).arg("child").status();"#;
+    Sandbox::problem(body, "", "")
+        .settings("memory_limit_mib = 64")
+        .kyopro("test --json")
+        .verdicts("MLE");
+}
+
+#[test]
+fn a_hundred_megabytes_in_and_out_keep_the_tool_small() {
+    let body = "std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap();";
+    let (tokens, one_token) = ("123456789\r\n".repeat(10_000_000), "x".repeat(100_000_000));
+    let sandbox = Sandbox::problem(body, &tokens, &tokens);
+    sandbox
+        .case("a/2", &one_token, one_token.clone() + "y")
+        .settings("time_limit_ms = 30000\nmemory_limit_mib = 16");
+    let mut running = sandbox.spawn("test");
+    let mut peak_kib = 0;
+    while running.child.try_wait().unwrap().is_none() {
+        let status = fs::read_to_string(format!("/proc/{}/status", running.child.id())).unwrap();
+        let line = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+        peak_kib = line.map_or(peak_kib, |kib| kib.trim().parse().unwrap());
+        sleep(Duration::from_millis(5));
+    }
+    running
+        .finish()
+        .exits(1)
+        .has("AC  a::1")
+        .has("WA  a::2")
+        .has("byte 100000001");
+    assert!((1..64 << 10).contains(&peak_kib), "{peak_kib} KiB");
+}
+
+#[test]
+fn one_core_and_many_give_the_same_counterexample() {
+    let found = ["0", "0-1023"].map(|cores| {
+        let sandbox =
+            crate::stress::sum_problem("if numbers.len() > 2 && sum % 17 == 3 { sum += 1 }");
+        Output::of(
+            sandbox
+                .command("taskset", "-c")
+                .args([cores, KYOPRO, "stress", "a", "--seed", "5"]),
+        )
+        .exits(1);
+        sandbox.read("samples/a/stress-1.in")
+    });
+    assert_eq!(found[0], found[1]);
+}

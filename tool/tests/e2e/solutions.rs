@@ -1,0 +1,210 @@
+//! The solutions, beyond their samples.
+
+use crate::grids::{self, scattered, serpentine};
+use crate::sandbox::{Output, Sandbox, cargo_executables, repository};
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::LazyLock;
+
+const RIGHT_TURNS: [&str; 2] = ["right_turn", "right_turn-sweep"];
+
+/// With overflow checks, as the bounds on the integer types are part of what is tested.
+static OPTIMISED: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+    cargo_executables(
+        "build --release --config=profile.release.overflow-checks=true --package=solutions --package=support",
+    )
+});
+
+fn feed(mut command: Command, input: impl AsRef<[u8]>) -> Output {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, input).unwrap();
+    Output::of(command.stdin(file.reopen().unwrap()))
+}
+
+fn run(name: &str, input: impl AsRef<[u8]>) -> Output {
+    feed(
+        Command::new(
+            OPTIMISED
+                .iter()
+                .find(|path| path.file_stem().unwrap() == name)
+                .unwrap(),
+        ),
+        input,
+    )
+}
+
+fn answer(name: &str, input: impl AsRef<[u8]>) -> i64 {
+    run(name, input).exits(0).stdout.trim().parse().unwrap()
+}
+
+#[test]
+fn agree_with_their_brute_forces() {
+    let sandbox = Sandbox::checkout();
+    for solution in [
+        "maze",
+        "bit_sugoroku --max-size 100",
+        "right_turn",
+        "right_turn-sweep",
+    ] {
+        sandbox
+            .kyopro(&format!("stress {solution} --seed 1 --runs 400"))
+            .exits(0)
+            .has("-brute")
+            .has("400 runs passed");
+    }
+    sandbox
+        .kyopro("stress maze --seed 1 --runs 6 --max-size 500")
+        .exits(0);
+    sandbox
+        .kyopro("stress right_turn --against right_turn-sweep --seed 1 --runs 8 --max-size 2000")
+        .exits(0);
+}
+
+#[test]
+fn bit_sugoroku_has_the_known_values() {
+    let inputs: Vec<_> = (1..=10_000).collect();
+    let answers: Vec<_> = std::thread::scope(|scope| {
+        let solve = |part: &[i32]| {
+            Vec::from_iter(part.iter().map(|n| answer("bit_sugoroku", n.to_string())))
+        };
+        let threads: Vec<_> = inputs
+            .chunks(5000)
+            .map(|part| scope.spawn(move || solve(part)))
+            .collect();
+        threads
+            .into_iter()
+            .flat_map(|thread| thread.join().unwrap())
+            .collect()
+    });
+    assert_eq!([answers[0], answers[9986], answers[9999]], [1, 1612, 1610]);
+    assert_eq!(answers.iter().max(), Some(&1612));
+    assert_eq!(answers.iter().filter(|&&answer| answer == -1).count(), 4490);
+}
+
+#[test]
+fn maze_solves_the_largest_inputs() {
+    assert_eq!(answer("maze", grids::maze(500, scattered(0))), 999);
+    // 249 whole rows, the gaps between them, and two cells down to the goal.
+    assert_eq!(
+        answer("maze", grids::maze(500, serpentine(500))),
+        249 * 501 + 2
+    );
+    let dense = grids::scattered_maze(500, 35);
+    assert_eq!(answer("maze", &dense), answer("maze-brute", &dense));
+}
+
+#[test]
+fn right_turn_solutions_agree_at_full_size() {
+    let thin = [
+        grids::right_turn(2, 2000, scattered(1)),
+        grids::right_turn(2000, 2, scattered(1)),
+    ];
+    let square = [1, 10, 50, 90].map(|percent| grids::right_turn(2000, 2000, scattered(percent)));
+    for input in
+        square
+            .iter()
+            .chain(&thin)
+            .chain([&grids::right_turn(2000, 2000, serpentine(2000))])
+    {
+        assert_eq!(
+            answer("right_turn", input),
+            answer("right_turn-sweep", input)
+        );
+    }
+    for name in RIGHT_TURNS {
+        assert_eq!(
+            answer(name, grids::right_turn(2000, 2000, scattered(0))),
+            15_984_004_000_000
+        );
+        assert_eq!(answer(name, &thin[0]), answer("right_turn-brute", &thin[0]));
+    }
+}
+
+#[test]
+fn sizes_far_past_the_contest_work() {
+    let open = grids::right_turn(10_000, 10_000, |_, _| false);
+    for name in RIGHT_TURNS {
+        // Every cell is the corner of 9999 × 9999 routes.
+        assert_eq!(answer(name, &open), 10_000 * 10_000 * 9999 * 9999);
+        assert_eq!(answer(name, grids::right_turn(1, 10_000, |_, _| false)), 0);
+    }
+    assert_eq!(answer("maze", grids::maze(10_000, |_, _| false)), 19_999);
+    assert!(answer("bit_sugoroku", "10000000") >= -1);
+}
+
+#[cfg(unix)]
+#[test]
+fn right_turn_fits_a_small_stack_in_a_debug_build() {
+    let debug = cargo_executables("build --bin=right_turn").remove(0);
+    for (n, m) in [(10_000, 3), (3, 10_000)] {
+        let mut command = Command::new("sh");
+        command
+            .args(["-c", "ulimit -s 256 && exec \"$0\""])
+            .arg(&debug);
+        feed(command, grids::right_turn(n, m, |_, _| false))
+            .exits(0)
+            .has(&(30_000 * 9999 * 2).to_string());
+    }
+}
+
+#[test]
+fn untidy_input_gives_the_same_answer() {
+    for name in ["maze", "bit_sugoroku", "right_turn", "right_turn-sweep"] {
+        let sample = repository()
+            .join("samples")
+            .join(name.trim_end_matches("-sweep"))
+            .join("1.in");
+        let clean = std::fs::read_to_string(sample).unwrap();
+        for untidy in [
+            clean.replace('\n', "\r\n"),
+            clean.replace('\n', " \t\n\n"),
+            clean.trim_end().to_owned(),
+            format!("\u{feff}{clean}"),
+            format!("\u{feff}\r\n{clean}"),
+        ] {
+            assert_eq!(
+                answer(name, &untidy),
+                answer(name, &clean),
+                "{name} on {untidy:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn malformed_input_is_named_and_not_answered() {
+    let right_turn = [
+        ("2 2\n..\n", "too few rows"),
+        ("2 2\n..\n...\n", "row 2 has length 3, not 2"),
+        ("2 2\n.x\n..\n", "row 1 has a character"),
+        ("0 2\n", "N must be from 1 to 10000"),
+        ("2 10001\n", "M must be from 1 to 10000"),
+        ("2", "M is missing"),
+    ];
+    let maze = [
+        ("2\nSG\n", "too few rows"),
+        ("2\nSG\n.\n", "row 2 has length 1, not 2"),
+        ("2\nSG\n．.\n", "row 2 has a character"),
+        ("2\n.G\n..\n", "exactly one S, found 0"),
+        ("2\nSG\n.G\n", "exactly one G, found 2"),
+        ("2\nS#\n#G\n", "unreachable"),
+        ("0\n", "N must be"),
+        ("99999999999\n", "N must be"),
+    ];
+    let bit_sugoroku = [
+        ("0", "N must be"),
+        ("10000001", "N must be"),
+        ("-3", "N must be"),
+        ("", "N is missing"),
+    ];
+    for (name, inputs) in [
+        ("maze", &maze[..]),
+        ("bit_sugoroku", &bit_sugoroku),
+        (RIGHT_TURNS[0], &right_turn),
+        (RIGHT_TURNS[1], &right_turn),
+    ] {
+        for (input, cause) in inputs {
+            assert_eq!(run(name, input).exits(101).has(cause).stdout, "");
+        }
+    }
+}

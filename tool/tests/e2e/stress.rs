@@ -1,0 +1,240 @@
+//! `kyopro stress`.
+
+use crate::sandbox::{Output, Sandbox};
+
+const GENERATOR: &str =
+    "for i in 0..arg(2) { println!(\"{}\", (arg(1) * 31 + i * 7919).pow(2) % 101); }";
+
+/// The problem `a`, to sum some numbers, with `bug` planted in its solution.
+pub fn sum_problem(bug: &str) -> Sandbox {
+    let sum = |bug| {
+        format!(
+            "let numbers: Vec<u64> = read().lines().map(|line| line.parse().unwrap()).collect();
+             let mut sum: u64 = numbers.iter().sum(); {bug} println!(\"{{sum}}\");"
+        )
+    };
+    let sandbox = Sandbox::problem(&sum(bug), "", "0");
+    sandbox
+        .helper("a-gen", GENERATOR)
+        .helper("a-brute", &sum(""));
+    sandbox
+}
+
+/// Plants a bug that the numbered examples miss, and returns the input that exposes it.
+fn catch(problem: &str, examples: u32, from: &str, to: &str) -> String {
+    let sandbox = Sandbox::checkout();
+    sandbox.edit(&format!("src/bin/{problem}.rs"), from, to);
+    let dir = sandbox.root.join("samples").join(problem);
+    for edge_case in sandbox.list(&dir).iter().filter(|name| name.contains('_')) {
+        std::fs::remove_file(dir.join(edge_case)).unwrap();
+    }
+    for case in 1..=examples {
+        sandbox
+            .kyopro(&format!("test {problem} --case {case}"))
+            .exits(0);
+    }
+    sandbox
+        .kyopro(&format!("stress {problem} --seed 1"))
+        .exits(1)
+        .has("--seed 1")
+        .has("stress-1.in");
+    sandbox
+        .kyopro(&format!("test {problem} --case stress-1"))
+        .exits(1);
+    sandbox.read(&format!("samples/{problem}/stress-1.in"))
+}
+
+#[test]
+fn catches_a_maze_whose_search_starts_in_the_corner() {
+    let input = catch(
+        "maze",
+        5,
+        "shortest_path(open, width, start, goal)",
+        "shortest_path(open, width, width, goal)",
+    );
+    assert!(input.starts_with("2\n"), "{input}");
+}
+
+#[test]
+fn catches_a_bit_sugoroku_that_looks_for_the_goal_only_after_a_move() {
+    assert_eq!(
+        catch(
+            "bit_sugoroku",
+            3,
+            "if square == n {",
+            "if square == n && visited > 1 {"
+        ),
+        "1\n"
+    );
+}
+
+#[test]
+fn catches_a_right_turn_that_mixes_up_rows_and_columns() {
+    let input = catch(
+        "right_turn",
+        2,
+        "for y in (0..n).map(",
+        "for y in (0..n.min(m)).map(",
+    );
+    assert!(input.matches(['.', '#']).count() <= 10, "{input}");
+}
+
+#[test]
+fn a_late_failure_is_shrunk_and_saved_without_overwriting() {
+    let sandbox = sum_problem("if numbers.len() >= 3 { sum += 1 }");
+    sandbox.write("samples/a/stress-1.out", "mine");
+    sandbox
+        .kyopro("stress a --seed 3 --runs 1 --max-size 500")
+        .exits(1)
+        .has("size 3")
+        .has("saved as samples/a/stress-2.in");
+    let sum: u64 = sandbox
+        .read("samples/a/stress-2.in")
+        .lines()
+        .map(|line| line.parse::<u64>().unwrap())
+        .sum();
+    assert_eq!(
+        [
+            sandbox.read("samples/a/stress-1.out"),
+            sandbox.read("samples/a/stress-2.out")
+        ],
+        ["mine".into(), format!("{sum}\n")]
+    );
+    sandbox
+        .kyopro("stress a --seed 3 --runs 1 --max-size 500")
+        .exits(1)
+        .has("already saved as samples/a/stress-2.in");
+}
+
+#[test]
+fn the_problems_tolerance_and_checker_apply() {
+    let sandbox = sum_problem("let sum = sum as f64 + 1e-9;");
+    sandbox
+        .settings("tolerance = 1e-6")
+        .kyopro("stress a --runs 20")
+        .exits(0)
+        .has("20 runs passed");
+    sandbox
+        .helper("a-checker", "exit(1)")
+        .kyopro("stress a --runs 20")
+        .exits(1)
+        .has("the checker rejects");
+    sandbox
+        .helper("a-checker", "exit(7)")
+        .kyopro("stress a --runs 20")
+        .exits(2)
+        .has("a-checker (seed");
+}
+
+#[test]
+fn against_names_another_solution() {
+    let sandbox = sum_problem("");
+    sandbox
+        .solution("a-zero", "println!(\"0\");")
+        .kyopro("stress a-zero --against a --seed 1")
+        .exits(1)
+        .has("a-zero against a:");
+}
+
+#[test]
+fn with_no_reference_it_finds_crashes_and_keeps_the_samples_passing() {
+    let sandbox = sum_problem("assert!(numbers.len() < 4);");
+    std::fs::remove_file(sandbox.root.join("tests/support/src/bin/a-brute.rs")).unwrap();
+    let output = sandbox
+        .kyopro("stress a --seed 1")
+        .exits(1)
+        .has("nothing to compare against")
+        .has("RE ");
+    output.has("samples/a/unanswered/stress-1.in");
+    assert_eq!(
+        sandbox
+            .read("samples/a/unanswered/stress-1.in")
+            .lines()
+            .count(),
+        4
+    );
+    sandbox.kyopro("test").exits(0);
+}
+
+#[test]
+fn a_time_limit_is_found_at_the_largest_size() {
+    let sandbox = sum_problem("while numbers.len() == 50 {}");
+    sandbox
+        .settings("time_limit_ms = 200")
+        .kyopro("stress a --against a --runs 1 --max-size 50")
+        .exits(1)
+        .has("TLE a");
+}
+
+#[test]
+fn an_interactor_needs_no_reference() {
+    let sandbox = Sandbox::bare();
+    sandbox
+        .solution(
+            "a",
+            "println!(\"{}\", line().parse::<u64>().unwrap().min(4));",
+        )
+        .helper("a-gen", "println!(\"{}\", arg(1) % 9);");
+    sandbox.helper(
+        "a-interactor",
+        "print!(\"{}\", file(1)); exit((line() != file(1).trim()).into())",
+    );
+    sandbox
+        .kyopro("stress a --seed 1")
+        .exits(1)
+        .lacks("nothing to compare")
+        .has("samples/a/stress-1.in");
+    sandbox.kyopro("test --json").verdicts("WA");
+}
+
+#[test]
+fn a_broken_helper_is_named_as_the_culprit() {
+    let sandbox = Sandbox::problem("", "", "");
+    sandbox
+        .settings("time_limit_ms = 100")
+        .kyopro("stress a")
+        .exits(2)
+        .has("the generator a-gen is missing")
+        .has("new a --with gen");
+    sandbox
+        .helper("a-gen", GENERATOR)
+        .kyopro("stress a --against a-brute")
+        .exits(2)
+        .has("a-brute");
+    let blames = |culprit: &str, output: Output| output.exits(2).has("IE  ").has(culprit);
+    for fault in ["panic!()", "sleep(1000000)", "nonsense"] {
+        blames(
+            "a-brute",
+            sandbox
+                .helper("a-gen", GENERATOR)
+                .helper("a-brute", fault)
+                .kyopro("stress a"),
+        );
+        blames(
+            "a-gen",
+            sandbox
+                .helper("a-gen", fault)
+                .helper("a-brute", "")
+                .kyopro("stress a"),
+        );
+    }
+    assert_eq!(sandbox.list("samples/a"), ["1.in", "1.out", "problem.toml"]);
+}
+
+#[test]
+fn a_generator_that_ignores_its_seed_gets_a_warning() {
+    let sandbox = sum_problem("");
+    sandbox
+        .kyopro("stress a --runs 3")
+        .exits(0)
+        .lacks("warning");
+    sandbox
+        .helper("a-gen", "println!(\"{}\", arg(2));")
+        .kyopro("stress a --runs 3")
+        .exits(0)
+        .has("every seed gave the same input");
+    sandbox
+        .helper("a-gen", "println!(\"{}\", std::process::id());")
+        .kyopro("stress a --runs 3")
+        .has("one seed gave two inputs");
+}

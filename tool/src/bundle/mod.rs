@@ -1,13 +1,15 @@
 //! Makes one file of a solution and the parts of its libraries that a judge lacks.
 //!
 //! ```text
-//! crates → load (cfg, scan, outline) → tree → reach (resolve) → emit, solution → compile
+//! crates → load (cfg, scan, outline) → tree → reach (resolve, condition, spare)
+//!        → emit (rules), minify, notice, solution → compile
 //! ```
 //!
 //! The libraries are the real ones, from Cargo's copy, so what is submitted is what was tested.
 
 mod cfg;
 mod compile;
+mod condition;
 mod crates;
 mod emit;
 mod fastout;

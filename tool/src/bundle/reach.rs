@@ -4,6 +4,7 @@
 //! is, and kept code calls a method of that name. A trait's impl is kept whole if all the
 //! types and traits in its header are, so what stays behaves as it did.
 
+use super::condition::{Condition, conditions};
 use super::crates::{CrateId, SOLUTION};
 use super::resolve::{Context, Meaning, Resolver, Target, extern_target};
 use super::scan::Path;
@@ -34,9 +35,6 @@ pub enum Need {
     Macro { krate: CrateId, name: String },
 }
 
-/// It holds if, in every inner list, some unit is live.
-type Condition = Vec<Vec<Id>>;
-
 struct Marker<'t, 'a> {
     tree: &'t Tree<'a>,
     resolver: Resolver<'t, 'a>,
@@ -48,7 +46,6 @@ struct Marker<'t, 'a> {
     /// Those that a crate calls, or that any crate above it does.
     methods_in_crate: HashMap<CrateId, HashSet<&'t str>>,
     traits_sought: HashSet<(Id, Id)>,
-    /// For impls and blocks: conditions, of which any keeps it.
     conditions: HashMap<Id, Vec<Condition>>,
 }
 
@@ -320,65 +317,15 @@ impl<'t> Marker<'t, '_> {
     }
 
     fn condition_holds(&mut self, id: Id) -> bool {
-        if !self.conditions.contains_key(&id) {
-            let conditions = self.conditions_of(id);
-            self.conditions.insert(id, conditions);
-        }
+        let conditions = self
+            .conditions
+            .entry(id)
+            .or_insert_with(|| conditions(self.tree, id));
         let some_is_live =
             |units: &Vec<Id>| units.iter().any(|unit| self.reach.live.contains(unit));
-        self.conditions[&id]
+        conditions
             .iter()
             .any(|condition| condition.iter().all(some_is_live))
-    }
-
-    fn conditions_of(&mut self, id: Id) -> Vec<Condition> {
-        let unit = &self.tree[id];
-        match &unit.kind {
-            Kind::InherentImpl(paths) => vec![self.types_in(id, paths)],
-            // Nothing is known about it, so it stays.
-            Kind::Block {
-                impls,
-                defines: false,
-            } if impls.is_empty() => vec![vec![]],
-            Kind::Block { impls, .. } => {
-                let condition = |header| match self.types_in(id, header) {
-                    // A macro's `impl Add for $t`: the type is among the arguments.
-                    types if types.is_empty() => {
-                        let arguments = self.types_in(id, &unit.references.paths).concat();
-                        Vec::from_iter((!arguments.is_empty()).then_some(arguments))
-                    }
-                    types => types,
-                };
-                impls.iter().map(condition).collect()
-            }
-            _ => vec![],
-        }
-    }
-
-    /// For each of `paths` that leads to a type or a trait in the tree, what it may mean.
-    fn types_in(&mut self, id: Id, paths: &BTreeSet<Path>) -> Condition {
-        let tree = self.tree;
-        let mut condition = vec![];
-        for path in paths {
-            let meanings = self.resolver.resolve(Context::of(tree, id), path, false);
-            let units: Vec<_> = meanings.iter().map_while(Meaning::unit).collect();
-            let is_type = |&unit: &Id| {
-                matches!(
-                    tree[unit].kind,
-                    Kind::Type | Kind::Trait { .. } | Kind::Block { .. }
-                )
-            };
-            match units[..] {
-                [alias] if alias != id && matches!(tree[alias].kind, Kind::Alias) => {
-                    condition.extend(self.types_in(alias, &tree[alias].references.paths));
-                }
-                [_, ..] if units.len() == meanings.len() && units.iter().all(is_type) => {
-                    condition.push(units)
-                }
-                _ => {}
-            }
-        }
-        condition
     }
 }
 

@@ -158,12 +158,12 @@ fn judge_all<'a>(
     let mut results: Vec<(&Task, Judgement)> = vec![];
     let judge = |index: usize| Ok((tasks[index], tasks[index].judge(programs)?));
     let show = |(task, judgement): (&'a Task, Judgement)| {
-        let text = if json {
-            record(task, &judgement)
-        } else {
-            line(task, &judgement, width)
-        };
-        bar.suspend(|| println!("{text}"));
+        // What does not compile gets one report, and not a line for each case.
+        if json {
+            bar.suspend(|| println!("{}", record(task, &judgement)));
+        } else if judgement.compiler.is_none() {
+            bar.suspend(|| println!("{}", line(task, &judgement, width)));
+        }
         bar.inc(1);
         results.push((task, judgement));
     };

@@ -1,6 +1,6 @@
 //! A problem as the Competitive Companion browser extension posts it.
 
-use super::{Draft, Sample};
+use super::draft::{Draft, Sample};
 use serde::Deserialize;
 use std::num::NonZeroU32;
 

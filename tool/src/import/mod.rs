@@ -1,47 +1,26 @@
 //! Adds problems to the workspace. It only ever creates files and appends to them.
 
+mod change;
 pub mod companion;
+mod draft;
 pub mod name;
 mod program;
 pub mod server;
 pub mod statement;
 
+pub use change::Change;
+pub use draft::Draft;
+
 use crate::problem::{Case, SETTINGS, Settings};
 use crate::store;
-use crate::text::{self, shown, visible};
+use crate::text::{self, shown};
 use crate::workspace::{Role, Workspace};
 use anyhow::{Context, Result};
+use change::create_if_absent;
+use draft::{Sample, title_line};
 use std::fmt::Write;
 use std::num::NonZeroU32;
-use std::path::{Path, PathBuf};
-
-/// What is known about a problem that is to be added.
-#[derive(Default)]
-pub struct Draft {
-    pub title: Option<String>,
-    pub url: Option<String>,
-    pub time_limit_ms: Option<NonZeroU32>,
-    pub memory_limit_mib: Option<NonZeroU32>,
-    pub interactive: bool,
-    pub samples: Vec<Sample>,
-}
-
-#[derive(PartialEq)]
-pub struct Sample {
-    pub name: String,
-    pub input: String,
-    pub output: String,
-}
-
-/// What happened to one file.
-pub enum Change {
-    Created(PathBuf),
-    Extended(PathBuf),
-    /// It was there already.
-    Kept(PathBuf),
-    /// It was there already and says something else than the import, so it stays as it is.
-    Differs(PathBuf),
-}
+use std::path::Path;
 
 /// Adds whatever `name` still lacks of `draft` and of the helpers in `roles`. The caller
 /// holds the workspace's lock.
@@ -76,11 +55,6 @@ pub fn add(
         changes.extend(program::helper(workspace, problem, role)?);
     }
     Ok(changes)
-}
-
-/// The first line of the `problem.toml` of a problem with this title.
-fn title_line(title: &str) -> String {
-    format!("# {}\n", visible(title))
 }
 
 fn add_settings(dir: &Path, draft: &Draft) -> Result<Change> {
@@ -160,12 +134,4 @@ fn add_sample(dir: &Path, existing: Option<&Case>, sample: &Sample) -> Result<Ve
         .into_iter()
         .map(|(path, content)| create_if_absent(path, &content))
         .collect()
-}
-
-fn create_if_absent(path: PathBuf, content: &str) -> Result<Change> {
-    if path.exists() {
-        return Ok(Change::Kept(path));
-    }
-    store::create(&path, content.as_bytes())?;
-    Ok(Change::Created(path))
 }

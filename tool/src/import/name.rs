@@ -1,6 +1,6 @@
 //! Which names a problem may have, and which one a received problem gets.
 
-use super::{Draft, title_line};
+use super::draft::{Draft, title_line};
 use crate::problem::{SETTINGS, Settings};
 use crate::text;
 use crate::url::Url;

@@ -1,6 +1,7 @@
 //! Adds a program: its source, from a template, and its `[[bin]]` entry.
 
-use super::{Change, Draft, create_if_absent};
+use super::change::{Change, create_if_absent};
+use super::draft::Draft;
 use crate::store;
 use crate::text::{self, shown, visible};
 use crate::workspace::{self, Manifest, Package, Role, SUPPORT, Workspace};

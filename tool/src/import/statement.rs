@@ -3,7 +3,7 @@
 //! A copied page has lost its boxes. A sample starts at its heading, and where an output
 //! ends and its explanation begins has to be judged from the text.
 
-use super::{Draft, Sample};
+use super::draft::{Draft, Sample};
 use anyhow::{Result, bail, ensure};
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;

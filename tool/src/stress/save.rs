@@ -1,6 +1,6 @@
 //! Keeps a counterexample among the problem's samples.
 
-use super::{Counterexample, hash};
+use super::search::{Counterexample, hash};
 use crate::problem::Case;
 use crate::{store, workspace};
 use anyhow::Result;

@@ -3,7 +3,7 @@
 //! Only the generator knows what a valid input is, so nothing is cut out of one. This
 //! generates a fixed set of inputs at the sizes below, and judges them shortest first.
 
-use super::{Counterexample, Finding, Round, Stress, hash};
+use super::search::{Counterexample, Finding, Round, Stress, hash};
 use crate::parallel;
 use crate::verdict::Verdict;
 use anyhow::{Result, ensure};

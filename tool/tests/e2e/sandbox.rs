@@ -370,7 +370,7 @@ impl Background {
         }
     }
 
-    #[cfg(unix)]
+    #[cfg(target_os = "linux")]
     pub fn signal(&self, name: &str) {
         Output::of(
             Command::new("sh")

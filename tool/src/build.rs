@@ -4,8 +4,9 @@
 //! one is still in `target/`.
 
 use crate::process;
+use crate::text::shown;
 use crate::workspace::Package;
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -108,10 +109,16 @@ pub fn build(package: &Package, names: &[&str], profile: Profile) -> Result<Buil
         let backdated = build_batch(package, batch, profile, &mut built)?;
         if !backdated.is_empty() {
             for source in backdated {
-                File::options()
+                let touched = File::options()
                     .write(true)
-                    .open(source)?
-                    .set_modified(SystemTime::now())?;
+                    .open(&source)
+                    .and_then(|file| file.set_modified(SystemTime::now()));
+                touched.with_context(|| {
+                    format!(
+                        "cannot mark {} as changed, for Cargo to build it",
+                        shown(&source)
+                    )
+                })?;
             }
             build_batch(package, batch, profile, &mut built)?;
         }
@@ -145,7 +152,6 @@ fn build_batch(
     };
     let run = process::run_tool(command)?;
 
-    let own_library = package.dir.join("src/lib.rs");
     let mut executables = BTreeMap::new();
     let mut errors = BTreeMap::<Option<String>, Vec<String>>::new(); // `None` is any library.
     let mut backdated = vec![];
@@ -160,16 +166,11 @@ fn build_batch(
                 features,
                 fresh,
             }) => {
-                let own = executable.is_some() || target.src_path == own_library;
-                if own
-                    && fresh
-                    && filenames
-                        .iter()
-                        .any(|file| placed_after(&target.src_path, file))
-                {
-                    backdated.push(target.src_path.clone());
-                }
                 if let Some(executable) = executable {
+                    let sources = sources_of(&executable).into_iter().chain([target.src_path]);
+                    backdated.extend(
+                        sources.filter(|source| fresh && placed_after(source, &executable)),
+                    );
                     executables.insert(target.name, executable);
                 } else if target.is_library() {
                     let library = built.libraries.entry(package_id).or_default();
@@ -201,6 +202,20 @@ fn build_batch(
         built.binaries.insert(name.to_owned(), result);
     }
     Ok(backdated)
+}
+
+/// The user's files that went into an executable, from the make rule that Cargo writes beside it.
+fn sources_of(executable: &Path) -> Vec<PathBuf> {
+    let rule = std::fs::read_to_string(executable.with_extension("d")).unwrap_or_default();
+    let paths = rule
+        .split_once(": ")
+        .unwrap_or_default()
+        .1
+        .replace("\\ ", "\0");
+    let paths = paths
+        .split_ascii_whitespace()
+        .map(|path| PathBuf::from(path.replace('\0', " ")));
+    paths.filter(|path| path.is_file()).collect()
 }
 
 /// Whether `source` came to its place after `product` was made.

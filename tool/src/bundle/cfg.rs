@@ -38,16 +38,27 @@ impl Condition {
     }
 }
 
-/// Whether settled attributes, at the start of `item`, compile it out.
+/// Whether the settled attributes at the start of an item compile it out.
 pub fn is_disabled(item: &TokenStream) -> bool {
-    let is_attribute = |token: &TokenTree| match token {
-        TokenTree::Punct(punct) => "#!".contains(punct.as_char()),
-        TokenTree::Group(group) => group.delimiter() == Delimiter::Bracket,
-        _ => false,
+    starts_disabled(item, "#")
+}
+
+pub fn is_file_disabled(file: &TokenStream) -> bool {
+    starts_disabled(file, "#!")
+}
+
+/// `sign` is what precedes the brackets of each attribute that counts.
+fn starts_disabled(code: &TokenStream, sign: &str) -> bool {
+    let tokens = Tokens::from(code.clone());
+    let is_attribute = |&start: &usize| {
+        sign.chars()
+            .zip(start..)
+            .all(|(symbol, index)| tokens.is_punct(index, symbol))
     };
-    let mut attributes = item.clone().into_iter().take_while(is_attribute);
-    attributes.any(|token| {
-        ["[cfg(any())]", "[test]"].contains(&token.to_string().replace(' ', "").as_str())
+    let starts = (0..).step_by(sign.len() + 1).take_while(is_attribute);
+    let mut attributes = starts.filter_map(|start| tokens.group(start + sign.len()));
+    attributes.any(|attribute| {
+        ["[cfg(any())]", "[test]"].contains(&attribute.to_string().replace(' ', "").as_str())
     })
 }
 

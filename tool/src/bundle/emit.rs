@@ -8,7 +8,7 @@ use super::tokens::{Tokens, lex, refill};
 use super::tree::{Id, Kind, Tree};
 use proc_macro2::TokenStream;
 use quote::quote;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Emitter<'t, 'a> {
     pub tree: &'t Tree<'a>,
@@ -22,13 +22,13 @@ impl Emitter<'_, '_> {
         let root = self.tree.roots[&krate].module;
         let mut head = self.imports(root);
         // An exported macro lands at the bundle's root, so it is renamed there and found here.
-        let mut exported: Vec<_> = self
+        let exported: BTreeSet<_> = self
             .reach
             .live
             .iter()
             .filter_map(|&id| self.exported_name(id, krate))
             .collect();
-        exported.dedup();
+
         head.extend(exported.iter().map(|name| {
             lex(&format!(
                 "pub use crate::{} as {name};",

@@ -1,10 +1,11 @@
 //! Writes out `#[fastout]` by hand, for a judge that cannot run proconio's procedural macros.
 
+use super::crates::{Crate, Supply};
 use super::source::{self, Edits};
 use anyhow::{Result, ensure};
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{Attribute, Block, UseTree};
+use syn::{AttrStyle, Attribute, Block, UseTree};
 
 /// The buffer is flushed when the function returns, and hygiene hides it from the user's code.
 const BUFFERED: &str = "
@@ -27,9 +28,16 @@ struct Expander<'a> {
     derives: bool,
 }
 
-/// Rewrites each `#[fastout]` function, and removes the imports of the procedural macros.
-pub fn expand(text: String) -> Result<String> {
-    if !text.contains("fastout") && !text.contains(DERIVE_READABLE) {
+/// Rewrites each `#[fastout]` function, and removes the imports of the procedural macros,
+/// unless the judge has them.
+pub fn expand(text: String, crates: &[Crate]) -> Result<String> {
+    let has = |package: &str| {
+        crates
+            .iter()
+            .any(|krate| krate.about.name == package && matches!(krate.supply, Supply::Judge(_)))
+    };
+    let is_used = text.contains("fastout") || text.contains(DERIVE_READABLE);
+    if !is_used || (has("proconio") && has("proconio-derive")) {
         return Ok(text);
     }
     let file = source::parse(&text)?;
@@ -55,8 +63,13 @@ impl Expander<'_> {
             let last = attribute.path().segments.last();
             if last.is_some_and(|last| self.names.iter().any(|name| last.ident == name)) {
                 self.remove(attribute);
-                self.edits
-                    .insert_after(body.brace_token.span.open(), BUFFERED);
+                let inner = attributes
+                    .iter()
+                    .rfind(|other| matches!(other.style, AttrStyle::Inner(_)));
+                self.edits.insert_after(
+                    inner.map_or(body.brace_token.span.open(), Spanned::span),
+                    BUFFERED,
+                );
             }
         }
     }

@@ -91,7 +91,7 @@ impl Loader<'_, '_> {
     fn read(&self, path: &std::path::Path) -> Result<String> {
         let text = crate::text::read(path)?;
         if self.tree.crates[self.krate].deps.contains_key("proconio") {
-            fastout::expand(text)
+            fastout::expand(text, self.tree.crates)
         } else {
             Ok(text)
         }
@@ -100,7 +100,7 @@ impl Loader<'_, '_> {
     fn add_file(&mut self, module: Id, text: &str, place: &Place) -> Result<()> {
         let tokens = text.parse().map_err(|error| anyhow!("{error}"))?;
         let tokens = cfg::settle(tokens, &self.tree.crates[self.krate]);
-        if tokens.to_string().starts_with("# !") && cfg::is_disabled(&tokens) {
+        if cfg::is_file_disabled(&tokens) {
             return Ok(());
         }
         let file: syn::File = syn::parse2(tokens)?;

@@ -44,8 +44,11 @@ impl Printer {
             }
             in_where_clause |= tokens.is_word(index, "where");
             let ends_list = index + 1 == tokens.0.len() && within != Delimiter::Parenthesis;
-            let ends_clause =
-                in_where_clause && tokens.group_in(index + 1, Delimiter::Brace).is_some();
+            // Braces that a comma or `>` follows are a const argument, and not the body.
+            let is_argument = tokens.is_punct(index + 2, ',') || tokens.is_punct(index + 2, '>');
+            let ends_clause = in_where_clause
+                && !is_argument
+                && tokens.group_in(index + 1, Delimiter::Brace).is_some();
             if !in_macro && tokens.is_punct(index, ',') && (ends_list || ends_clause) {
                 continue;
             }

@@ -35,7 +35,7 @@ use crate::build::{Built, CompileError};
 use crate::text;
 use crate::workspace::Package;
 use anyhow::Result;
-use crates::{SOLUTION, Supply};
+use crates::SOLUTION;
 use emit::Emitter;
 
 use reach::Keep;
@@ -70,15 +70,10 @@ pub fn bundle(
 ) -> Result<Result<(Bundle, Binary), CompileError>> {
     let file = &package.sources[name];
     let crates = crates::graph(package, file, built, site, &rustc.host)?;
-    let mut text = source::with_modules(file, &source::Place::of_root(file))?;
-    let has = |package: &str| {
-        crates
-            .iter()
-            .any(|krate| krate.about.name == package && matches!(krate.supply, Supply::Judge(_)))
-    };
-    if !(has("proconio") && has("proconio-derive")) {
-        text = fastout::expand(text)?;
-    }
+    let text = fastout::expand(
+        source::with_modules(file, &source::Place::of_root(file))?,
+        &crates,
+    )?;
     let tree = load::load(&crates, &text);
 
     let compile = |mut bundle: Bundle| -> Result<_> {

@@ -10,6 +10,7 @@ use super::resolve::{Context, Meaning, Resolver, Target, extern_target};
 use super::scan::Path;
 use super::spare::Spares;
 use super::tree::{Id, Kind, Tree};
+use crate::process::interrupt;
 use anyhow::{Result, bail};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -66,6 +67,7 @@ pub fn reach(tree: &Tree, keep: Keep) -> Result<Reach> {
     };
     marker.mark(tree.roots[&SOLUTION].module);
     while !marker.queue.is_empty() {
+        interrupt::check()?;
         while let Some((id, context)) = marker.queue.pop() {
             marker.follow(id, context)?;
         }
@@ -143,7 +145,7 @@ impl<'t> Marker<'t, '_> {
             .iter()
             .for_each(|&import| self.mark(import));
         if let Kind::Import { import, .. } = &unit.kind {
-            for meaning in self.resolver.resolve_import(id) {
+            for meaning in self.resolver.import(id).to_vec() {
                 self.accept(meaning, &import.path)?;
             }
         }
@@ -156,6 +158,14 @@ impl<'t> Marker<'t, '_> {
         }
         let mut indirect = unit.references.indirect;
         for path in &unit.references.macros {
+            if let Some(name @ ("include" | "include_bytes" | "include_str")) =
+                path.last().map(String::as_str)
+            {
+                bail!(
+                    "cannot bundle {}: `{name}!` reads a file that the judge lacks",
+                    tree.crates[unit.krate].about.name
+                );
+            }
             for meaning in self.find_macro(context, path) {
                 if let Some(called) = meaning.unit() {
                     indirect |= tree[called].references.indirect;
@@ -291,7 +301,7 @@ impl<'t> Marker<'t, '_> {
         match &unit.kind {
             Kind::Import { inner: true, .. } => false,
             Kind::Import { import, .. } if parent_is_live => {
-                let meanings = self.resolver.resolve_import(id);
+                let meanings = self.resolver.import(id);
                 let all = |test: fn(Target) -> bool| {
                     !meanings.is_empty() && meanings.iter().all(|meaning| test(meaning.target))
                 };
@@ -320,7 +330,7 @@ impl<'t> Marker<'t, '_> {
         let conditions = self
             .conditions
             .entry(id)
-            .or_insert_with(|| conditions(self.tree, id));
+            .or_insert_with(|| conditions(&self.resolver, id));
         let some_is_live =
             |units: &Vec<Id>| units.iter().any(|unit| self.reach.live.contains(unit));
         conditions

@@ -4,17 +4,21 @@
 //! costs only bytes.
 
 use super::crates::{CrateId, Supply};
-use super::scan::Import;
+
 use super::tree::{Id, Kind, Tree};
+use std::collections::{BTreeSet, HashMap};
+
+/// Imports that lead through more imports than this are not followed to their end.
+const MAX_DEPTH: usize = 32;
 
 /// Something that a path may mean.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Meaning {
     pub target: Target,
     /// The modules and imports on the way to it.
-    pub trail: Vec<Id>,
+    pub trail: BTreeSet<Id>,
     /// The crates on the way that were named outright: in which module, and by which name.
-    pub externs: Vec<(Id, String)>,
+    pub externs: BTreeSet<(Id, String)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,17 +38,17 @@ pub struct Context {
 }
 
 pub struct Resolver<'t, 'a> {
-    tree: &'t Tree<'a>,
-    /// The imports being followed, and for which name. None may lead back to itself.
-    following: Vec<(Id, String)>,
+    pub tree: &'t Tree<'a>,
+    /// What the path of each import means.
+    imports: HashMap<Id, Vec<Meaning>>,
 }
 
 impl From<Target> for Meaning {
     fn from(target: Target) -> Self {
         Self {
             target,
-            trail: vec![],
-            externs: vec![],
+            trail: BTreeSet::new(),
+            externs: BTreeSet::new(),
         }
     }
 }
@@ -92,16 +96,35 @@ pub fn extern_target(tree: &Tree, krate: CrateId, name: &str) -> Option<Target> 
 }
 
 impl<'t, 'a> Resolver<'t, 'a> {
+    /// Imports depend on one another, in circles too. So each is resolved by way of what
+    /// is known of the others, again and again until nothing changes.
     pub fn new(tree: &'t Tree<'a>) -> Self {
-        Self {
+        let mut resolver = Self {
             tree,
-            following: vec![],
+            imports: HashMap::new(),
+        };
+        for _ in 0..MAX_DEPTH {
+            let mut changed = false;
+            for id in tree.ids() {
+                let Kind::Import { import, .. } = &tree[id].kind else {
+                    continue;
+                };
+                // Taken out first, so that it is never found by way of itself.
+                let before = resolver.imports.remove(&id);
+                let meanings = resolver.resolve(Context::of(tree, id), &import.path, true);
+                changed |= before.as_ref() != Some(&meanings);
+                resolver.imports.insert(id, meanings);
+            }
+            if !changed {
+                break;
+            }
         }
+        resolver
     }
 
     /// The meanings of `path`. One that goes on past a type or a trait means that.
     /// A lone name means a module or a crate only in an import.
-    pub fn resolve(&mut self, context: Context, path: &[String], is_import: bool) -> Vec<Meaning> {
+    pub fn resolve(&self, context: Context, path: &[String], is_import: bool) -> Vec<Meaning> {
         let tree = self.tree;
         let unit = |id: Option<Id>| {
             id.map(|id| Meaning::from(Target::Unit(id)))
@@ -154,18 +177,13 @@ impl<'t, 'a> Resolver<'t, 'a> {
         meanings
     }
 
-    pub fn resolve_import(&mut self, id: Id) -> Vec<Meaning> {
-        match &self.tree[id].kind {
-            Kind::Import {
-                import: Import { path, .. },
-                ..
-            } => self.resolve(Context::of(self.tree, id), path, true),
-            _ => vec![],
-        }
+    /// What the path of an import means.
+    pub fn import(&self, id: Id) -> &[Meaning] {
+        self.imports.get(&id).map_or(&[], Vec::as_slice)
     }
 
     /// The first segment of a path: something in the module, or else a crate.
-    fn head(&mut self, module: Id, name: &str, goes_on: bool, is_import: bool) -> Vec<Meaning> {
+    fn head(&self, module: Id, name: &str, goes_on: bool, is_import: bool) -> Vec<Meaning> {
         let mut found = self.lookup(module, name, module);
         if goes_on {
             found.retain(|meaning| self.is_container(meaning));
@@ -187,7 +205,7 @@ impl<'t, 'a> Resolver<'t, 'a> {
             }
             let target = extern_target(self.tree, self.tree[module].krate, name);
             found.extend(target.map(|target| Meaning {
-                externs: vec![(module, name.to_owned())],
+                externs: [(module, name.to_owned())].into(),
                 ..target.into()
             }));
         }
@@ -195,12 +213,38 @@ impl<'t, 'a> Resolver<'t, 'a> {
     }
 
     /// What `name` means in `module`, to code in `viewer`.
-    pub fn lookup(&mut self, module: Id, name: &str, viewer: Id) -> Vec<Meaning> {
+    pub fn lookup(&self, module: Id, name: &str, viewer: Id) -> Vec<Meaning> {
+        let mut found = Vec::<Meaning>::new();
+        // Namespaces are not told apart, so every way to a target is kept, in one meaning.
+        for meaning in self.search(module, name, viewer, &mut BTreeSet::new()) {
+            match found
+                .iter_mut()
+                .find(|other| other.target == meaning.target)
+            {
+                Some(same) => {
+                    same.trail.extend(meaning.trail);
+                    same.externs.extend(meaning.externs);
+                }
+                None => found.push(meaning),
+            }
+        }
+        found
+    }
+
+    fn search(
+        &self,
+        module: Id,
+        name: &str,
+        viewer: Id,
+        searched: &mut BTreeSet<(Id, bool)>,
+    ) -> Vec<Meaning> {
         let tree = self.tree;
-        let Kind::Module { globs, .. } = &tree[module].kind else {
+        let inside = tree.lineage(viewer).any(|id| id == module);
+        let (Kind::Module { globs, .. }, true) =
+            (&tree[module].kind, searched.insert((module, inside)))
+        else {
             return vec![];
         };
-        let inside = tree.lineage(viewer).any(|id| id == module);
         let mut found = vec![];
         for &id in tree
             .named(module, name)
@@ -213,28 +257,18 @@ impl<'t, 'a> Resolver<'t, 'a> {
                 found.push(here);
                 continue;
             };
-            // A glob's own path is never found through that glob, whatever the name.
-            let is_followed =
-                |(other, own): &(Id, String)| *other == id && (own == name || own.is_empty());
-            if self.following.iter().any(is_followed) {
-                continue;
-            }
-            self.following.push((id, String::new()));
-            let sources = self.resolve_import(id);
-            self.following.pop();
-            self.following.push((id, name.to_owned()));
-            for source in sources.into_iter().map(|source| source.after(&here)) {
-                match (&import.name, source.unit()) {
-                    (Some(_), _) => found.push(source),
+            for meaning in self.import(id) {
+                let source = || meaning.clone().after(&here);
+                match (&import.name, meaning.unit()) {
+                    (Some(_), _) => found.push(source()),
                     (None, Some(from)) => found.extend(
-                        self.lookup(from, name, module)
+                        self.search(from, name, module, searched)
                             .into_iter()
-                            .map(|found| found.after(&source)),
+                            .map(|found| found.after(&source())),
                     ),
                     (None, None) => {}
                 }
             }
-            self.following.pop();
         }
         found
     }

@@ -153,7 +153,9 @@ fn cases(problem: &Problem) -> Result<Vec<Case>> {
 }
 
 fn refuse_own_files(workspace: &Workspace, output: &Path) -> Result<()> {
-    let Ok(target) = output.canonicalize() else {
+    // A file that does not exist yet is judged by its folder.
+    let folder = || Path::new(".").join(output).parent()?.canonicalize().ok();
+    let Some(target) = output.canonicalize().ok().or_else(folder) else {
         return Ok(());
     };
     let own = ["src", "samples", "tests", "templates", "Cargo.toml"]
@@ -161,7 +163,7 @@ fn refuse_own_files(workspace: &Workspace, output: &Path) -> Result<()> {
     let is_own = own.iter().flatten().any(|own| target.starts_with(own));
     ensure!(
         !is_own,
-        "{} is one of your own files; write the bundle somewhere else",
+        "{} is among your own files; write the bundle somewhere else",
         shown(output)
     );
     Ok(())

@@ -77,12 +77,11 @@ pub fn solution(workspace: &Workspace, given: &str) -> Result<String> {
 
 /// The error for a name that is none of `known`, with the nearest one.
 pub fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> anyhow::Error {
-    let scored = known.map(|other| {
-        (
-            strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase()),
-            other,
-        )
-    });
+    let likeness = |other: &str| {
+        let [name, other] = [name, other].map(str::to_lowercase);
+        strsim::jaro_winkler(&name, &other) + f64::from(other.contains(&name))
+    };
+    let scored = known.map(|other| (likeness(other), other));
     let nearest = scored
         .filter(|&(score, _)| score > 0.7)
         .min_by(|a, b| b.0.total_cmp(&a.0));

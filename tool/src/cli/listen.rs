@@ -100,7 +100,7 @@ fn receive(root: &Path, task: Task) -> Result<()> {
     if draft.interactive && workspace.helper(&name, Role::Interactor).is_none() {
         let add = report::command(&["new", &name, "--with", "interactor"]);
         console::warn(format!(
-            "{name} is interactive, and is skipped until `{add}`"
+            "{name} is interactive: it is skipped until `{add}`, which needs cases of its own and not transcripts"
         ));
     }
     Ok(())

@@ -46,10 +46,11 @@ pub fn new(arguments: &Arguments) -> Result<Status> {
         .as_deref()
         .map(read_statement)
         .transpose()?;
-    let Statement { draft, doubts } = statement.unwrap_or(Statement {
-        draft: Draft::default(),
-        doubts: vec![],
-    });
+    let Statement {
+        draft,
+        doubts,
+        allows_error,
+    } = statement.unwrap_or_default();
 
     let _lock = store::lock(found.root())?;
     let workspace = console::enter()?;
@@ -93,6 +94,11 @@ pub fn new(arguments: &Arguments) -> Result<Status> {
         console::warn(format!(
             "check {file}: `{}` was taken as {choice}",
             clip(&doubt.line, 50)
+        ));
+    }
+    if allows_error {
+        console::warn(format!(
+            "the statement speaks of an allowed error; set `tolerance` in samples/{name}/problem.toml"
         ));
     }
     warn_without_proconio(&workspace)?;

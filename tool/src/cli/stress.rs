@@ -2,7 +2,7 @@
 
 use super::console::{self, Status};
 use crate::build::Profile;
-use crate::problem::{Method, Problem};
+use crate::problem::{Case, Method, Problem};
 use crate::report::{self, GOOD, paint};
 use crate::store;
 use crate::stress::{
@@ -64,9 +64,14 @@ pub fn stress(arguments: &Arguments) -> Result<Status> {
         schedule.runs, schedule.max_size
     );
     if rival.is_none() {
-        console::warn(
-            "there is nothing to compare against, so this looks only for RE, TLE and MLE",
-        );
+        let checked = if stress.referee.is_some() {
+            ", and for what the checker rejects"
+        } else {
+            ""
+        };
+        console::warn(format!(
+            "there is nothing to compare against, so this looks only for RE, TLE and MLE{checked}"
+        ));
     }
 
     let finding = match stress.probe_generator(schedule)? {
@@ -84,6 +89,18 @@ pub fn stress(arguments: &Arguments) -> Result<Status> {
             judgement,
         }) => Ok(console::fail_with(&at(&name, round), &judgement)),
         Some(Finding::Counterexample(first)) => {
+            // The reference's answer is about to become a case, so it has to deserve that.
+            let mut cases = Case::all_in(&problem.dir)?;
+            cases.retain(|case| !case.name.starts_with(stress::PREFIX));
+            if let Some((case, judgement)) = stress.doubt_reference(&cases)? {
+                console::fail_with(
+                    &case,
+                    &judgement.hinting(
+                        "the reference disagrees with the solution, but itself fails this sample",
+                    ),
+                );
+                return Ok(Status::Unanswered);
+            }
             let Shrunk {
                 smallest,
                 cut_short,

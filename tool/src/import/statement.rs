@@ -8,9 +8,12 @@ use anyhow::{Result, bail, ensure};
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
+#[derive(Default)]
 pub struct Statement {
     pub draft: Draft,
     pub doubts: Vec<Doubt>,
+    /// The page seems to accept numbers within an error.
+    pub allows_error: bool,
 }
 
 /// A line that may be output or explanation.
@@ -95,6 +98,9 @@ pub fn parse(page: &str) -> Result<Statement> {
     Ok(Statement {
         draft,
         doubts: doubts.into_iter().flatten().collect(),
+        allows_error: ["誤差", "relative error", "absolute error"]
+            .iter()
+            .any(|words| page.contains(words)),
     })
 }
 
@@ -109,10 +115,8 @@ fn sections(page: &str) -> Vec<Section<'_>> {
                 lines: vec![],
             });
             open = true;
-        } else if line.starts_with("Score") && line.contains(':') && line.contains(" p")
-            || line.trim() == "Problem Statement"
-        {
-            open = false; // The English half begins.
+        } else if ends_samples(line.trim()) {
+            open = false;
         } else if let Some(section) = sections.last_mut().filter(|_| open) {
             // Blank lines and the labels of up to two buttons come before the sample.
             if !(section.lines.is_empty() && ["", "Copy", "CopyCopy"].contains(&line.trim())) {
@@ -121,6 +125,12 @@ fn sections(page: &str) -> Vec<Section<'_>> {
         }
     }
     sections
+}
+
+/// Whether the English half or the submission form begins here.
+fn ends_samples(line: &str) -> bool {
+    let is_score = line.starts_with("Score") && line.contains(':') && line.contains(" p");
+    is_score || ["Problem Statement", "Language", "言語"].contains(&line)
 }
 
 fn heading(line: &str) -> Option<(Part, u32)> {
@@ -169,13 +179,14 @@ fn read_sample(number: u32, input: &[&str], output: &[&str]) -> (Sample, Option<
         (_, Some(next)) if !is_prose(next) || (!output[end].is_empty() && !is_japanese(next)) => {
             Some((*next, false))
         }
-        // With no blank line before the prose, the explanation may have begun earlier.
-        (_, Some(_))
-            if !output[end].is_empty() && end > 1 && output[end - 1].contains(['=', '\\']) =>
-        {
-            Some((output[end - 1], true))
-        }
-        _ => None,
+        // With no blank line before the prose, the explanation may have begun earlier: a
+        // formula is copied as a line for each of its parts.
+        (_, Some(_)) if !output[end].is_empty() && end > 1 => Some((output[end - 1], true)),
+        _ => output[..end]
+            .iter()
+            .skip(1)
+            .find(|line| may_be_prose(line))
+            .map(|line| (*line, true)),
     };
     // Old tasks also explain an input.
     let input_end = input
@@ -204,13 +215,23 @@ fn is_japanese(line: &str) -> bool {
 
 /// Whether a line reads as a sentence.
 fn is_prose(line: &str) -> bool {
-    let is_word = |token: &&str| token.chars().filter(char::is_ascii_alphabetic).count() >= 2;
-    let words = line.split_whitespace().filter(is_word).count();
-    let capitalised = line.starts_with(|c: char| c.is_ascii_uppercase()) && line.contains(" the ");
+    let ends_sentence = words(line) >= 2 && line.ends_with(['.', ':', ',']);
+    // A zero-width space comes with a copied subscript.
     is_japanese(line)
-        || (words >= 2 && line.ends_with(['.', ':', ',']))
-        || capitalised
-        || line.trim_start().starts_with('•')
+        || ends_sentence
+        || words(line) >= 3 && line.contains(" the ")
+        || line.contains(['•', '\u{200b}'])
+}
+
+fn may_be_prose(line: &str) -> bool {
+    words(line) >= 2
+        || !line.is_ascii()
+        || line.contains('=') && line.contains(|c: char| c.is_ascii_digit())
+}
+
+fn words(line: &str) -> usize {
+    let is_word = |token: &&str| token.chars().filter(char::is_ascii_alphabetic).count() >= 2;
+    line.split_whitespace().filter(is_word).count()
 }
 
 fn same_tokens(a: &str, b: &str) -> bool {

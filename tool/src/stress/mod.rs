@@ -4,6 +4,6 @@ mod save;
 mod search;
 mod shrink;
 
-pub use save::{Saved, save};
+pub use save::{PREFIX, Saved, save};
 pub use search::{Counterexample, Finding, Helper, Round, Schedule, SeedFault, Stress};
 pub use shrink::{Shrunk, shrink};

@@ -10,6 +10,9 @@ use std::path::{Path, PathBuf};
 /// The folder for inputs that have no answer. Only files directly in a problem's folder are cases.
 const UNANSWERED: &str = "unanswered";
 
+/// How the names of saved cases begin.
+pub const PREFIX: &str = "stress-";
+
 pub struct Saved {
     pub input: PathBuf,
     /// Its name, if it is a case and so `cargo test` runs it.
@@ -52,7 +55,7 @@ pub fn save(found: &Counterexample, dir: &Path, interactive: bool) -> Result<Sav
             .any(|(file, _)| file.to_lowercase().starts_with(&format!("{name}.")))
     };
     let name = (1..)
-        .map(|number| format!("stress-{number}"))
+        .map(|number| format!("{PREFIX}{number}"))
         .find(|name| !taken(name))
         .expect("names are endless");
     // The answer goes first: an input without it would fail `cargo test`.

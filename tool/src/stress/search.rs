@@ -4,6 +4,7 @@
 //! counterexample.
 
 use crate::parallel;
+use crate::problem::Case;
 use crate::process::{self, Limits, Run};
 use crate::verdict::{self, Exhibit, Judge, Judgement, Subject, Verdict};
 use crate::workspace::Role;
@@ -13,6 +14,7 @@ use std::hash::{DefaultHasher, Hasher};
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 use tempfile::TempPath;
 
 /// A longer search starts again from size 1, and does not dwell on each size for longer.
@@ -22,7 +24,7 @@ const SWEEP: u64 = 1000;
 pub struct Stress {
     pub judge: Judge,
     pub generator: Helper,
-    /// Without one, only RE, TLE, MLE and OLE can be found.
+    /// Without one, no answer is found wrong, but by a checker or an interactor.
     pub reference: Option<Helper>,
     /// The name of the checker or interactor.
     pub referee: Option<String>,
@@ -134,6 +136,28 @@ impl Stress {
             }
         }
         Ok(Ok(Some(SeedFault::Constant { size })))
+    }
+
+    /// The first sample that the reference answers wrongly. It may be too slow for some.
+    pub fn doubt_reference(&self, cases: &[Case]) -> Result<Option<(String, Judgement)>> {
+        let Some(reference) = &self.reference else {
+            return Ok(None);
+        };
+        let mut judge = self
+            .judge
+            .clone()
+            .with_solution(reference.executable.clone());
+        judge.limits.time = Duration::from_millis(200);
+        for case in cases {
+            let judgement = judge.case(case)?;
+            if judgement.verdict == Verdict::WrongAnswer {
+                return Ok(Some((
+                    format!("{}::{}", reference.name, case.name),
+                    judgement,
+                )));
+            }
+        }
+        Ok(None)
     }
 
     pub(super) fn play(&self, round: Round) -> Result<Option<Finding>> {

@@ -211,6 +211,8 @@ fn difference(
     if tolerance.is_none() && decimal && matches(expected, actual, Some(Tolerance(1e-4))) {
         judgement = judgement
             .hinting("if the problem allows an error, put `tolerance = 1e-6` in problem.toml");
+    } else if expected.piece.eq_ignore_ascii_case(&actual.piece) && expected.piece != actual.piece {
+        judgement = judgement.hinting("only the letter case differs");
     }
     Ok(judgement)
 }

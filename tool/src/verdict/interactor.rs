@@ -140,9 +140,9 @@ pub fn judge(
     let mut judgement = match (interactor.ending, own_fault) {
         // It did not even notice the end of its input, so it was not waiting for the solution.
         (Ending::Stopped(_), fault) if stalled || fault.is_none() => broken(),
-        (_, Some(fault)) if stalled => {
-            fault.hinting("if both sides wait, one of them has not flushed its output")
-        }
+        (_, Some(fault)) if stalled => fault.hinting(
+            "if both wait, one has not flushed, or reads too far ahead, as `read_value!` does",
+        ),
         (_, Some(fault)) => fault,
         (Ending::Exited(0), None) => Judgement::accepted(),
         (Ending::Exited(1), None) => rejection(Role::Interactor, &interactor.stderr, None)?,

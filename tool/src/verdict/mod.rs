@@ -24,15 +24,17 @@ use std::sync::RwLock;
 static MACHINE: RwLock<()> = RwLock::new(());
 
 /// A built solution, with what it takes to judge it.
+#[derive(Clone)]
 pub struct Judge {
     solution: PathBuf,
-    limits: Limits,
+    pub limits: Limits,
     helper_limits: Limits,
     tolerance: Option<Tolerance>,
     referee: Referee,
 }
 
 /// What decides whether an answer is right.
+#[derive(Clone)]
 pub enum Referee {
     Tokens,
     Checker(PathBuf),
@@ -79,7 +81,8 @@ impl Judge {
         self.judge(&clean(case.input()?)?, expected.as_deref())
     }
 
-    /// Judges a run on clean files. With nothing `expected`, any output is accepted.
+    /// Judges a run on clean files. With nothing `expected`, the output is taken for it, so
+    /// only a checker can still reject it.
     pub fn judge(&self, input: &Path, expected: Option<&Path>) -> Result<Judgement> {
         let shared = MACHINE.read();
         let mut judgement = self.attempt(input, expected)?;
@@ -106,10 +109,11 @@ impl Judge {
             process::run(Command::new(&self.solution), Some(input), self.limits)?;
         let judgement = match (fault(&outcome, self.limits), expected, &self.referee) {
             (Some(fault), ..) => fault,
-            (None, None, _) => Judgement::accepted(),
-            (None, Some(expected), Referee::Checker(checker)) => {
-                self.check(checker, input, &stdout, expected)?
+
+            (None, _, Referee::Checker(checker)) => {
+                self.check(checker, input, &stdout, expected.unwrap_or(&stdout))?
             }
+            (None, None, _) => Judgement::accepted(),
             (None, Some(expected), _) => compare::compare(expected, &stdout, self.tolerance)?,
         };
         Ok(judgement.of_run(&outcome))

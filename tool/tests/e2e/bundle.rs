@@ -235,6 +235,39 @@ fn the_users_library_is_inlined_for_every_judge() {
 }
 
 #[test]
+fn a_template_full_of_globs_and_attributes_bundles() {
+    let globs = [
+        "collections",
+        "cmp",
+        "io",
+        "ops",
+        "mem",
+        "iter",
+        "array",
+        "fmt",
+        "cell",
+        "rc",
+        "time",
+        "hash",
+    ];
+    let source = globs.map(|module| format!("use std::{module}::*;\n")).concat()
++ "use {itertools::*, proconio::marker::*, solutions::prelude::*};
+        #[fastout]\nfn main() {\n#![allow(non_snake_case)]\ninput! { S: Chars } println!(\"{}\", S.iter().rev().join(\"\")); }";
+    let sandbox = with_source(&source, "ab", "ba");
+    sandbox.write(
+        "src/lib.rs",
+        "mod local;\npub mod prelude { pub use proconio::{fastout, input}; }",
+    );
+    sandbox.write(
+        "src/local.rs",
+        "#![cfg(feature = \"local\")]\nimpl nowhere::Trait for u32 {}",
+    );
+    for judge in ["atcoder", "codeforces"] {
+        bundle(&sandbox, &format!("--judge {judge}"));
+    }
+}
+
+#[test]
 fn ac_library_goes_through_the_same_mechanism() {
     let source = "use ac_library::*;\ntype Mint = ModInt998244353;\nfn main() {
         let mut dsu = Dsu::new(3);\ndsu.merge(0, 1);
@@ -318,7 +351,13 @@ fn nothing_unchecked_is_handed_over() {
         &sandbox,
         "--skip-samples -o src/bin/a.rs",
         2,
-        "one of your own files",
+        "among your own files",
+    );
+    refuses(
+        &sandbox,
+        "--skip-samples -o src/lib.rs",
+        2,
+        "among your own files",
     );
 
     sandbox.solution(
@@ -331,6 +370,8 @@ fn nothing_unchecked_is_handed_over() {
         1,
         "the bundle for kattis (edition 2021) does not compile",
     );
+    sandbox.solution("a", "println!(\"{}\", include_str!(\"a.rs\").is_empty());");
+    refuses(&sandbox, "", 2, "`include_str!` reads a file");
     sandbox.solution("a", "nonsense");
     refuses(&sandbox, "", 1, "a does not compile");
     sandbox.write(

@@ -128,7 +128,9 @@ fn bundle_examples(share: usize) {
         sandbox.case("a/1", "", &original.stdout);
         let bundles = ["codeforces", "kattis"]
             .map(|judge| sandbox.kyopro(&format!("bundle a --judge {judge}")));
-        let expected = if example.panics {
+        // One panics only by an overflow check, and a judge builds without those.
+        let panics = example.panics && sandbox.kyopro("run a --release").code != Some(0);
+        let expected = if panics {
             "RE  bundled a::1: panicked"
         } else {
             "1 sample passed"

@@ -132,7 +132,7 @@ fn every_way_to_copy_a_page_gives_the_same_samples() {
         label("Copy\n"),
         label(" Copy\nCopy\n"),
         label("\n\nCopy\n\n"),
-        both.replace("\n\n", "\n"),
+        format!("{ENGLISH}Language\nRust\nSource Code\n"),
         JAPANESE
             .replace("例 1", "例１")
             .replace("例 2", "例\u{a0}2"),
@@ -211,6 +211,9 @@ fn an_unclear_line_gets_a_warning_that_names_the_file() {
         ("Yes\n\n1 2\n", "Yes\n"),
         ("3\nAlice wins the game.\n", "3\n"),
         ("\n何も出力しません。\n", ""),
+        ("6\n1+2+3=6.\n", "6\n1+2+3=6.\n"),
+        ("0\nBeware of overflow!\n", "0\nBeware of overflow!\n"),
+        ("4\n2\n31\n を超えます。\n", "4\n2\n31\n"),
     ] {
         let (sandbox, result) = import(format!("Sample Input 1\n1\nSample Output 1\n{output}"));
         result.exits(0).has("warning: check samples/b/1.out");

@@ -115,7 +115,7 @@ fn the_problems_tolerance_and_checker_apply() {
         .exits(0)
         .has("20 runs passed");
     sandbox
-        .helper("a-checker", "exit(1)")
+        .helper("a-checker", "exit(file(2).contains('.').into())")
         .kyopro("stress a --runs 20")
         .exits(1)
         .has("the checker rejects");
@@ -124,6 +124,28 @@ fn the_problems_tolerance_and_checker_apply() {
         .kyopro("stress a --runs 20")
         .exits(2)
         .has("a-checker (seed");
+}
+
+#[test]
+fn a_checker_needs_no_reference() {
+    let sandbox = sum_problem("");
+    sandbox.helper("a-checker", "exit((file(1).lines().count() == 2).into())");
+    sandbox
+        .kyopro("stress a --against a")
+        .exits(1)
+        .has("the checker rejects")
+        .has("unanswered/stress-1.in");
+}
+
+#[test]
+fn a_reference_that_fails_a_sample_is_not_believed() {
+    let sandbox = sum_problem("");
+    sandbox
+        .helper("a-brute", "println!(\"-1\");")
+        .kyopro("stress a")
+        .exits(2)
+        .has("WA  a-brute::1");
+    assert_eq!(sandbox.list("samples/a"), ["1.in", "1.out"]);
 }
 
 #[test]

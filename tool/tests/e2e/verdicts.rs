@@ -228,6 +228,25 @@ fn an_older_file_moved_into_place_is_rebuilt() {
     sandbox.kyopro("test a --json").verdicts("WA");
 }
 
+#[cfg(unix)]
+#[test]
+fn an_older_library_module_moved_into_place_is_rebuilt() {
+    let sandbox = Sandbox::problem("println!(\"{}\", mine::value::N);", "", "1");
+    sandbox
+        .write("older.rs", "pub const N: u8 = 2;")
+        .write("src/value.rs", "pub const N: u8 = 1;");
+    sandbox
+        .write("src/lib.rs", "pub mod value;")
+        .kyopro("test")
+        .exits(0);
+    std::fs::rename(
+        sandbox.root.join("older.rs"),
+        sandbox.root.join("src/value.rs"),
+    )
+    .unwrap();
+    sandbox.kyopro("test --json").verdicts("WA");
+}
+
 #[test]
 fn a_missing_output_is_not_the_solutions_fault() {
     let sandbox = Sandbox::problem(ECHO, "1", "1");

@@ -66,7 +66,8 @@ pub fn settle(stream: TokenStream, krate: &Crate) -> TokenStream {
     settle_within(stream, krate, false)
 }
 
-/// Within a macro's arguments every attribute stays, since the macro may count on it.
+/// Within a macro's arguments an empty attribute stands in for one that is dropped, since
+/// the macro may count on it.
 fn settle_within(stream: TokenStream, krate: &Crate, in_arguments: bool) -> TokenStream {
     let tokens = Tokens::from(stream);
     let mut settled = TokenStream::new();
@@ -83,7 +84,8 @@ fn settle_within(stream: TokenStream, krate: &Crate, in_arguments: bool) -> Toke
         if let Some(attribute) = attribute {
             let mut kept = settle_attribute(attribute.stream(), krate);
             if in_arguments && kept.is_empty() {
-                kept.push(lex("doc=\"\""));
+                let is_cfg = Tokens::from(attribute.stream()).is_word(0, "cfg");
+                kept.push(lex(if is_cfg { "cfg(all())" } else { "doc=\"\"" }));
             }
             settled.extend(kept.iter().map(|content| quote!(#(#head)* [#content])));
             index += 2 + bang;

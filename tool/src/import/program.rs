@@ -50,14 +50,14 @@ pub fn helper(workspace: &Workspace, problem: &str, role: Role) -> Result<Vec<Ch
         dir.join("Cargo.toml"),
         include_str!("../../templates/support.toml"),
     )?;
-    let mut changes = Program::new(
+    let program = Program::new(
         &dir,
         workspace.support.as_ref(),
         &role.binary(problem),
         source,
-    )?
-    .write()?;
-    changes.extend(matches!(package, Change::Created(_)).then_some(package));
+    )?;
+    let mut changes = Vec::from_iter(matches!(package, Change::Created(_)).then_some(package));
+    changes.extend(program.write()?);
     Ok(changes)
 }
 

@@ -28,7 +28,7 @@ fn rust_files(dir: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-/// The examples that rustdoc would run .
+/// The examples that rustdoc would run.
 fn examples_in(file: &Path) -> Vec<Example> {
     let mut examples = vec![];
     let text = fs::read_to_string(file).unwrap();

@@ -84,8 +84,7 @@ fn settle_within(stream: TokenStream, krate: &Crate, in_arguments: bool) -> Toke
         if let Some(attribute) = attribute {
             let mut kept = settle_attribute(attribute.stream(), krate);
             if in_arguments && kept.is_empty() {
-                let is_cfg = Tokens::from(attribute.stream()).is_word(0, "cfg");
-                kept.push(lex(if is_cfg { "cfg(all())" } else { "doc=\"\"" }));
+                kept.push(stand_in(attribute.stream()));
             }
             settled.extend(kept.iter().map(|content| quote!(#(#head)* [#content])));
             index += 2 + bang;
@@ -107,6 +106,15 @@ fn settle_within(stream: TokenStream, krate: &Crate, in_arguments: bool) -> Toke
         }
     }
     settled
+}
+
+/// An attribute that does nothing, and still matches a macro that asks for this one by name.
+fn stand_in(content: TokenStream) -> TokenStream {
+    lex(match Tokens::from(content).word(0).as_deref() {
+        Some("cfg") => "cfg(all())",
+        Some("cfg_attr") => "cfg_attr(any(),)",
+        _ => "doc=\"\"",
+    })
 }
 
 /// The attributes that take the place of one, each without its brackets.

@@ -28,7 +28,6 @@ impl Emitter<'_, '_> {
             .iter()
             .filter_map(|&id| self.exported_name(id, krate))
             .collect();
-
         head.extend(exported.iter().map(|name| {
             lex(&format!(
                 "pub use crate::{} as {name};",
@@ -159,7 +158,6 @@ impl Emitter<'_, '_> {
                 let imports = self.imports(id);
                 quote!(#own { #imports #(#children)* })
             }
-
             _ if unit.braced => quote!(#own { #(#children)* }),
             _ => own,
         }
@@ -201,7 +199,9 @@ impl Emitter<'_, '_> {
                 [root, rest @ ..] if root == "crate" && !rest.is_empty() => (to_root.clone(), rest),
                 [root] if root == "crate" => (self.crate_path(krate), &[][..]),
                 [name] if names_crate(name) => (self.extern_path(krate, name), &[][..]),
-                [name] if self.is_exported(krate, name) => (self.crate_path(krate), &path[..]),
+                [only] if name.is_some() && self.is_exported(krate, only) => {
+                    (self.crate_path(krate), &path[..])
+                }
                 _ => (raw(&path[0]), &path[1..]),
             };
             let whole: Vec<_> = [head]

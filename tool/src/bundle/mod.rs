@@ -37,7 +37,6 @@ use crate::workspace::Package;
 use anyhow::Result;
 use crates::SOLUTION;
 use emit::Emitter;
-
 use reach::Keep;
 use spare::Spares;
 use std::collections::BTreeMap;
@@ -153,7 +152,7 @@ fn assemble(tree: &Tree, solution: &str, keep: Keep) -> Result<Bundle> {
         let krate = &tree.crates[id];
         bundle.inlined.push(krate.about.name.clone());
         bundle.add("licence notices", &notices.comment(krate));
-        bundle.text += &format!("{ALLOW}\nmod {} {{\n", emitter.home(id));
+        bundle.text += &format!("{ALLOW}\npub mod {} {{\n", emitter.home(id));
         for (module, tokens) in emitter
             .library(id)
             .into_iter()

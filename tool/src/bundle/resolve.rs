@@ -4,12 +4,14 @@
 //! costs only bytes.
 
 use super::crates::{CrateId, Supply};
-
 use super::tree::{Id, Kind, Tree};
 use std::collections::{BTreeSet, HashMap};
 
 /// Imports that lead through more imports than this are not followed to their end.
 const MAX_DEPTH: usize = 32;
+
+/// Looked up as a name, it finds the globs that import from outside the bundle.
+const OUTSIDE_GLOBS: &str = "*";
 
 /// Something that a path may mean.
 #[derive(Clone, PartialEq)]
@@ -155,11 +157,14 @@ impl<'t, 'a> Resolver<'t, 'a> {
             for meaning in meanings {
                 match meaning.unit().filter(|&id| tree.is_module(id)) {
                     Some(module) => {
-                        let found = if segment == "super" {
+                        let mut found = if segment == "super" {
                             unit(tree[module].parent)
                         } else {
                             self.lookup(module, segment, context.module)
                         };
+                        if found.is_empty() {
+                            found = self.lookup(module, OUTSIDE_GLOBS, context.module);
+                        }
                         let fits =
                             |found: &Meaning| index + 1 == rest.len() || self.is_container(found);
                         deeper.extend(
@@ -266,7 +271,7 @@ impl<'t, 'a> Resolver<'t, 'a> {
                             .into_iter()
                             .map(|found| found.after(&source())),
                     ),
-                    (None, None) => {}
+                    (None, None) => found.extend((name == OUTSIDE_GLOBS).then(source)),
                 }
             }
         }

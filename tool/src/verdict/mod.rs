@@ -109,7 +109,6 @@ impl Judge {
             process::run(Command::new(&self.solution), Some(input), self.limits)?;
         let judgement = match (fault(&outcome, self.limits), expected, &self.referee) {
             (Some(fault), ..) => fault,
-
             (None, _, Referee::Checker(checker)) => {
                 self.check(checker, input, &stdout, expected.unwrap_or(&stdout))?
             }

@@ -268,6 +268,28 @@ fn a_template_full_of_globs_and_attributes_bundles() {
 }
 
 #[test]
+fn a_library_may_pass_on_whole_crates_globs_and_attributes() {
+    let source = "use solutions::{itertools::Itertools, sets::BTreeSet};
+        fn main() { println!(\"{}\", BTreeSet::from([solutions::numbers::two(), solutions::ONE]).iter().join(\" \")); }";
+    let library = r#"
+        pub use itertools;
+        pub mod sets { pub use std::collections::*; }
+        pub mod numbers { mod constant { pub fn two() -> u32 { 2 } } pub use constant::*; }
+        #[macro_export]
+        macro_rules! constant {
+            (#[cfg $when:tt] #[cfg_attr $extra:tt] $name:ident) => {
+                #[cfg $when] #[cfg_attr $extra] pub const $name: u32 = 1;
+            };
+        }
+        constant!(#[cfg(not(test))] #[cfg_attr(test, allow(unused))] ONE);"#;
+    let sandbox = with_source(source, "", "1 2");
+    sandbox.write("src/lib.rs", library);
+    for judge in ["atcoder", "codeforces"] {
+        bundle(&sandbox, &format!("--judge {judge}"));
+    }
+}
+
+#[test]
 fn ac_library_goes_through_the_same_mechanism() {
     let source = "use ac_library::*;\ntype Mint = ModInt998244353;\nfn main() {
         let mut dsu = Dsu::new(3);\ndsu.merge(0, 1);

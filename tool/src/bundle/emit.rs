@@ -3,7 +3,7 @@
 use super::crates::{CrateId, Supply};
 use super::reach::{Need, Reach};
 use super::rules::Vocabulary;
-use super::scan::Import;
+use super::scan::{self, Import};
 use super::tokens::{Tokens, lex, refill};
 use super::tree::{Id, Kind, Tree};
 use proc_macro2::TokenStream;
@@ -20,7 +20,7 @@ impl Emitter<'_, '_> {
     /// The content of a crate's module: its loose items, and each submodule under its name.
     pub fn library(&self, krate: CrateId) -> Vec<(Option<&str>, TokenStream)> {
         let root = self.tree.roots[&krate].module;
-        let mut head = self.imports(root);
+        let mut imports = self.imports(root);
         // An exported macro lands at the bundle's root, so it is renamed there and found here.
         let exported: BTreeSet<_> = self
             .reach
@@ -28,13 +28,13 @@ impl Emitter<'_, '_> {
             .iter()
             .filter_map(|&id| self.exported_name(id, krate))
             .collect();
-        head.extend(exported.iter().map(|name| {
+        imports.extend(exported.iter().map(|name| {
             lex(&format!(
                 "pub use crate::{} as {name};",
                 self.export(krate, name)
             ))
         }));
-        let mut parts = vec![(None, head)];
+        let mut parts: Vec<(_, TokenStream)> = vec![];
         for child in self.live_children(root) {
             match (&self.tree[child].kind, parts.last_mut()) {
                 (Kind::Module { name, .. }, _) => {
@@ -44,6 +44,7 @@ impl Emitter<'_, '_> {
                 _ => parts.push((None, self.unit(child))),
             }
         }
+        parts.push((None, imports));
         parts
     }
 
@@ -93,6 +94,26 @@ impl Emitter<'_, '_> {
             .flatten()
             .filter_map(declaration)
             .collect()
+    }
+
+    /// The same for a module inside a function or a macro, which is only tokens and no unit.
+    pub fn needs_of_body(&self, krate: CrateId, body: TokenStream) -> String {
+        let references = scan::scan(body);
+        let imported = references.imports.iter().map(|import| &import.path);
+        let paths = imported.chain(&references.paths).chain(&references.macros);
+        let heads: BTreeSet<_> = paths
+            .filter(|path| path.len() > 1)
+            .map(|path| &path[0])
+            .collect();
+        let declaration = |name: &String| {
+            let root = self
+                .tree
+                .roots
+                .get(self.tree.crates[krate].deps.get(name)?)?;
+            let is_inlined = self.reach.live.contains(&root.module);
+            is_inlined.then(|| format!("use {} as {name};\n", self.extern_path(krate, name)))
+        };
+        heads.into_iter().filter_map(declaration).collect()
     }
 
     /// Whether it is `use name;`, `use ::name;` or `extern crate name;` at module level.
@@ -156,14 +177,15 @@ impl Emitter<'_, '_> {
             Kind::Macro { .. } => self.vocabulary.trim(&own),
             Kind::Module { .. } => {
                 let imports = self.imports(id);
-                quote!(#own { #imports #(#children)* })
+                quote!(#own { #(#children)* #imports })
             }
             _ if unit.braced => quote!(#own { #(#children)* }),
             _ => own,
         }
     }
 
-    /// A module's imports, with those from one place in one declaration.
+    /// A module's imports, with those from one place in one declaration. They go at its end,
+    /// since a macro can be imported only below its definition.
     fn imports(&self, module: Id) -> TokenStream {
         let krate = self.tree[module].krate;
         let depth = self.tree.lineage(module).count() - 1;
@@ -281,7 +303,11 @@ impl Emitter<'_, '_> {
             match (replacement, tokens.group(index)) {
                 (Some(code), _) => moved.extend(lex(&code)),
                 (None, Some(group)) => {
-                    moved.extend([refill(group, self.relocate(group.stream(), krate))])
+                    let mut inside = self.relocate(group.stream(), krate);
+                    if tokens.is_module_body(index) {
+                        inside.extend(lex(&self.needs_of_body(krate, group.stream())));
+                    }
+                    moved.extend([refill(group, inside)]);
                 }
                 (None, None) => moved.extend([token.clone()]),
             }

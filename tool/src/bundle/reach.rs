@@ -141,9 +141,17 @@ impl<'t> Marker<'t, '_> {
     fn follow(&mut self, id: Id, context: Context) -> Result<()> {
         let tree = self.tree;
         let unit = &tree[id];
-        unit.inner_imports
-            .iter()
-            .for_each(|&import| self.mark(import));
+        for &inner in &unit.inner_imports {
+            self.mark(inner);
+            // A macro's imports take effect where it is called.
+            if let (Kind::Macro { .. }, Kind::Import { import, .. }) =
+                (&unit.kind, &tree[inner].kind)
+            {
+                for meaning in self.resolver.resolve(context, &import.path, true) {
+                    self.accept(meaning, &import.path)?;
+                }
+            }
+        }
         if let Kind::Import { import, .. } = &unit.kind {
             for meaning in self.resolver.import(id).to_vec() {
                 self.accept(meaning, &import.path)?;

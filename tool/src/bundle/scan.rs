@@ -87,11 +87,18 @@ impl References {
                 // A format string may capture a constant.
                 TokenTree::Literal(literal) => {
                     let text = literal.to_string();
-                    let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
-                    let constants = words
-                        .filter(|word| text.contains('{') && word.starts_with(char::is_uppercase));
-                    self.paths
-                        .extend(constants.map(|word| vec![word.to_owned()]));
+                    let fields = text
+                        .split('{')
+                        .skip(1)
+                        .filter_map(|rest| rest.split_once('}'));
+                    let words = fields.flat_map(|(field, _)| {
+                        field.split(|c: char| !c.is_alphanumeric() && c != '_')
+                    });
+                    self.paths.extend(
+                        words
+                            .filter(|word| !word.is_empty())
+                            .map(|word| vec![word.to_owned()]),
+                    );
                     index + 1
                 }
                 TokenTree::Punct(_) => index + 1,

@@ -26,6 +26,7 @@ pub fn link(text: &str, emitter: &Emitter) -> Result<String> {
         edits: Edits::default(),
     };
     linker.link_items(emitter.tree.roots[&SOLUTION].module, &file.items);
+    linker.link_local_modules(file.to_token_stream(), false);
     linker.link_absolute_paths(file.to_token_stream());
     Ok(linker.edits.apply(text))
 }
@@ -76,6 +77,23 @@ impl Linker<'_> {
                 }
                 Item::Use(item) => self.link_import(&item.tree, item.leading_colon.is_some()),
                 _ => {}
+            }
+        }
+    }
+
+    /// Links the modules inside functions and macros. `is_local` says that `stream` is in one.
+    fn link_local_modules(&mut self, stream: TokenStream, is_local: bool) {
+        let tokens = Tokens::from(stream);
+        for index in 0..tokens.0.len() {
+            let Some(group) = tokens.group(index) else {
+                continue;
+            };
+            let is_module = tokens.is_module_body(index);
+            self.link_local_modules(group.stream(), is_local || !is_module);
+            if is_local && is_module {
+                let end = group.span_close().byte_range().start;
+                let needs = self.emitter.needs_of_body(SOLUTION, group.stream());
+                self.edits.replace(end..end, needs);
             }
         }
     }

@@ -74,6 +74,13 @@ impl Tokens {
             .filter(|group| group.delimiter() == delimiter)
     }
 
+    /// Whether the braces of `mod name` or `mod $name` are at `index`.
+    pub fn is_module_body(&self, index: usize) -> bool {
+        let dollar = usize::from(self.is_punct(index.wrapping_sub(2), '$'));
+        self.group_in(index, Delimiter::Brace).is_some()
+            && self.is_word(index.wrapping_sub(2 + dollar), "mod")
+    }
+
     /// Whether `!` and a macro's arguments start at `index`.
     pub fn is_invocation(&self, index: usize) -> bool {
         self.is_punct(index, '!') && self.group(index + 1).is_some()

@@ -290,6 +290,33 @@ fn a_library_may_pass_on_whole_crates_globs_and_attributes() {
 }
 
 #[test]
+fn macros_and_local_modules_find_their_names() {
+    let source = r#"
+        use solutions::*;
+        mod output { pub fn all() { solutions::out!([solutions::nine(), 1]); } }
+        fn main() {
+            mod local { pub fn read() -> u32 { proconio::input! { n: u32 } n } }
+            output::all();
+            println!("{} {limit}", local::read());
+        }"#;
+    let library = r#"
+        #[allow(non_upper_case_globals)]
+        pub const limit: u32 = 7;
+        mod macros { macro_rules! square { ($x:expr) => { $x * $x }; } pub(crate) use square; }
+        pub fn nine() -> u32 {
+            mod local { pub fn three() -> u32 { itertools::max([1, 3]).unwrap() } }
+            macros::square!(local::three())
+        }
+        #[macro_export]
+        macro_rules! out { ($v:expr) => {{ use itertools::Itertools; println!("{}", $v.iter().join(" ")) }}; }"#;
+    let sandbox = with_source(source, "5", "9 1\n5 7");
+    sandbox.write("src/lib.rs", library);
+    for judge in ["atcoder", "codeforces"] {
+        bundle(&sandbox, &format!("--judge {judge}"));
+    }
+}
+
+#[test]
 fn ac_library_goes_through_the_same_mechanism() {
     let source = "use ac_library::*;\ntype Mint = ModInt998244353;\nfn main() {
         let mut dsu = Dsu::new(3);\ndsu.merge(0, 1);

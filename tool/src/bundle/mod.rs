@@ -38,10 +38,10 @@ use anyhow::Result;
 use crates::SOLUTION;
 use emit::Emitter;
 use reach::Keep;
+use resolve::Resolver;
 use spare::Spares;
 use std::collections::BTreeMap;
 use std::fs;
-use tree::Tree;
 
 /// The libraries were compiled with their lints capped. These are errors by default.
 const ALLOW: &str = "#[allow(warnings, arithmetic_overflow, overflowing_literals, static_mut_refs, unconditional_panic)]";
@@ -74,12 +74,13 @@ pub fn bundle(
         &crates,
     )?;
     let tree = load::load(&crates, &text);
+    let resolver = Resolver::new(&tree);
 
     let compile = |mut bundle: Bundle| -> Result<_> {
         let binary = rustc.compile(&mut bundle.text, bundle.libraries, &crates, site)?;
         Ok(binary.map(|binary| (bundle, binary)))
     };
-    let mut bundle = assemble(&tree, &text, Keep::Reachable)?;
+    let mut bundle = assemble(&resolver, &text, Keep::Reachable)?;
     if bundle.text == text::read(file)? {
         bundle.text = fs::read_to_string(file)?; // With its own line ends, too.
         bundle.libraries = bundle.text.len();
@@ -87,7 +88,7 @@ pub fn bundle(
     if bundle.text.len() > site.max_bytes {
         let mut spares = Spares::all();
         loop {
-            match compile(assemble(&tree, &text, Keep::ReachableLess(&spares))?)? {
+            match compile(assemble(&resolver, &text, Keep::ReachableLess(&spares))?)? {
                 Ok(squeezed) => return Ok(Ok(squeezed)),
                 Err(error) if spares.restore(&error) => {}
                 Err(_) => break,
@@ -99,7 +100,7 @@ pub fn bundle(
     // Pruning goes by names, and a macro can make a name that it does not see.
     if pruned.is_err()
         && has_libraries
-        && let Ok(whole) = assemble(&tree, &text, Keep::Everything)
+        && let Ok(whole) = assemble(&resolver, &text, Keep::Everything)
         && let Ok(compiled) = compile(whole)?
     {
         return Ok(Ok(compiled));
@@ -107,8 +108,9 @@ pub fn bundle(
     Ok(pruned)
 }
 
-fn assemble(tree: &Tree, solution: &str, keep: Keep) -> Result<Bundle> {
-    let reach = reach::reach(tree, keep)?;
+fn assemble(resolver: &Resolver, solution: &str, keep: Keep) -> Result<Bundle> {
+    let tree = resolver.tree;
+    let reach = reach::reach(resolver, keep)?;
     let root = tree.roots[&SOLUTION].module;
     let emitter = Emitter {
         tree,

@@ -38,7 +38,7 @@ pub enum Need {
 
 struct Marker<'t, 'a> {
     tree: &'t Tree<'a>,
-    resolver: Resolver<'t, 'a>,
+    resolver: &'t Resolver<'t, 'a>,
     reach: Reach,
     /// Units whose references are still to be followed. A macro comes once for each caller.
     queue: Vec<(Id, Context)>,
@@ -50,10 +50,10 @@ struct Marker<'t, 'a> {
     conditions: HashMap<Id, Vec<Condition>>,
 }
 
-pub fn reach(tree: &Tree, keep: Keep) -> Result<Reach> {
+pub fn reach(resolver: &Resolver, keep: Keep) -> Result<Reach> {
+    let tree = resolver.tree;
     let (reach, queue, queued, methods_in_module, methods_in_crate, traits_sought, conditions) =
         Default::default();
-    let resolver = Resolver::new(tree);
     let mut marker = Marker {
         tree,
         resolver,
@@ -338,7 +338,7 @@ impl<'t> Marker<'t, '_> {
         let conditions = self
             .conditions
             .entry(id)
-            .or_insert_with(|| conditions(&self.resolver, id));
+            .or_insert_with(|| conditions(self.resolver, id));
         let some_is_live =
             |units: &Vec<Id>| units.iter().any(|unit| self.reach.live.contains(unit));
         conditions

@@ -81,6 +81,16 @@ struct Diagnostic {
     rendered: Option<String>,
 }
 
+impl Profile {
+    pub fn from_release_flag(release: bool) -> Self {
+        if release {
+            Self::Release
+        } else {
+            Self::Checked
+        }
+    }
+}
+
 impl Target {
     pub fn is(&self, kind: &str) -> bool {
         self.kind.iter().any(|own| own == kind)

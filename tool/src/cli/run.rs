@@ -27,11 +27,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     let workspace = console::enter()?;
     let name = console::solution(&workspace, &arguments.solution)?;
     let problem = Problem::of(&workspace, &name)?;
-    let profile = if arguments.release {
-        Profile::Release
-    } else {
-        Profile::Checked
-    };
+    let profile = Profile::from_release_flag(arguments.release);
     let programs = console::during("building", || {
         Programs::build(&workspace, [name.as_str()], [], profile)
     })?;

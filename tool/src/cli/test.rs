@@ -48,11 +48,7 @@ pub fn test(workspace: &Workspace, arguments: &Arguments) -> Result<Status> {
     let mut seen = HashSet::new();
     named.retain(|name| seen.insert(name.clone()));
     let tasks = select(workspace, &named, arguments.case.as_deref())?;
-    let profile = if arguments.release {
-        Profile::Release
-    } else {
-        Profile::Checked
-    };
+    let profile = Profile::from_release_flag(arguments.release);
     let programs = console::during("building", || {
         Programs::for_tasks(workspace, &tasks, &named, profile)
     })?;

@@ -1,6 +1,6 @@
 //! The doc examples of itertools and proconio, read from Cargo's copies, as solutions to bundle.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, in_halves};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -140,20 +140,10 @@ fn bundle_examples(share: usize) {
         });
         failed.map(|output| format!("{}\n{}", example.place, output.stderr))
     };
-    let failures: Vec<String> = std::thread::scope(|scope| {
-        let work = |part: &[Example]| {
-            let sandbox = Sandbox::checkout();
-            part.iter()
-                .filter_map(|example| check(&sandbox, example))
-                .collect::<Vec<_>>()
-        };
-        let threads: Vec<_> = chosen
-            .chunks(chosen.len().div_ceil(2))
-            .map(|part| scope.spawn(move || work(part)))
-            .collect();
-        threads
-            .into_iter()
-            .flat_map(|thread| thread.join().unwrap())
+    let failures = in_halves(&chosen, |half| {
+        let sandbox = Sandbox::checkout();
+        half.iter()
+            .filter_map(|example| check(&sandbox, example))
             .collect()
     });
     assert!(

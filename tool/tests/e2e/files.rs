@@ -2,7 +2,7 @@
 
 use crate::sandbox::{ECHO, KYOPRO, Output, Sandbox};
 
-fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+pub fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     format!("\u{feff}{text}")
         .encode_utf16()
         .flat_map(to_bytes)

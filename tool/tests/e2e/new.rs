@@ -1,5 +1,6 @@
 //! `kyopro new`, with and without a statement.
 
+use crate::files::utf16;
 use crate::sandbox::{KYOPRO, Output, Sandbox};
 
 const JAPANESE: &str = "B - 二つの和\n実行時間制限: 2.5 sec / メモリ制限: 256 MB\n\n問題文\n\n和と差を出力してください。\n\n\
@@ -115,10 +116,7 @@ fn a_bad_name_is_refused_and_nothing_is_written() {
 #[test]
 fn every_way_to_copy_a_page_gives_the_same_samples() {
     let both = format!("{JAPANESE}{ENGLISH}");
-    let utf16 = format!("\u{feff}{both}")
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect();
+    let utf16 = utf16(&both, u16::to_le_bytes);
     let label = |copy: &str| {
         ["1", "2"].iter().fold(both.clone(), |page, n| {
             page.replace(&format!(" {n}\n\n"), &format!(" {n}{copy}"))

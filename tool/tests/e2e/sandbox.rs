@@ -42,28 +42,42 @@ pub fn repository() -> &'static Path {
 }
 
 /// A target folder that outlives the tests, so that dependencies are compiled once.
-pub fn shared_target() -> PathBuf {
+fn shared_target() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("shared")
 }
 
-/// Runs Cargo in the repository, into the shared target, and returns the executables it made.
-pub fn cargo_executables(arguments: &str) -> Vec<PathBuf> {
-    let mut command = Command::new(env!("CARGO"));
-    command
-        .current_dir(repository())
-        .env("CARGO_TARGET_DIR", shared_target());
-    let output = Output::of(
-        command
+/// Runs a program in the repository, where whatever it builds goes into the shared target.
+fn in_repository(program: &str, arguments: &str) -> Output {
+    Output::of(
+        Command::new(program)
             .args(arguments.split(' '))
-            .arg("--message-format=json"),
+            .current_dir(repository())
+            .env("CARGO_TARGET_DIR", shared_target()),
     )
-    .exits(0);
+}
+
+/// Runs Cargo in the repository, and returns the executables it made.
+pub fn cargo_executables(arguments: &str) -> Vec<PathBuf> {
+    let output =
+        in_repository(env!("CARGO"), &format!("{arguments} --message-format=json")).exits(0);
     output
         .records()
         .iter()
         .filter_map(|record| record["executable"].as_str())
         .map(PathBuf::from)
         .collect()
+}
+
+/// Gives each half of `items` a thread, and returns what `work` made of both, in order.
+pub fn in_halves<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> Vec<R> + Sync) -> Vec<R> {
+    let (first, second) = items.split_at(items.len().div_ceil(2));
+    std::thread::scope(|scope| {
+        let threads = [first, second].map(|half| scope.spawn(|| work(half)));
+        threads
+            .into_iter()
+            .flat_map(|thread| thread.join().unwrap())
+            .collect()
+    })
 }
 
 /// Copies a folder less its `target` and `.git`. Cargo goes by modification times, so with
@@ -134,11 +148,7 @@ impl Sandbox {
     /// A clone in which the solutions' dependencies are already built for judging.
     pub fn checkout() -> Self {
         static WARM: LazyLock<PathBuf> = LazyLock::new(|| {
-            let mut command = Command::new(KYOPRO);
-            command
-                .current_dir(repository())
-                .env("CARGO_TARGET_DIR", shared_target());
-            Output::of(command.args(["test", "maze"])).has("passed");
+            in_repository(KYOPRO, "test maze").has("passed");
             shared_target().join("kyopro")
         });
         let warm = &*WARM;

@@ -1,7 +1,7 @@
 //! The solutions, beyond their samples.
 
 use crate::grids::{self, scattered, serpentine};
-use crate::sandbox::{Output, Sandbox, cargo_executables, repository};
+use crate::sandbox::{Output, Sandbox, cargo_executables, in_halves, repository};
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
@@ -63,17 +63,9 @@ fn agree_with_their_brute_forces() {
 #[test]
 fn bit_sugoroku_has_the_known_values() {
     let inputs: Vec<_> = (1..=10_000).collect();
-    let answers: Vec<_> = std::thread::scope(|scope| {
-        let solve = |part: &[i32]| {
-            Vec::from_iter(part.iter().map(|n| answer("bit_sugoroku", n.to_string())))
-        };
-        let threads: Vec<_> = inputs
-            .chunks(5000)
-            .map(|part| scope.spawn(move || solve(part)))
-            .collect();
-        threads
-            .into_iter()
-            .flat_map(|thread| thread.join().unwrap())
+    let answers = in_halves(&inputs, |half| {
+        half.iter()
+            .map(|n| answer("bit_sugoroku", n.to_string()))
             .collect()
     });
     assert_eq!([answers[0], answers[9986], answers[9999]], [1, 1612, 1610]);
@@ -129,7 +121,8 @@ fn sizes_far_past_the_contest_work() {
         assert_eq!(answer(name, grids::right_turn(1, 10_000, |_, _| false)), 0);
     }
     assert_eq!(answer("maze", grids::maze(10_000, |_, _| false)), 19_999);
-    assert!(answer("bit_sugoroku", "10000000") >= -1);
+    assert_eq!(answer("bit_sugoroku", "10000000"), -1);
+    assert_eq!(answer("bit_sugoroku", "9999999"), 899_836);
 }
 
 #[cfg(unix)]

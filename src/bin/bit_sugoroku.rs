@@ -5,20 +5,19 @@
 //!
 //! O(N) time, O(N) memory.
 
-use proconio::{input, is_stdin_empty};
+use proconio::input;
 use std::collections::VecDeque;
-
-const MAX_SQUARES: usize = 10_000_000;
+use std::io::{BufRead, stdin};
 
 fn main() {
-    match fewest_squares(read_squares()) {
-        Some(squares) => println!("{squares}"),
-        None => println!("-1"),
-    }
+    skip_byte_order_mark();
+    input! { n: usize }
+    assert!((1..=10_000_000).contains(&n), "N must be from 1 to 10^7");
+    println!("{}", fewest_squares(n).unwrap_or(-1));
 }
 
 /// The fewest squares on a route from 1 to `n`, both counted.
-fn fewest_squares(n: usize) -> Option<u32> {
+fn fewest_squares(n: usize) -> Option<i32> {
     let mut seen = vec![false; n + 1];
     seen[..=1].fill(true); // Square 0 is off the board, and square 1 is the start.
     let mut queue = VecDeque::from([(1, 1)]);
@@ -37,13 +36,10 @@ fn fewest_squares(n: usize) -> Option<u32> {
     None
 }
 
-/// Reads N, past the byte-order mark that a Windows shell may put first.
-fn read_squares() -> usize {
-    assert!(!is_stdin_empty(), "N is missing");
-    input! { token: String }
-    match token.trim_start_matches('\u{feff}').parse() {
-        Ok(squares @ 1..=MAX_SQUARES) => squares,
-        _ if token == "\u{feff}" => read_squares(),
-        _ => panic!("N must be from 1 to {MAX_SQUARES}, not {token:?}"),
+/// A Windows shell may put one in front of the input.
+fn skip_byte_order_mark() {
+    let mut stdin = stdin().lock();
+    if stdin.fill_buf().unwrap().starts_with(b"\xEF\xBB\xBF") {
+        stdin.consume(3);
     }
 }

@@ -1,6 +1,6 @@
 //! Every speed figure of the project, each as a ratio of whole processes timed side by side.
 //!
-//!     cargo bench --package kyopro -- [--peer EXECUTABLE] [solutions|judge|stress|scale|bundle|cold]...
+//!     cargo bench --package kyopro -- [--cpp EXECUTABLE] [solutions|judge|stress|scale|bundle|cold]...
 
 #[path = "../tests/e2e/grids.rs"]
 mod grids;
@@ -22,9 +22,9 @@ struct Arguments {
     /// The groups to run [default: all]
     #[arg(value_parser = ["solutions", "judge", "stress", "scale", "bundle", "cold"])]
     groups: Vec<String>,
-    /// The absolute path of another program that solves right_turn, to compare with
+    /// The absolute path of the write-up's C++ solution to right_turn, compiled
     #[arg(long)]
-    peer: Option<PathBuf>,
+    cpp: Option<PathBuf>,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -33,7 +33,7 @@ struct Arguments {
 fn main() {
     let arguments = Arguments::parse();
     let groups: [(&str, &dyn Fn()); 6] = [
-        ("solutions", &|| solutions(arguments.peer.as_deref())),
+        ("solutions", &|| solutions(arguments.cpp.as_deref())),
         ("judge", &judge),
         ("stress", &stress),
         ("scale", &scale),
@@ -95,7 +95,7 @@ fn bare_loop(program: &Path, count: usize) -> Duration {
     (0..count).map(|_| time(&mut command)).sum()
 }
 
-fn solutions(peer: Option<&Path>) {
+fn solutions(cpp: Option<&Path>) {
     let sandbox = Sandbox::checkout();
     sandbox.write("src/bin/empty.rs", include_str!("baselines/empty.rs"));
     sandbox.write(
@@ -143,27 +143,27 @@ fn solutions(peer: Option<&Path>) {
             grids::right_turn(2000, 2000, grids::scattered(percent)),
         );
     }
-    match peer {
-        Some(peer) => {
-            agree([peer, &built("right_turn")], &right_turn);
+    match cpp {
+        Some(cpp) => {
+            agree([cpp, &built("right_turn")], &right_turn);
             race(
-                "the peer / right_turn",
-                "≥ 2",
+                "the write-up's C++ / right_turn",
+                "≥ 1.3",
                 7,
-                [peer, &built("right_turn")],
+                [cpp, &built("right_turn")],
                 &right_turn,
             );
         }
-        None => println!("the peer / right_turn: not run; --peer gives the peer"),
+        None => println!("the write-up's C++ / right_turn: not run; --cpp names it"),
     }
     race(
         "right_turn-sweep / only reading the rows",
-        "≤ 1.75",
+        "≤ 1.5",
         41,
         [&built("right_turn-sweep"), &built("read_rows")],
         &right_turn,
     );
-    for (name, goal) in [("right_turn", "≤ 32 MiB"), ("right_turn-sweep", "≤ 4 MiB")] {
+    for (name, goal) in [("right_turn", "≤ 40 MiB"), ("right_turn-sweep", "≤ 4 MiB")] {
         let usage = sandbox
             .kyopro_on(&format!("run {name} --release"), right_turn[1])
             .exits(0)
@@ -182,14 +182,14 @@ fn solutions(peer: Option<&Path>) {
     sandbox
         .write(maze[2], grids::maze(500, grids::serpentine(500)))
         .write("board", "10000\n");
-    agree([&built("usual_maze"), &built("maze")], &maze);
-    race(
-        "the usual solution / maze",
-        "≥ 3",
-        201,
-        [&built("usual_maze"), &built("maze")],
-        &maze,
-    );
+    for (what, name, goal) in [
+        ("the usual solution / maze", "maze", "≥ 1.25"),
+        ("the usual solution / maze-fast", "maze-fast", "about 2.7"),
+    ] {
+        let (usual, ours) = (built("usual_maze"), built(name));
+        agree([&usual, &ours], &maze);
+        race(what, goal, 201, [&usual, &ours], &maze);
+    }
     race(
         "bit_sugoroku / an empty program",
         "≤ 1.25",

@@ -85,11 +85,7 @@ fn cargo_test_outlives_a_broken_solution_and_finds_a_dropped_one() {
         .has("test right_turn-sweep::1 ");
 
     // The binary of the run above is still there, and would still pass.
-    sandbox.edit(
-        "src/bin/maze.rs",
-        "fn main() {",
-        "fn main() { half_written(",
-    );
+    sandbox.solution("maze", "half_written(");
     let cases = sandbox
         .list("samples/maze")
         .iter()
@@ -102,7 +98,9 @@ fn cargo_test_outlives_a_broken_solution_and_finds_a_dropped_one() {
         .has(&format!("passed; {cases} failed"));
     sandbox.cargo("test right_turn").exits(0);
 
-    std::fs::remove_file(sandbox.root.join("src/bin/maze.rs")).unwrap();
+    for file in ["src/bin/maze.rs", "src/bin/maze-fast.rs"] {
+        std::fs::remove_file(sandbox.root.join(file)).unwrap();
+    }
     sandbox
         .cargo("test")
         .exits(101)

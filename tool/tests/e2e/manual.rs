@@ -75,11 +75,7 @@ fn the_readmes_failing_case_is_what_the_tool_prints() {
         .unwrap()
         .split_once('\n')
         .unwrap();
-    sandbox.edit(
-        "src/bin/maze.rs",
-        "let (mut len, mut cells) = (1, 1);",
-        "let (mut len, mut cells) = (1, 0);",
-    );
+    sandbox.solution("maze", "println!(\"5\");");
     let printed = Output::of(sandbox.command(KYOPRO, command).env("CARGO", env!("CARGO")))
         .exits(1)
         .stdout;

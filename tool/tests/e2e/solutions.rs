@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
 
+const MAZES: [&str; 2] = ["maze", "maze-fast"];
 const RIGHT_TURNS: [&str; 2] = ["right_turn", "right_turn-sweep"];
 
 /// With overflow checks, as the bounds on the integer types are part of what is tested.
@@ -21,16 +22,15 @@ fn feed(mut command: Command, input: impl AsRef<[u8]>) -> Output {
     Output::of(command.stdin(file.reopen().unwrap()))
 }
 
+fn optimised(name: &str) -> &'static PathBuf {
+    let mut built = OPTIMISED.iter();
+    built
+        .find(|path| path.file_stem().unwrap() == name)
+        .unwrap()
+}
+
 fn run(name: &str, input: impl AsRef<[u8]>) -> Output {
-    feed(
-        Command::new(
-            OPTIMISED
-                .iter()
-                .find(|path| path.file_stem().unwrap() == name)
-                .unwrap(),
-        ),
-        input,
-    )
+    feed(Command::new(optimised(name)), input)
 }
 
 fn answer(name: &str, input: impl AsRef<[u8]>) -> i64 {
@@ -42,6 +42,7 @@ fn agree_with_their_brute_forces() {
     let sandbox = Sandbox::checkout();
     for solution in [
         "maze",
+        "maze-fast",
         "bit_sugoroku --max-size 100",
         "right_turn",
         "right_turn-sweep",
@@ -75,14 +76,16 @@ fn bit_sugoroku_has_the_known_values() {
 
 #[test]
 fn maze_solves_the_largest_inputs() {
-    assert_eq!(answer("maze", grids::maze(500, scattered(0))), 999);
-    // 249 whole rows, the gaps between them, and two cells down to the goal.
-    assert_eq!(
-        answer("maze", grids::maze(500, serpentine(500))),
-        249 * 501 + 2
-    );
     let dense = grids::scattered_maze(500, 35);
-    assert_eq!(answer("maze", &dense), answer("maze-brute", &dense));
+    for name in MAZES {
+        assert_eq!(answer(name, grids::maze(500, scattered(0))), 999);
+        // 249 whole rows, the gaps between them, and two cells down to the goal.
+        assert_eq!(
+            answer(name, grids::maze(500, serpentine(500))),
+            249 * 501 + 2
+        );
+        assert_eq!(answer(name, &dense), answer("maze-brute", &dense));
+    }
 }
 
 #[test]
@@ -120,32 +123,41 @@ fn sizes_far_past_the_contest_work() {
         assert_eq!(answer(name, &open), 10_000 * 10_000 * 9999 * 9999);
         assert_eq!(answer(name, grids::right_turn(1, 10_000, |_, _| false)), 0);
     }
-    assert_eq!(answer("maze", grids::maze(10_000, |_, _| false)), 19_999);
+    for name in MAZES {
+        assert_eq!(answer(name, grids::maze(10_000, |_, _| false)), 19_999);
+    }
     assert_eq!(answer("bit_sugoroku", "10000000"), -1);
     assert_eq!(answer("bit_sugoroku", "9999999"), 899_836);
 }
 
 #[cfg(unix)]
 #[test]
-fn right_turn_fits_a_small_stack_in_a_debug_build() {
+fn right_turn_fits_an_ordinary_stack() {
     let debug = cargo_executables("build --bin=right_turn").remove(0);
-    for (n, m) in [(10_000, 3), (3, 10_000)] {
+    for (side, stack_kib) in [(2000usize, 1024), (10_000, 8192)] {
+        // A frame of open cells, along which the two recursions go as deep as they can.
+        let inside = |i| (1..side - 1).contains(&i);
+        let frame = grids::right_turn(side, side, |y, x| inside(y) && inside(x));
         let mut command = Command::new("sh");
         command
-            .args(["-c", "ulimit -s 256 && exec \"$0\""])
-            .arg(&debug);
-        feed(command, grids::right_turn(n, m, |_, _| false))
-            .exits(0)
-            .has(&(30_000 * 9999 * 2).to_string());
+            .arg("-c")
+            .arg(format!("ulimit -s {stack_kib} && exec \"$0\""));
+        command.arg(if side == 2000 {
+            &debug
+        } else {
+            optimised("right_turn")
+        });
+        let routes = feed(command, frame).exits(0).stdout;
+        assert_eq!(routes, format!("{}\n", 4 * (side - 1).pow(2)));
     }
 }
 
 #[test]
 fn untidy_input_gives_the_same_answer() {
-    for name in ["maze", "bit_sugoroku", "right_turn", "right_turn-sweep"] {
+    for name in MAZES.into_iter().chain(RIGHT_TURNS).chain(["bit_sugoroku"]) {
         let sample = repository()
             .join("samples")
-            .join(name.trim_end_matches("-sweep"))
+            .join(name.split('-').next().unwrap())
             .join("1.in");
         let clean = std::fs::read_to_string(sample).unwrap();
         for untidy in [
@@ -166,20 +178,23 @@ fn untidy_input_gives_the_same_answer() {
 
 #[test]
 fn malformed_input_is_named_and_not_answered() {
+    // proconio names these two causes.
+    let (missing, unparsable) = ("failed to get the next token", "failed to parse the input");
     let right_turn = [
-        ("2 2\n..\n", "too few rows"),
-        ("2 2\n..\n...\n", "row 2 has length 3, not 2"),
-        ("2 2\n.x\n..\n", "row 1 has a character"),
-        ("0 2\n", "N must be from 1 to 10000"),
-        ("2 10001\n", "M must be from 1 to 10000"),
-        ("2", "M is missing"),
+        ("2 2\n..\n", missing),
+        ("2 2\n..\n...\n", "row 2 does not have 2 cells"),
+        ("2 2\n.x\n..\n", "row 1 is not all . and #"),
+        ("0 2\n", "sides are 1 to 10000"),
+        ("2 10001\n", "sides are 1 to 10000"),
+        ("2", missing),
     ];
     let maze = [
-        ("2\nSG\n", "too few rows"),
-        ("2\nSG\n.\n", "row 2 has length 1, not 2"),
-        ("2\nSG\n．.\n", "row 2 has a character"),
-        ("2\n.G\n..\n", "exactly one S, found 0"),
-        ("2\nSG\n.G\n", "exactly one G, found 2"),
+        ("2\nSG\n", missing),
+        ("2\nSG\n.\n", "row 2 does not have 2 cells"),
+        ("2\nSG\no.\n", "row 2 is not all . # S G"),
+        ("2\nSG\n．.\n", "row 2"),
+        ("2\n.G\n..\n", "exactly one S"),
+        ("2\nSG\n.G\n", "exactly one G"),
         ("2\nS#\n#G\n", "unreachable"),
         ("0\n", "N must be"),
         ("99999999999\n", "N must be"),
@@ -187,11 +202,12 @@ fn malformed_input_is_named_and_not_answered() {
     let bit_sugoroku = [
         ("0", "N must be"),
         ("10000001", "N must be"),
-        ("-3", "N must be"),
-        ("", "N is missing"),
+        ("-3", unparsable),
+        ("", missing),
     ];
     for (name, inputs) in [
-        ("maze", &maze[..]),
+        (MAZES[0], &maze[..]),
+        (MAZES[1], &maze),
         ("bit_sugoroku", &bit_sugoroku),
         (RIGHT_TURNS[0], &right_turn),
         (RIGHT_TURNS[1], &right_turn),

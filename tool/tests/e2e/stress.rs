@@ -20,10 +20,10 @@ pub fn sum_problem(bug: &str) -> Sandbox {
     sandbox
 }
 
-/// Plants a bug that the numbered examples miss, and returns the input that exposes it.
-fn catch(problem: &str, examples: u32, from: &str, to: &str) -> String {
+/// Takes a wrong solution that the numbered examples pass, and returns the input that exposes it.
+fn catch(problem: &str, examples: u32, source: &str) -> String {
     let sandbox = Sandbox::checkout();
-    sandbox.edit(&format!("src/bin/{problem}.rs"), from, to);
+    sandbox.write(&format!("src/bin/{problem}.rs"), source);
     let dir = sandbox.root.join("samples").join(problem);
     for edge_case in sandbox.list(&dir).iter().filter(|name| name.contains('_')) {
         std::fs::remove_file(dir.join(edge_case)).unwrap();
@@ -46,12 +46,7 @@ fn catch(problem: &str, examples: u32, from: &str, to: &str) -> String {
 
 #[test]
 fn catches_a_maze_whose_search_starts_in_the_corner() {
-    let input = catch(
-        "maze",
-        5,
-        "shortest_path(open, width, start, goal)",
-        "shortest_path(open, width, width, goal)",
-    );
+    let input = catch("maze", 5, include_str!("wrong/maze_from_corner.rs"));
     assert!(input.starts_with("2\n"), "{input}");
 }
 
@@ -61,8 +56,7 @@ fn catches_a_bit_sugoroku_that_looks_for_the_goal_only_after_a_move() {
         catch(
             "bit_sugoroku",
             3,
-            "if square == n {",
-            "if square == n && visited > 1 {"
+            include_str!("wrong/bit_sugoroku_moves_first.rs")
         ),
         "1\n"
     );
@@ -70,12 +64,7 @@ fn catches_a_bit_sugoroku_that_looks_for_the_goal_only_after_a_move() {
 
 #[test]
 fn catches_a_right_turn_that_mixes_up_rows_and_columns() {
-    let input = catch(
-        "right_turn",
-        2,
-        "for y in (0..n).map(",
-        "for y in (0..n.min(m)).map(",
-    );
+    let input = catch("right_turn", 2, include_str!("wrong/right_turn_square.rs"));
     assert!(input.matches(['.', '#']).count() <= 10, "{input}");
 }
 

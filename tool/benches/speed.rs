@@ -301,4 +301,11 @@ fn cold() {
         cold("test"),
         cold("build --package solutions"),
     );
+    compare(
+        "cold cargo kyopro / cold cargo build of the solutions",
+        "≤ 8",
+        3,
+        cold("kyopro --version"),
+        cold("build --package solutions"),
+    );
 }

@@ -1,44 +1,26 @@
 //! The judging engine behind `cargo test` and the `kyopro` command.
 //!
-//! Data moves one way:
-//!
-//! ```text
-//! workspace → problem → build → process → verdict → report
-//! ```
-//!
-//! [`Harness`] is the whole interface of the library.
+//! [`Harness`] is the whole interface of the library. `docs/architecture.md` maps the rest.
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
-// The engine has parts that only the command uses.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod build;
-mod harness;
-mod problem;
-mod process;
-mod report;
-mod suite;
-mod text;
-mod verdict;
-mod workspace;
+mod engine;
 
 #[cfg(feature = "cli")]
 mod bundle;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
+mod common;
+#[cfg(feature = "cli")]
 mod import;
 #[cfg(feature = "cli")]
-mod parallel;
-#[cfg(feature = "cli")]
-mod store;
+mod judging;
 #[cfg(feature = "cli")]
 mod stress;
-#[cfg(feature = "cli")]
-mod url;
 
-pub use harness::{Error, Harness, Test};
+pub use engine::harness::{Error, Harness, Test};
 
 /// Only for this package's own binary.
 #[cfg(feature = "cli")]

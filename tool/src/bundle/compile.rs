@@ -3,8 +3,8 @@
 use super::crates::{Crate, Supply};
 use super::judges::Site;
 use super::source::Edits;
-use crate::build::CompileError;
-use crate::process;
+use crate::engine::build::CompileError;
+use crate::engine::process;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use std::path::{Path, PathBuf};

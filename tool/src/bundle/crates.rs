@@ -1,9 +1,9 @@
 //! The crates below a solution, as Cargo resolved and built them.
 
 use super::judges::Site;
-use crate::build::{self, Built, Target};
-use crate::process;
-use crate::workspace::Package;
+use crate::engine::build::{Built, cargo};
+use crate::engine::layout::Package;
+use crate::engine::process;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -54,6 +54,38 @@ pub struct About {
     targets: Vec<Target>,
 }
 
+#[derive(Clone, Deserialize)]
+struct Target {
+    name: String,
+    kind: Vec<String>,
+    src_path: PathBuf,
+    edition: String,
+}
+
+/// What Cargo said of a library or of its build script.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Library {
+    package_id: String,
+    target: Option<Target>,
+    #[serde(rename = "filenames")]
+    files: Vec<PathBuf>,
+    features: Vec<String>,
+    cfgs: Vec<String>,
+}
+
+impl Target {
+    fn is(&self, kind: &str) -> bool {
+        self.kind.iter().any(|own| own == kind)
+    }
+
+    fn is_library(&self) -> bool {
+        ["lib", "rlib", "proc-macro"]
+            .iter()
+            .any(|kind| self.is(kind))
+    }
+}
+
 #[derive(Deserialize)]
 struct Metadata {
     packages: Vec<About>,
@@ -86,7 +118,7 @@ pub fn graph(
     site: &Site,
     host: &str,
 ) -> Result<Vec<Crate>> {
-    let mut command = build::cargo(package, "metadata");
+    let mut command = cargo::command(package, "metadata");
     // Without the filter, Cargo would download the crates of other platforms.
     command.args(["--format-version=1", "--filter-platform", host]);
     let run = process::run_tool(command)?;
@@ -111,14 +143,27 @@ pub fn graph(
         name: String::new(),
         ..Crate::new(own, binary)
     }];
+    let messages: Vec<Library> = built
+        .messages
+        .lines()
+        .flat_map(serde_json::from_str)
+        .collect();
     for about in &packages {
+        let said = || {
+            messages
+                .iter()
+                .filter(|message| message.package_id == about.id)
+        };
+        let library = said().find(|message| {
+            !message.files.is_empty() && message.target.as_ref().is_some_and(Target::is_library)
+        });
         let target = about.targets.iter().find(|target| target.is_library());
-        let (Some(target), Some(library)) = (target, built.libraries.get(&about.id)) else {
+        let (Some(target), Some(library)) = (target, library) else {
             continue;
         };
         let mut krate = Crate {
             features: library.features.clone(),
-            cfgs: library.cfgs.clone(),
+            cfgs: said().flat_map(|message| message.cfgs.clone()).collect(),
             ..Crate::new(about, target)
         };
         // A fork or a local crate of the same name is not what the judge has.

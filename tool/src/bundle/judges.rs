@@ -1,6 +1,6 @@
 //! The table of judges, from `judges.toml`.
 
-use crate::url::Url;
+use crate::common::url::Url;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;

@@ -89,7 +89,7 @@ impl Loader<'_, '_> {
     }
 
     fn read(&self, path: &std::path::Path) -> Result<String> {
-        let text = crate::text::read(path)?;
+        let text = crate::engine::text::read(path)?;
         if self.tree.crates[self.krate].deps.contains_key("proconio") {
             fastout::expand(text, self.tree.crates)
         } else {
@@ -213,7 +213,7 @@ impl Loader<'_, '_> {
         match (file, item.content) {
             (Some(file), _) => self
                 .add_file(module, &self.read(&file)?, &place)
-                .with_context(|| crate::text::shown(&file)),
+                .with_context(|| crate::engine::text::shown(&file)),
             (None, content) => content
                 .into_iter()
                 .flat_map(|(_, items)| items)

@@ -27,13 +27,14 @@ mod source;
 mod spare;
 mod tokens;
 mod tree;
+pub mod workflow;
 
 pub use compile::{Binary, Rustc};
 pub use judges::{SITES, Site};
 
-use crate::build::{Built, CompileError};
-use crate::text;
-use crate::workspace::Package;
+use crate::engine::build::{Built, CompileError};
+use crate::engine::layout::Source;
+use crate::engine::text;
 use anyhow::Result;
 use crates::SOLUTION;
 use emit::Emitter;
@@ -59,16 +60,15 @@ pub struct Bundle {
     pub note: Option<&'static str>,
 }
 
-/// Bundles the solution `name`, which `built` holds, and compiles the result.
+/// Bundles a solution that `built` holds, and compiles the result.
 pub fn bundle(
-    package: &Package,
-    name: &str,
+    solution: &Source,
     built: &Built,
     site: &Site,
     rustc: &Rustc,
 ) -> Result<Result<(Bundle, Binary), CompileError>> {
-    let file = &package.sources[name];
-    let crates = crates::graph(package, file, built, site, &rustc.host)?;
+    let file = &solution.path;
+    let crates = crates::graph(&solution.package, file, built, site, &rustc.host)?;
     let text = fastout::expand(
         source::with_modules(file, &source::Place::of_root(file))?,
         &crates,

@@ -1,8 +1,8 @@
 //! The label and the licence notice above an inlined crate.
 
 use super::crates::Crate;
-use crate::text::{self, visible};
-use crate::workspace;
+use crate::engine::layout;
+use crate::engine::text::{self, visible};
 use std::collections::HashMap;
 
 /// A longer licence, such as Apache-2.0 or CC0, is named and not quoted.
@@ -57,7 +57,7 @@ impl Notices {
 /// The crate's short licence and its NOTICE; failing those, the comment that heads its source.
 fn licence(krate: &Crate) -> String {
     let dir = krate.about.manifest_path.parent().unwrap_or(&krate.root);
-    let mut files = workspace::list(dir).unwrap_or_default();
+    let mut files = layout::list(dir).unwrap_or_default();
     files.sort_by_key(|(name, _)| (!name.to_uppercase().contains("MIT"), name.clone()));
     let starting = |prefixes: &[&str]| {
         let named = files.iter().filter(|(name, _)| {

@@ -10,7 +10,7 @@ use super::resolve::{Context, Meaning, Resolver, Target, extern_target};
 use super::scan::Path;
 use super::spare::Spares;
 use super::tree::{Id, Kind, Tree};
-use crate::process::interrupt;
+use crate::engine::process::interrupt;
 use anyhow::{Result, bail};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 

@@ -1,6 +1,6 @@
 //! Source files as text: where modules are, and edits that leave the rest as it was.
 
-use crate::text;
+use crate::engine::text;
 use anyhow::{Context, Result};
 use proc_macro2::Span;
 use std::ops::Range;

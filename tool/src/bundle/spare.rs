@@ -6,7 +6,7 @@
 use super::crates::Crate;
 use super::tokens::{Tokens, refill};
 use super::tree::{Id, Kind, Tree};
-use crate::build::CompileError;
+use crate::engine::build::CompileError;
 use proc_macro2::{Delimiter, TokenStream};
 use quote::quote;
 

@@ -1,14 +1,15 @@
 //! What the commands share in talking to the user.
 
-use crate::process::interrupt::{self, Interrupted};
-use crate::report::{self, BAD, NOTICE, paint};
-use crate::text::{shown, visible};
-use crate::verdict::{Judgement, Verdict};
-use crate::workspace::Workspace;
+use crate::engine::build::Profile;
+use crate::engine::layout::Workspace;
+use crate::engine::process::Usage;
+use crate::engine::process::interrupt::{self, Interrupted};
+use crate::engine::report::{self, BAD, DIM, NOTICE, paint};
+use crate::engine::text::{clip, visible};
+use crate::engine::verdict::{Failure, Judgement, Verdict};
 use anstream::eprintln;
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use std::path::Path;
 use std::time::Duration;
 
 /// The exit status. Of several, the greatest counts.
@@ -37,16 +38,14 @@ pub fn enter() -> Result<Workspace> {
 
 /// Shows an error. An interruption needs no words.
 pub fn fail(error: &anyhow::Error) -> Status {
+    if let Some(Failure { name, judgement }) = error.downcast_ref() {
+        eprintln!("{}", report::failure(name, judgement, None));
+        return judgement.verdict.into();
+    }
     if !error.is::<Interrupted>() {
         eprintln!("{} {}", paint(BAD, "error:"), report::error(error));
     }
     Status::Unanswered
-}
-
-/// Shows, on stderr, a failure that ends the command.
-pub fn fail_with(name: &str, judgement: &Judgement) -> Status {
-    eprintln!("{}", report::failure(name, judgement, None));
-    judgement.verdict.into()
 }
 
 pub fn warn(message: impl AsRef<str>) {
@@ -57,64 +56,94 @@ pub fn warn(message: impl AsRef<str>) {
     );
 }
 
-/// The solution that the user means by a name, or by the path of its file.
-pub fn solution(workspace: &Workspace, given: &str) -> Result<String> {
-    let sources = &workspace.solutions.sources;
-    let file = Path::new(given)
-        .file_stem()
-        .filter(|_| given.ends_with(".rs"));
-    let name = file.and_then(|stem| stem.to_str()).unwrap_or(given);
-    if sources.contains_key(name) {
-        return Ok(name.to_owned());
+/// Time and memory, in columns.
+pub fn usage(usage: Usage) -> String {
+    let memory = usage
+        .memory
+        .map_or("unmeasured".into(), |memory| memory.to_string());
+    format!("{:>5} ms {memory:>10}", usage.cpu.as_millis())
+}
+
+/// One line for one run: its verdict, name, usage and reason.
+pub fn case_line(name: &str, judgement: &Judgement, width: usize) -> String {
+    let usage = judgement.usage.map(usage).unwrap_or_default();
+    let line = format!("{} {name:width$} {usage}", report::badge(judgement.verdict));
+    match judgement.reason.as_str() {
+        "" => line,
+        reason => format!("{line}  {}", paint(DIM, clip(&visible(reason), 120))),
     }
-    let place = shown(&workspace.root().join("src/bin"));
-    Err(unknown(
-        &format!("solution in {place}"),
-        name,
-        sources.keys().map(String::as_str),
-    ))
 }
 
-/// The error for a name that is none of `known`, with the nearest one.
-pub fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> anyhow::Error {
-    let likeness = |other: &str| {
-        let [name, other] = [name, other].map(str::to_lowercase);
-        strsim::jaro_winkler(&name, &other) + f64::from(other.contains(&name))
-    };
-    let scored = known.map(|other| (likeness(other), other));
-    let nearest = scored
-        .filter(|&(score, _)| score > 0.7)
-        .min_by(|a, b| b.0.total_cmp(&a.0));
-    let advice = nearest.map(|(_, other)| format!("; did you mean `{}`?", visible(other)));
-    anyhow!(
-        "there is no {kind} named `{}`{}",
-        visible(name),
-        advice.unwrap_or_default()
-    )
+#[derive(clap::Args)]
+pub struct Build {
+    /// Build without overflow checks, as the judge does
+    #[arg(long)]
+    release: bool,
 }
 
-/// Shows `message` on a terminal's stderr for as long as `work` takes.
-pub fn during<T>(message: &'static str, work: impl FnOnce() -> T) -> T {
-    let _spinner = animate(
-        ProgressBar::new_spinner().with_message(message),
-        "{spinner} {msg} {elapsed}",
-    );
-    work()
+impl Build {
+    pub fn profile(&self) -> Profile {
+        if self.release {
+            Profile::RELEASE
+        } else {
+            Profile::CHECKED
+        }
+    }
+
+    /// The flags that ask for the same build again.
+    pub fn flags(&self) -> &'static [&'static str] {
+        if self.release { &["--release"] } else { &[] }
+    }
 }
 
-/// A bar on a terminal's stderr, which clears itself when it is dropped.
-pub fn progress(total: usize) -> ProgressBar {
-    animate(
-        ProgressBar::new(total as u64),
-        "{bar:30} {pos}/{len} {elapsed} {msg}",
-    )
-}
+/// What is going on, shown on a terminal's stderr until this is stopped or dropped.
+#[derive(Default)]
+pub struct Activity(Option<ProgressBar>);
 
-fn animate(bar: ProgressBar, template: &str) -> ProgressBar {
-    let style = ProgressStyle::with_template(template).expect("the template is valid");
-    let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
-    if !bar.is_hidden() {
+impl Activity {
+    pub fn spinner(message: &'static str) -> Self {
+        Self::animate(
+            ProgressBar::new_spinner().with_message(message),
+            "{spinner} {msg} {elapsed}",
+        )
+    }
+
+    pub fn bar(total: usize) -> Self {
+        Self::animate(
+            ProgressBar::new(total as u64),
+            "{bar:30} {pos}/{len} {elapsed} {msg}",
+        )
+    }
+
+    fn animate(bar: ProgressBar, template: &str) -> Self {
+        if bar.is_hidden() {
+            return Self(None);
+        }
+        let style = ProgressStyle::with_template(template).expect("the template is valid");
+        let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
         bar.enable_steady_tick(Duration::from_millis(100));
+        Self(Some(bar))
     }
-    bar
+
+    pub fn step(&self) {
+        self.0.iter().for_each(|bar| bar.inc(1));
+    }
+
+    pub fn describe(&self, message: String) {
+        if let Some(bar) = &self.0 {
+            bar.set_message(message);
+        }
+    }
+
+    /// Makes room for `print`.
+    pub fn suspend(&self, print: impl FnOnce()) {
+        match &self.0 {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
+    }
+
+    pub fn stop(&mut self) {
+        self.0 = None;
+    }
 }

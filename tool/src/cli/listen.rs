@@ -2,17 +2,15 @@
 
 use super::console::{self, Status};
 use super::new;
+use crate::engine::layout::Workspace;
+use crate::engine::process::interrupt;
+use crate::engine::report::{self, BOLD, paint};
+use crate::engine::text::{clip, shown, visible};
 use crate::import::companion::Task;
 use crate::import::{self, Change, server};
-use crate::process::interrupt;
-use crate::report::{self, BOLD, paint};
-use crate::store;
-use crate::text::{clip, visible};
-use crate::workspace::{Role, Workspace};
 use anstream::println;
 use anyhow::{Context, Result};
 use std::collections::HashMap;
-use std::path::Path;
 use std::time::Duration;
 
 #[derive(clap::Args)]
@@ -53,42 +51,39 @@ pub fn listen(arguments: &Arguments) -> Result<Status> {
             *count >= batch.size
         });
         finished |= arguments.once && batch_is_whole;
-        if let Err(error) = receive(workspace.root(), task) {
+        if let Err(error) = receive(&workspace, task) {
             status = console::fail(&error);
         }
     }
 }
 
-fn receive(root: &Path, task: Task) -> Result<()> {
+fn receive(workspace: &Workspace, task: Task) -> Result<()> {
     let files = task.files();
     let draft = task.into_draft();
-    let title = clip(&visible(draft.title.as_deref().unwrap_or_default()), 60);
-    let import = || -> Result<_> {
-        let _lock = store::lock(root)?;
-        let workspace = Workspace::open(root)?;
-        let name = import::name::choose(&workspace, &draft)?;
-        let changes = import::add(&workspace, &name, &draft, &[])?;
-        Ok((workspace, name, changes))
-    };
-    let (workspace, name, changes) = import().with_context(|| format!("cannot add {title}"))?;
+    let title = clip(
+        &visible(draft.settings.title.as_deref().unwrap_or_default()),
+        60,
+    );
+    let added =
+        import::add(workspace, None, &draft, &[]).with_context(|| format!("cannot add {title}"))?;
+    let name = &added.name;
 
-    let is_new = changes
+    let is_new = added
+        .changes
         .iter()
+        .chain(&added.samples)
         .any(|change| matches!(change, Change::Created(_) | Change::Extended(_)));
     let what = if is_new {
         new::describe(&draft)
     } else {
         "already here".into()
     };
-    println!("{}  {title}: {what}", paint(BOLD, &name));
-    for change in changes {
-        if let Change::Differs(path) = change {
-            new::warn_differs(&path);
-        }
-    }
+    println!("{}  {title}: {what}", paint(BOLD, name));
+    new::warn_of_differences(&added);
     if draft.samples.is_empty() {
         console::warn(format!(
-            "{name} came with no samples; put your own in samples/{name}/"
+            "{name} came with no samples; put your own in {}/",
+            shown(&added.folder.path)
         ));
     }
     if !files.is_empty() {
@@ -97,8 +92,12 @@ fn receive(root: &Path, task: Task) -> Result<()> {
             "{name} uses file I/O on its judge ({files}); here it is judged on stdin and stdout"
         ));
     }
-    if draft.interactive && workspace.helper(&name, Role::Interactor).is_none() {
-        let add = report::command(&["new", &name, "--with", "interactor"]);
+    if Workspace::open(workspace.root())?
+        .problem(&added.folder)?
+        .method()
+        .is_none()
+    {
+        let add = report::command(&["new", name, "--with", "interactor"]);
         console::warn(format!(
             "{name} is interactive: it is skipped until `{add}`, which needs cases of its own and not transcripts"
         ));

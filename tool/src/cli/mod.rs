@@ -1,4 +1,4 @@
-//! The command line: it reads the arguments, calls the engine and prints.
+//! The command line: it parses the arguments, calls a workflow and prints its events.
 
 mod bundle;
 mod console;
@@ -7,9 +7,8 @@ mod new;
 mod run;
 mod stress;
 mod test;
-mod watch;
 
-use crate::process::interrupt;
+use crate::engine::process::interrupt;
 use clap::{CommandFactory, Parser};
 use console::Status;
 use std::io::Write;
@@ -23,7 +22,7 @@ use std::process::ExitCode;
 )]
 enum Command {
     /// Build solutions and judge them on their samples
-    Test(watch::Arguments),
+    Test(test::Arguments),
     /// Run a solution on stdin with a judge's stack, and show its time and memory
     Run(run::Arguments),
     /// Look for a small failing input, and save it as a case
@@ -41,7 +40,7 @@ enum Command {
 /// Runs the command that this process's arguments name.
 pub fn run_command() -> ExitCode {
     let result = match Command::parse() {
-        Command::Test(arguments) => watch::test_or_watch(arguments),
+        Command::Test(arguments) => test::test(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Stress(arguments) => stress::stress(&arguments),
         Command::New(arguments) => new::new(&arguments),

@@ -1,13 +1,12 @@
 //! `kyopro new`.
 
 use super::console::{self, Status};
+use crate::engine::layout::{Case, Role, Workspace};
+use crate::engine::process::Bytes;
+use crate::engine::report::{DIM, GOOD, paint};
+use crate::engine::text::{self, clip, count, shown, visible};
 use crate::import::statement::{self, Statement};
-use crate::import::{self, Change, Draft};
-use crate::process::Bytes;
-use crate::report::{DIM, GOOD, paint};
-use crate::store;
-use crate::text::{self, clip, count, shown, visible};
-use crate::workspace::{self, Manifest, Role, Workspace};
+use crate::import::{self, Added, Change, Draft};
 use anstream::println;
 use anyhow::{Context, Result, ensure};
 use clap::builder::PossibleValue;
@@ -40,7 +39,7 @@ impl clap::ValueEnum for Role {
 pub fn new(arguments: &Arguments) -> Result<Status> {
     let found = Workspace::discover()?;
     let name = &arguments.name;
-    import::name::check(&found, name)?; // Before the user is kept waiting on stdin.
+    found.check_name(name)?; // Before the user is kept waiting on stdin.
     let statement = arguments
         .statement
         .as_deref()
@@ -52,22 +51,17 @@ pub fn new(arguments: &Arguments) -> Result<Status> {
         allows_error,
     } = statement.unwrap_or_default();
 
-    let _lock = store::lock(found.root())?;
     let workspace = console::enter()?;
-    for change in import::add(&workspace, name, &draft, &arguments.with)? {
-        // The samples get a table of their own.
-        let is_sample = |path: &Path| {
-            path.extension()
-                .is_some_and(|extension| extension == "in" || extension == "out")
-        };
+    let added = import::add(&workspace, Some(name), &draft, &arguments.with)?;
+    for change in &added.changes {
         match change {
-            Change::Created(path) | Change::Kept(path) if is_sample(&path) => {}
-            Change::Created(path) => println!("{} {}", paint(GOOD, "created"), shown(&path)),
-            Change::Extended(path) => println!("{} {}", paint(GOOD, "updated"), shown(&path)),
-            Change::Kept(path) => println!("{} {}", paint(DIM, "   kept"), shown(&path)),
-            Change::Differs(path) => warn_differs(&path),
+            Change::Created(path) => println!("{} {}", paint(GOOD, "created"), shown(path)),
+            Change::Extended(path) => println!("{} {}", paint(GOOD, "updated"), shown(path)),
+            Change::Kept(path) => println!("{} {}", paint(DIM, "   kept"), shown(path)),
+            Change::Differs(_) => {}
         }
     }
+    warn_of_differences(&added);
     if arguments.statement.is_some() {
         println!("found {}", describe(&draft));
         for sample in &draft.samples {
@@ -80,12 +74,7 @@ pub fn new(arguments: &Arguments) -> Result<Status> {
         }
     }
     for doubt in doubts {
-        let file = shown(
-            &workspace
-                .samples()
-                .join(name)
-                .join(format!("{}.out", doubt.sample)),
-        );
+        let file = shown(&Case::files(&added.folder.path, &doubt.sample)[1]);
         let choice = if doubt.kept {
             "output, but may be explanation"
         } else {
@@ -98,7 +87,8 @@ pub fn new(arguments: &Arguments) -> Result<Status> {
     }
     if allows_error {
         console::warn(format!(
-            "the statement speaks of an allowed error; set `tolerance` in samples/{name}/problem.toml"
+            "the statement speaks of an allowed error; set `tolerance` in {}",
+            shown(&added.folder.settings_file())
         ));
     }
     warn_without_proconio(&workspace)?;
@@ -122,12 +112,19 @@ fn read_statement(path: &Path) -> Result<Statement> {
 /// The samples and limits, in a few words.
 pub fn describe(draft: &Draft) -> String {
     let time = draft
+        .settings
         .time_limit_ms
         .map_or("no time limit".into(), |ms| format!("{ms} ms"));
     let memory = draft
+        .settings
         .memory_limit_mib
         .map_or("no memory limit".into(), |mib| format!("{mib} MiB"));
-    let defaults = if draft.time_limit_ms.and(draft.memory_limit_mib).is_none() {
+    let defaults = if draft
+        .settings
+        .time_limit_ms
+        .and(draft.settings.memory_limit_mib)
+        .is_none()
+    {
         " (the default applies)"
     } else {
         ""
@@ -147,19 +144,20 @@ fn glimpse(text: &str) -> String {
     )
 }
 
-pub fn warn_differs(path: &Path) {
-    console::warn(format!(
-        "{} differs from what was imported, and was kept as it is",
-        shown(path)
-    ));
+pub fn warn_of_differences(added: &Added) {
+    for change in added.changes.iter().chain(&added.samples) {
+        if let Change::Differs(path) = change {
+            console::warn(format!(
+                "{} differs from what was imported, and was kept as it is",
+                shown(path)
+            ));
+        }
+    }
 }
 
 /// In a package of the user's own, the built-in template may lack its crate.
 pub fn warn_without_proconio(workspace: &Workspace) -> Result<()> {
-    let manifest: Manifest = workspace::read_toml(&workspace.root().join("Cargo.toml"))?;
-    if !manifest.dependencies.contains_key("proconio")
-        && !workspace.root().join("templates/solution.rs").exists()
-    {
+    if !workspace.depends_on("proconio")? && workspace.template(None)?.is_none() {
         console::warn(
             "the template needs proconio: run `cargo add proconio@=0.5.0 --features derive`",
         );

@@ -1,6 +1,7 @@
 //! A problem as the Competitive Companion browser extension posts it.
 
 use super::draft::{Draft, Sample};
+use crate::engine::layout::Settings;
 use serde::Deserialize;
 use std::num::NonZeroU32;
 
@@ -59,11 +60,14 @@ impl Task {
             output: test.output,
         };
         Draft {
-            title: Some(self.name.split_whitespace().collect::<Vec<_>>().join(" ")),
-            url: Some(self.url).filter(|url| !url.is_empty()),
-            time_limit_ms: limit(self.time_limit),
-            memory_limit_mib: limit(self.memory_limit),
-            interactive: self.interactive.unwrap_or(false),
+            settings: Settings {
+                title: Some(self.name.split_whitespace().collect::<Vec<_>>().join(" ")),
+                url: Some(self.url).filter(|url| !url.is_empty()),
+                time_limit_ms: limit(self.time_limit),
+                memory_limit_mib: limit(self.memory_limit),
+                interactive: self.interactive.filter(|&interactive| interactive),
+                ..Settings::default()
+            },
             samples: self.tests.into_iter().zip(1..).map(sample).collect(),
         }
     }

@@ -1,110 +1,107 @@
 //! Adds problems to the workspace. It only ever creates files and appends to them.
 
-mod change;
 pub mod companion;
 mod draft;
-pub mod name;
+mod name;
 mod program;
 pub mod server;
 pub mod statement;
+mod write;
 
-pub use change::Change;
 pub use draft::Draft;
+pub use write::Change;
 
-use crate::problem::{Case, SETTINGS, Settings};
-use crate::store;
-use crate::text::{self, shown};
-use crate::workspace::{Role, Workspace};
+use crate::common::store;
+use crate::engine::layout::{Case, Folder, Role, Settings, Workspace};
+use crate::engine::text::{self, shown};
 use anyhow::{Context, Result};
-use change::create_if_absent;
-use draft::{Sample, title_line};
-use std::fmt::Write;
+use draft::Sample;
 use std::num::NonZeroU32;
 use std::path::Path;
+use write::create_if_absent;
 
-/// Adds whatever `name` still lacks of `draft` and of the helpers in `roles`. The caller
-/// holds the workspace's lock.
+const KEYS: &str =
+    "# Keys: url, time_limit_ms (2000), memory_limit_mib (1024), tolerance, interactive\n";
+
+/// What an import did.
+pub struct Added {
+    pub name: String,
+    pub folder: Folder,
+    /// To the settings and the programs.
+    pub changes: Vec<Change>,
+    pub samples: Vec<Change>,
+}
+
+/// Adds whatever a solution still lacks of `draft` and of the helpers in `roles`. With no
+/// `name`, one is chosen from the draft.
 pub fn add(
     workspace: &Workspace,
-    name: &str,
+    name: Option<&str>,
     draft: &Draft,
     roles: &[Role],
-) -> Result<Vec<Change>> {
-    name::check(workspace, name)?;
-    // `maze-fast` is a second solution to `maze`, unless it brings samples of its own.
-    let problem = if draft.samples.is_empty() {
-        workspace.problem_of(name)
-    } else {
-        name
+) -> Result<Added> {
+    let _lock = store::lock(workspace)?;
+    let workspace = &Workspace::open(workspace.root())?; // Another import may have gone first.
+    let name = match name {
+        Some(name) => name.to_owned(),
+        None => name::choose(workspace, &draft.settings)?,
     };
-    let dir = workspace.samples().join(problem);
+    workspace.check_name(&name)?;
+    let folder = workspace.folder_for(&name, !draft.samples.is_empty());
     // Whatever can be refused is prepared before anything is written.
-    let solution = program::solution(workspace, name, draft)?;
+    let solution = program::solution(workspace, &name, &draft.settings)?;
 
-    let mut changes = vec![add_settings(&dir, draft)?];
-    let cases = Case::all_in(&dir)?;
+    let mut changes = vec![add_settings(
+        &folder,
+        &workspace.problem(&folder)?.settings,
+        &draft.settings,
+    )?];
+    let (cases, mut samples) = (workspace.cases(&folder)?, vec![]);
     for sample in &draft.samples {
-        changes.extend(add_sample(
-            &dir,
-            cases.iter().find(|case| case.name == sample.name),
-            sample,
-        )?);
+        let existing = cases.iter().find(|case| case.name == sample.name);
+        samples.extend(add_sample(&folder.path, existing, sample)?);
     }
     changes.extend(solution.write()?);
     for &role in roles {
-        changes.extend(program::helper(workspace, problem, role)?);
+        changes.extend(program::helper(workspace, &folder, role)?);
     }
-    Ok(changes)
+    Ok(Added {
+        name,
+        folder,
+        changes,
+        samples,
+    })
 }
 
-fn add_settings(dir: &Path, draft: &Draft) -> Result<Change> {
-    let (path, own) = (dir.join(SETTINGS), Settings::load(dir)?);
-    let number = |value: Option<NonZeroU32>| value.map(|value| toml::Value::from(value.get()));
-    let keys = [
-        (
-            "url",
-            own.url.is_some(),
-            draft.url.clone().map(toml::Value::from),
-        ),
-        (
-            "time_limit_ms",
-            own.time_limit_ms.is_some(),
-            number(draft.time_limit_ms),
-        ),
-        (
-            "memory_limit_mib",
-            own.memory_limit_mib.is_some(),
-            number(draft.memory_limit_mib),
-        ),
-        (
-            "interactive",
-            own.interactive.is_some(),
-            draft.interactive.then_some(true.into()),
-        ),
-    ];
-    let mut lines = String::new();
-    for (key, present, value) in keys {
-        if let (false, Some(value)) = (present, value) {
-            writeln!(lines, "{key} = {value}")?;
+/// The keys that an import can set.
+fn keys(settings: &Settings) -> [(&str, Option<toml::Value>); 5] {
+    let number = |value: Option<NonZeroU32>| value.map(|value| value.get().into());
+    [
+        ("title", settings.title.clone().map(Into::into)),
+        ("url", settings.url.clone().map(Into::into)),
+        ("time_limit_ms", number(settings.time_limit_ms)),
+        ("memory_limit_mib", number(settings.memory_limit_mib)),
+        ("interactive", settings.interactive.map(Into::into)),
+    ]
+}
+
+fn add_settings(folder: &Folder, own: &Settings, new: &Settings) -> Result<Change> {
+    let path = folder.settings_file();
+    let (mut lines, mut differs) = (String::new(), false);
+    for ((key, own), (_, new)) in keys(own).into_iter().zip(keys(new)) {
+        match (own, new) {
+            (None, Some(_)) if key == "title" && path.exists() => {}
+            (None, Some(new)) => lines += &format!("{key} = {new}\n"),
+            (Some(own), Some(new)) => differs |= own.is_integer() && own != new,
+            (_, None) => {}
         }
     }
-    if !path.exists() {
-        let title = draft.title.as_deref().map(title_line).unwrap_or_default();
-        let keys =
-            "# Keys: url, time_limit_ms (2000), memory_limit_mib (1024), tolerance, interactive\n";
-        store::create(&path, format!("{title}{keys}{lines}").as_bytes())?;
-        return Ok(Change::Created(path));
-    }
-    if !lines.is_empty() {
+    Ok(if !path.exists() {
+        create_if_absent(path, &format!("{KEYS}{lines}"))?
+    } else if !lines.is_empty() {
         store::replace(&path, &store::appended(&text::read(&path)?, &lines))?;
-        return Ok(Change::Extended(path));
-    }
-    let limits = [
-        (draft.time_limit_ms, own.time_limit_ms),
-        (draft.memory_limit_mib, own.memory_limit_mib),
-    ];
-    let differs = limits.iter().any(|(new, own)| new.is_some() && new != own);
-    Ok(if differs {
+        Change::Extended(path)
+    } else if differs {
         Change::Differs(path)
     } else {
         Change::Kept(path)
@@ -112,13 +109,11 @@ fn add_settings(dir: &Path, draft: &Draft) -> Result<Change> {
 }
 
 fn add_sample(dir: &Path, existing: Option<&Case>, sample: &Sample) -> Result<Vec<Change>> {
-    let file = |extension| dir.join(format!("{}.{extension}", sample.name));
-    let input = existing
-        .and_then(|case| case.input().ok())
-        .map_or_else(|| file("in"), Path::to_owned);
-    let output = existing
-        .and_then(|case| case.output().ok())
-        .map_or_else(|| file("out"), Path::to_owned);
+    let [mut input, mut output] = Case::files(dir, &sample.name);
+    if let Some(case) = existing {
+        input = case.input.path().map_or(input, Path::to_owned);
+        output = case.output.path().map_or(output, Path::to_owned);
+    }
     // The output goes first: an input without it would fail `cargo test`.
     let mut files = vec![];
     for (path, content) in [(output, &sample.output), (input, &sample.input)] {

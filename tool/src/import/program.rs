@@ -1,124 +1,93 @@
 //! Adds a program: its source, from a template, and its `[[bin]]` entry.
 
-use super::change::{Change, create_if_absent};
-use super::draft::Draft;
-use crate::store;
-use crate::text::{self, shown, visible};
-use crate::workspace::{self, Manifest, Package, Role, SUPPORT, Workspace};
-use anyhow::{Context, Result};
-use std::fs;
-use std::path::{Path, PathBuf};
+use super::write::{Change, create_if_absent};
+use crate::common::store;
+use crate::engine::layout::places::Slot;
+use crate::engine::layout::{Folder, Role, Settings, Workspace};
+use crate::engine::text::{shown, visible};
+use anyhow::{Result, ensure};
 
 /// A program that is ready to be written.
-pub struct Program {
-    path: PathBuf,
+pub struct NewProgram {
+    slot: Slot,
     source: String,
-    /// The manifest and its new text, if the program has no entry yet.
-    manifest: Option<(PathBuf, String)>,
+    /// The manifest's new text, if the program has no entry yet.
+    manifest: Option<String>,
 }
 
-pub fn solution(workspace: &Workspace, name: &str, draft: &Draft) -> Result<Program> {
-    let facts = draft.title.iter().chain(&draft.url);
+pub fn solution(workspace: &Workspace, name: &str, settings: &Settings) -> Result<NewProgram> {
+    let facts = settings.title.iter().chain(&settings.url);
     let header: String = facts
         .map(|fact| format!("// {}\n", visible(fact)))
         .collect();
     let gap = if header.is_empty() { "" } else { "\n" };
-    let body = template(
-        workspace,
-        "solution",
-        include_str!("../../templates/solution.rs"),
-    )?;
-    Program::new(
-        workspace.root(),
-        Some(&workspace.solutions),
-        name,
+    let body = template(workspace, None)?;
+    NewProgram::new(
+        workspace.solution_slot(name)?,
         format!("{header}{gap}{body}"),
     )
 }
 
 /// Writes a helper, and first the helpers' package if there is none.
-pub fn helper(workspace: &Workspace, problem: &str, role: Role) -> Result<Vec<Change>> {
-    let built_in = match role {
-        Role::Generator => include_str!("../../templates/gen.rs"),
-        Role::Brute => include_str!("../../templates/brute.rs"),
-        Role::Checker => include_str!("../../templates/checker.rs"),
-        Role::Interactor => include_str!("../../templates/interactor.rs"),
-    };
-    let source = template(workspace, role.suffix(), built_in)?;
-    let dir = workspace.root().join(SUPPORT);
-    let package = create_if_absent(
-        dir.join("Cargo.toml"),
-        include_str!("../../templates/support.toml"),
-    )?;
-    let program = Program::new(
-        &dir,
-        workspace.support.as_ref(),
-        &role.binary(problem),
-        source,
-    )?;
-    let mut changes = Vec::from_iter(matches!(package, Change::Created(_)).then_some(package));
-    changes.extend(program.write()?);
+pub fn helper(workspace: &Workspace, folder: &Folder, role: Role) -> Result<Vec<Change>> {
+    let (slot, source) = (
+        workspace.helper_slot(folder, role)?,
+        template(workspace, Some(role))?,
+    );
+    let mut changes = vec![];
+    if !slot.manifest.exists() {
+        changes.push(create_if_absent(
+            slot.manifest.clone(),
+            include_str!("../../templates/support.toml"),
+        )?);
+    }
+    changes.extend(NewProgram::new(slot, source)?.write()?);
     Ok(changes)
 }
 
-/// The user's `templates/<name>.rs`, or else ours.
-fn template(workspace: &Workspace, name: &str, built_in: &str) -> Result<String> {
-    let path = workspace.root().join(format!("templates/{name}.rs"));
-    if path.exists() {
-        text::read(&path)
-    } else {
-        Ok(built_in.to_owned())
-    }
+/// The user's template, or else ours.
+fn template(workspace: &Workspace, role: Option<Role>) -> Result<String> {
+    let built_in = match role {
+        None => include_str!("../../templates/solution.rs"),
+        Some(Role::Generator) => include_str!("../../templates/gen.rs"),
+        Some(Role::Brute) => include_str!("../../templates/brute.rs"),
+        Some(Role::Checker) => include_str!("../../templates/checker.rs"),
+        Some(Role::Interactor) => include_str!("../../templates/interactor.rs"),
+    };
+    Ok(workspace.template(role)?.unwrap_or(built_in.into()))
 }
 
-impl Program {
-    fn new(dir: &Path, package: Option<&Package>, name: &str, source: String) -> Result<Self> {
-        let manifest_path = dir.join("Cargo.toml");
-        let manifest: Manifest = workspace::read_toml(&manifest_path)?;
-        let entry = manifest.bin.into_iter().find(|bin| bin.name == name);
-        let existing = package
-            .and_then(|package| package.sources.get(name))
-            .cloned();
-        let declared = entry
-            .as_ref()
-            .and_then(|entry| Some(dir.join(entry.path.as_ref()?)));
-        let path = existing
-            .or(declared)
-            .unwrap_or_else(|| dir.join(format!("src/bin/{name}.rs")));
-        if entry.is_some() {
-            return Ok(Self {
-                path,
-                source,
-                manifest: None,
-            });
+impl NewProgram {
+    fn new(slot: Slot, source: String) -> Result<Self> {
+        let mut manifest = None;
+        if !slot.listed {
+            // Appending keeps every byte that the user wrote, line ends included.
+            let relative = slot.source.strip_prefix(slot.manifest.with_file_name(""))?;
+            let relative = relative.to_string_lossy().replace('\\', "/");
+            let [name, relative] = [&*slot.name, &relative].map(toml::Value::from);
+            let entry = format!("\n[[bin]]\nname = {name}\npath = {relative}\ntest = false\n");
+            let text = store::appended(&std::fs::read_to_string(&slot.manifest)?, &entry);
+            ensure!(
+                text.trim_start_matches('\u{feff}')
+                    .parse::<toml::Table>()
+                    .is_ok(),
+                "{} lists its binaries as `bin = […]`; write them as [[bin]] tables",
+                shown(&slot.manifest)
+            );
+            manifest = Some(text);
         }
-
-        // Appending keeps every byte that the user wrote, line ends included.
-        let relative = path.strip_prefix(dir)?.to_string_lossy().replace('\\', "/");
-        let [name, relative] = [name, &relative].map(toml::Value::from);
-        let entry = format!("\n[[bin]]\nname = {name}\npath = {relative}\ntest = false\n");
-        let text = store::appended(&fs::read_to_string(&manifest_path)?, &entry);
-        text.trim_start_matches('\u{feff}')
-            .parse::<toml::Table>()
-            .ok()
-            .with_context(|| {
-                format!(
-                    "{} lists its binaries as `bin = […]`; write them as [[bin]] tables",
-                    shown(&manifest_path)
-                )
-            })?;
         Ok(Self {
-            path,
+            slot,
             source,
-            manifest: Some((manifest_path, text)),
+            manifest,
         })
     }
 
     pub fn write(self) -> Result<Vec<Change>> {
-        let mut changes = vec![create_if_absent(self.path, &self.source)?];
-        if let Some((path, text)) = self.manifest {
-            store::replace(&path, &text)?;
-            changes.push(Change::Extended(path));
+        let mut changes = vec![create_if_absent(self.slot.source, &self.source)?];
+        if let Some(text) = self.manifest {
+            store::replace(&self.slot.manifest, &text)?;
+            changes.push(Change::Extended(self.slot.manifest));
         }
         Ok(changes)
     }

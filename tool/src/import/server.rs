@@ -4,7 +4,7 @@
 //! thread, which replies and leaves the importing to the receiver.
 
 use super::companion::Task;
-use crate::process::Bytes;
+use crate::engine::process::Bytes;
 use anyhow::{Result, bail};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, Shutdown, SocketAddr, TcpListener, TcpStream};

@@ -4,6 +4,7 @@
 //! ends and its explanation begins has to be judged from the text.
 
 use super::draft::{Draft, Sample};
+use crate::engine::layout::Settings;
 use anyhow::{Result, bail, ensure};
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
@@ -81,7 +82,7 @@ pub fn parse(page: &str) -> Result<Statement> {
         }
     }
     let (samples, doubts): (Vec<_>, Vec<_>) = samples.into_values().unzip();
-    let draft = Draft {
+    let settings = Settings {
         time_limit_ms: limit(
             &page,
             &["実行時間制限", "Time Limit"],
@@ -92,11 +93,10 @@ pub fn parse(page: &str) -> Result<Statement> {
             &["メモリ制限", "Memory Limit"],
             &[("K", 1.0 / 1024.0), ("M", 1.0), ("G", 1024.0)],
         ),
-        samples,
-        ..Draft::default()
+        ..Settings::default()
     };
     Ok(Statement {
-        draft,
+        draft: Draft { settings, samples },
         doubts: doubts.into_iter().flatten().collect(),
         allows_error: ["誤差", "relative error", "absolute error"]
             .iter()
@@ -117,7 +117,7 @@ fn sections(page: &str) -> Vec<Section<'_>> {
             open = true;
         } else if ends_samples(line.trim()) {
             open = false;
-        } else if let Some(section) = sections.last_mut().filter(|_| open) {
+        } else if open && let Some(section) = sections.last_mut() {
             // Blank lines and the labels of up to two buttons come before the sample.
             if !(section.lines.is_empty() && ["", "Copy", "CopyCopy"].contains(&line.trim())) {
                 section.lines.push(line.trim_end());
@@ -253,3 +253,6 @@ fn limit(page: &str, labels: &[&str], units: &[(&str, f64)]) -> Option<NonZeroU3
             NonZeroU32::new((number.parse::<f64>().ok()? * factor).round() as u32)
         })
 }
+
+#[cfg(test)]
+mod tests;

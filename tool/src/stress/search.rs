@@ -3,17 +3,16 @@
 //! Rounds run on every core but count in a fixed order, so a seed always gives the same
 //! counterexample.
 
-use crate::parallel;
-use crate::problem::Case;
-use crate::process::{self, Limits, Run};
-use crate::verdict::{self, Exhibit, Judge, Judgement, Subject, Verdict};
-use crate::workspace::Role;
+use crate::common::parallel;
+use crate::engine::layout::{Case, Method, Role};
+use crate::engine::process::{self, Run};
+use crate::engine::program::Program;
+use crate::engine::verdict::{self, Excerpt, Grader, Judgement, Subject, Verdict};
 use anyhow::Result;
 use std::fs::File;
 use std::hash::{DefaultHasher, Hasher};
 use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::Path;
 use std::time::Duration;
 use tempfile::TempPath;
 
@@ -22,19 +21,10 @@ const SWEEP: u64 = 1000;
 
 /// The programs of a stress test.
 pub struct Stress {
-    pub judge: Judge,
-    pub generator: Helper,
+    pub grader: Grader,
+    pub generator: Program,
     /// Without one, no answer is found wrong, but by a checker or an interactor.
-    pub reference: Option<Helper>,
-    /// The name of the checker or interactor.
-    pub referee: Option<String>,
-    pub helper_limits: Limits,
-}
-
-pub struct Helper {
-    pub name: String,
-    pub executable: PathBuf,
-    pub role: Role,
+    pub reference: Option<Program>,
 }
 
 /// The arguments of the generator.
@@ -52,17 +42,6 @@ pub struct Schedule {
     pub max_size: u32,
 }
 
-/// What ends a search.
-pub enum Finding {
-    Counterexample(Counterexample),
-    /// A helper failed, so nothing is known about the solution.
-    Culprit {
-        name: String,
-        round: Round,
-        judgement: Judgement,
-    },
-}
-
 pub struct Counterexample {
     pub round: Round,
     pub input: TempPath,
@@ -74,6 +53,13 @@ pub struct Counterexample {
 pub enum SeedFault {
     Constant { size: u32 },
     Unrepeatable,
+}
+
+impl Round {
+    /// A program's name, with the round in which it failed.
+    pub fn label(self, name: &str) -> String {
+        format!("{name} (seed {}, size {})", self.seed, self.size)
+    }
 }
 
 impl Schedule {
@@ -95,12 +81,12 @@ impl Schedule {
 }
 
 impl Stress {
-    /// Plays the schedule up to its first finding, and calls `passed` for each round before.
+    /// Plays the schedule up to its first counterexample, and calls `passed` for each round before.
     pub fn search(
         &self,
         schedule: Schedule,
         mut passed: impl FnMut(Round) + Send,
-    ) -> Result<Option<Finding>> {
+    ) -> Result<Option<Counterexample>> {
         let mut first = None;
         let play = |index| Ok((schedule.round(index), self.play(schedule.round(index))?));
         let deliver = |(round, finding)| match finding {
@@ -116,117 +102,96 @@ impl Stress {
         Ok(first)
     }
 
-    /// Tries a few seeds at a small size. A generator that fails is the finding.
-    pub fn probe_generator(
-        &self,
-        schedule: Schedule,
-    ) -> Result<Result<Option<SeedFault>, Box<Finding>>> {
+    /// Tries a few seeds at a small size.
+    pub fn probe_generator(&self, schedule: Schedule) -> Result<Option<SeedFault>> {
         let size = schedule.max_size.min(10);
-        let mut hashes = vec![];
-        for offset in [0, 0].into_iter().chain(1..16) {
-            match self.generate(Round {
+        let input = |offset| {
+            hash(&self.generate(Round {
                 seed: schedule.seed.wrapping_add(offset),
                 size,
-            })? {
-                Ok(input) => hashes.push(hash(&input)?),
-                Err(culprit) => return Ok(Err(culprit)),
-            }
-            if hashes.last() != hashes.first() {
-                return Ok(Ok((offset == 0).then_some(SeedFault::Unrepeatable)));
+            })?)
+        };
+        let first = input(0)?;
+        if input(0)? != first {
+            return Ok(Some(SeedFault::Unrepeatable));
+        }
+        for offset in 1..16 {
+            if input(offset)? != first {
+                return Ok(None);
             }
         }
-        Ok(Ok(Some(SeedFault::Constant { size })))
+        Ok(Some(SeedFault::Constant { size }))
     }
 
     /// The first sample that the reference answers wrongly. It may be too slow for some.
-    pub fn doubt_reference(&self, cases: &[Case]) -> Result<Option<(String, Judgement)>> {
+    pub fn check_reference(&self, cases: &[Case]) -> Result<Option<verdict::Failure>> {
         let Some(reference) = &self.reference else {
             return Ok(None);
         };
-        let mut judge = self
-            .judge
-            .clone()
-            .with_solution(reference.executable.clone());
-        judge.limits.time = Duration::from_millis(200);
+        let mut grader = self.grader.clone();
+        (grader.solution, grader.limits.time) = (reference.clone(), Duration::from_millis(200));
         for case in cases {
-            let judgement = judge.case(case)?;
+            let judgement = grader.case(case)?;
             if judgement.verdict == Verdict::WrongAnswer {
-                return Ok(Some((
-                    format!("{}::{}", reference.name, case.name),
-                    judgement,
-                )));
+                let hint =
+                    "the reference disagrees with the solution, but itself fails this sample";
+                return Ok(Some(
+                    judgement
+                        .hinting(hint)
+                        .of(format!("{}::{}", reference.name, case.name)),
+                ));
             }
         }
         Ok(None)
     }
 
-    pub(super) fn play(&self, round: Round) -> Result<Option<Finding>> {
-        let input = match self.generate(round)? {
-            Ok(input) => input,
-            Err(culprit) => return Ok(Some(*culprit)),
+    pub(super) fn play(&self, round: Round) -> Result<Option<Counterexample>> {
+        let input = self.generate(round)?;
+        let answer = match &self.reference {
+            Some(reference) => Some(self.consult(reference, round, Some(&input))?),
+            None => None,
         };
-        let answer = self
-            .reference
-            .as_ref()
-            .map(|reference| self.consult(reference, round, Some(&input)));
-        let answer = match answer.transpose()?.transpose() {
-            Ok(answer) => answer,
-            Err(culprit) => return Ok(Some(*culprit)),
-        };
-        let judgement = self.judge.judge(&input, answer.as_deref())?;
-        Ok(match judgement.verdict {
-            Verdict::Accepted => None,
-            Verdict::InternalError => {
-                let name = self.referee.clone().unwrap_or_default();
-                Some(Finding::Culprit {
-                    name,
-                    round,
-                    judgement,
-                })
+        let judgement = self.grader.judge(&input, answer.as_deref())?;
+        match (judgement.verdict, &self.grader.method) {
+            (Verdict::Accepted, _) => Ok(None),
+            (Verdict::InternalError, Method::Checker(helper) | Method::Interactor(helper)) => {
+                Err(judgement.of(round.label(&helper.name)).into())
             }
-            _ => Some(Finding::Counterexample(Counterexample {
+            _ => Ok(Some(Counterexample {
                 round,
                 input,
                 answer,
                 judgement,
             })),
-        })
+        }
     }
 
-    pub(super) fn generate(&self, round: Round) -> Result<Result<TempPath, Box<Finding>>> {
+    pub(super) fn generate(&self, round: Round) -> Result<TempPath> {
         self.consult(&self.generator, round, None)
     }
 
     /// What a helper prints for `input` or, if there is none, for the round's arguments.
-    fn consult(
-        &self,
-        helper: &Helper,
-        round: Round,
-        input: Option<&Path>,
-    ) -> Result<Result<TempPath, Box<Finding>>> {
-        let mut command = Command::new(&helper.executable);
+    fn consult(&self, helper: &Program, round: Round, input: Option<&Path>) -> Result<TempPath> {
+        let (mut command, mut role) = (helper.command(), Role::Brute);
         if input.is_none() {
             command.args([round.seed.to_string(), round.size.to_string()]);
+            role = Role::Generator;
         }
-        let Run { outcome, stdout } = process::run(command, input, self.helper_limits)?;
+        let Run { outcome, stdout } = process::run(command, input, self.grader.helper_limits)?;
         if outcome.succeeded() {
-            return Ok(Ok(stdout));
+            return Ok(stdout);
         }
-        let mut judgement = verdict::helper_fault(helper.role, &outcome, self.helper_limits);
+        let mut judgement = verdict::helper_fault(role, &outcome, self.grader.helper_limits);
         if let Some(input) = input {
             judgement
-                .exhibits
-                .insert(0, Exhibit::start(Subject::Input, input)?);
+                .excerpts
+                .insert(0, Excerpt::start(Subject::Input, input)?);
         }
         if matches!(outcome.ending, process::Ending::Stopped(_)) {
             judgement =
                 judgement.hinting("if it is only slow on an input this large, lower --max-size");
         }
-        Ok(Err(Box::new(Finding::Culprit {
-            name: helper.name.clone(),
-            round,
-            judgement,
-        })))
+        Err(judgement.of(round.label(&helper.name)).into())
     }
 }
 

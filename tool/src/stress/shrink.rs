@@ -3,9 +3,9 @@
 //! Only the generator knows what a valid input is, so nothing is cut out of one. This
 //! generates a fixed set of inputs at the sizes below, and judges them shortest first.
 
-use super::search::{Counterexample, Finding, Round, Stress, hash};
-use crate::parallel;
-use crate::verdict::Verdict;
+use super::search::{Counterexample, Round, Stress, hash};
+use crate::common::parallel;
+use crate::engine::verdict::Verdict;
 use anyhow::{Result, ensure};
 use std::collections::HashSet;
 use std::iter::successors;
@@ -14,26 +14,7 @@ use std::time::{Duration, Instant};
 /// The number of candidates bounds the search. This is for when each of them is slow.
 const TIME_BUDGET: Duration = Duration::from_secs(20);
 
-pub struct Shrunk {
-    pub smallest: Counterexample,
-    /// Why not every candidate was tried, if that is so.
-    pub cut_short: Option<anyhow::Error>,
-}
-
-pub fn shrink(stress: &Stress, first: Counterexample) -> Shrunk {
-    match smaller(stress, &first) {
-        Ok(smaller) => Shrunk {
-            smallest: smaller.unwrap_or(first),
-            cut_short: None,
-        },
-        Err(error) => Shrunk {
-            smallest: first,
-            cut_short: Some(error),
-        },
-    }
-}
-
-fn smaller(stress: &Stress, first: &Counterexample) -> Result<Option<Counterexample>> {
+pub fn smaller(stress: &Stress, first: &Counterexample) -> Result<Option<Counterexample>> {
     let started = Instant::now();
     let in_time = || {
         ensure!(
@@ -43,17 +24,11 @@ fn smaller(stress: &Stress, first: &Counterexample) -> Result<Option<Counterexam
         );
         Ok(())
     };
-    let blame = |name: &str, round: Round| {
-        anyhow::anyhow!("{name} failed at seed {}, size {}", round.seed, round.size)
-    };
-
     let rounds = candidates(first);
     let measure = |index: usize| {
         in_time()?;
         let round = rounds[index];
-        let input = stress
-            .generate(round)?
-            .map_err(|_| blame(&stress.generator.name, round))?;
+        let input = stress.generate(round)?;
         Ok((input.metadata()?.len(), hash(&input)?, round))
     };
     let mut measured = vec![];
@@ -72,11 +47,7 @@ fn smaller(stress: &Stress, first: &Counterexample) -> Result<Option<Counterexam
     parallel::in_order(measured.len(), play, Option::is_some, |finding| {
         found = finding
     })?;
-    match found {
-        Some(Finding::Counterexample(smaller)) => Ok(Some(smaller)),
-        Some(Finding::Culprit { name, round, .. }) => Err(blame(&name, round)),
-        None => Ok(None),
-    }
+    Ok(found)
 }
 
 /// Every small size many times, and large sizes sparsely: under 800 rounds in all.

@@ -97,7 +97,7 @@ fn a_contest_is_named_from_its_urls_and_stored() {
         .unwrap();
     assert_eq!(
         settings,
-        toml::toml! { url = "https://yukicoder.me/problems/no/3" time_limit_ms = 2500 memory_limit_mib = 256 }
+        toml::toml! { title = "A. 和" url = "https://yukicoder.me/problems/no/3" time_limit_ms = 2500 memory_limit_mib = 256 }
     );
     assert_eq!(
         [
@@ -138,6 +138,20 @@ fn different_problems_never_share_a_name_and_the_same_one_always_does() {
     let kept =
         ["Cargo.toml", "src/bin/cf1_a.rs", "samples/cf1_a/1.in"].map(|path| sandbox.read(path));
     assert_eq!(kept, [&manifest, "my work", "my input"]);
+}
+
+#[test]
+fn a_problem_whose_title_is_a_comment_is_known_again() {
+    let sandbox = Sandbox::bare();
+    let settings = "# 足し算\nurl = \"https://judge.example/p\"\ntime_limit_ms = 2500\nmemory_limit_mib = 256\n";
+    sandbox.write("samples/judge_p/problem.toml", settings);
+    receive(
+        &sandbox,
+        &["引き算", "足し算"].map(|title| task(title, "https://judge.example/p")),
+    )
+    .has("judge_p  足し算")
+    .has("judge_p_2  引き算");
+    assert_eq!(sandbox.read("samples/judge_p/problem.toml"), settings);
 }
 
 #[test]

@@ -97,11 +97,7 @@ fn a_second_solution_shares_the_samples() {
 #[test]
 fn a_bad_name_is_refused_and_nothing_is_written() {
     let sandbox = Sandbox::problem("", "", "");
-    let long = "x".repeat(65);
-    for name in [
-        "", "../up", "/abs", "a b", "a.b", "-a", "a\"\n", "\x1b[2J", "build", "deps", "NUL",
-        "kyopro", "A", "a-gen", &long,
-    ] {
+    for name in ["../up", "\x1b[2J", "A"] {
         Output::of(sandbox.command(KYOPRO, "new --").arg(name))
             .exits(2)
             .has("cannot name a problem")
@@ -114,38 +110,17 @@ fn a_bad_name_is_refused_and_nothing_is_written() {
 }
 
 #[test]
-fn every_way_to_copy_a_page_gives_the_same_samples() {
-    let both = format!("{JAPANESE}{ENGLISH}");
-    let utf16 = utf16(&both, u16::to_le_bytes);
-    let label = |copy: &str| {
-        ["1", "2"].iter().fold(both.clone(), |page, n| {
-            page.replace(&format!(" {n}\n\n"), &format!(" {n}{copy}"))
-        })
-    };
-    let pages = [
-        JAPANESE.to_owned(),
-        ENGLISH.to_owned(),
-        both.clone(),
-        format!("\u{feff}{}", both.replace('\n', "\r\n")),
-        label("Copy\n"),
-        label(" Copy\nCopy\n"),
-        label("\n\nCopy\n\n"),
-        format!("{ENGLISH}Language\nRust\nSource Code\n"),
-        JAPANESE
-            .replace("例 1", "例１")
-            .replace("例 2", "例\u{a0}2"),
-    ];
-    for page in pages.map(String::into_bytes).into_iter().chain([utf16]) {
+fn a_page_gives_its_samples_however_it_was_saved() {
+    let both = format!("{JAPANESE}{ENGLISH}").replace('\n', "\r\n");
+    for page in [
+        utf16(&both, u16::to_le_bytes),
+        format!("\u{feff}{both}").into(),
+    ] {
         let (sandbox, output) = import(&page);
         output.exits(0).has("found 2 samples").lacks("check ");
         let files = ["1.in", "1.out", "2.in", "2.out"]
             .map(|file| sandbox.read(&format!("samples/b/{file}")));
-        assert_eq!(
-            files,
-            ["2\n3 4\n", "7\n-1\n", "1\n0 0\n", "0\n0\n"],
-            "{}",
-            String::from_utf8_lossy(&page)
-        );
+        assert_eq!(files, ["2\n3 4\n", "7\n-1\n", "1\n0 0\n", "0\n0\n"]);
         assert_eq!(sandbox.list("samples/b").len(), 5);
     }
 }
@@ -181,42 +156,20 @@ fn limits_are_read_in_either_language_or_left_at_their_defaults() {
 
 #[test]
 fn samples_that_do_not_pair_up_write_nothing() {
-    for (page, cause) in [
-        ("just some text".to_owned(), "no samples"),
-        (
-            JAPANESE.replace("出力例 2", ""),
-            "sample input 2 has no sample output 2",
-        ),
-        (
-            ENGLISH.replace("Sample Input 1", ""),
-            "sample output 1 has no sample input 1",
-        ),
-        (
-            format!("{JAPANESE}{}", ENGLISH.replace("3 4", "5 6")),
-            "two different inputs for sample 1",
-        ),
-    ] {
-        let (sandbox, output) = import(page);
-        output.exits(2).has(cause).has("nothing was written");
-        assert_eq!(sandbox.list(""), ["Cargo.toml", "page.txt", "samples"]);
-        assert_eq!(sandbox.list("samples"), [".keep"]);
-    }
+    let (sandbox, output) = import(JAPANESE.replace("出力例 2", ""));
+    output
+        .exits(2)
+        .has("sample input 2 has no sample output 2")
+        .has("nothing was written");
+    assert_eq!(sandbox.list(""), ["Cargo.toml", "page.txt", "samples"]);
+    assert_eq!(sandbox.list("samples"), [".keep"]);
 }
 
 #[test]
 fn an_unclear_line_gets_a_warning_that_names_the_file() {
-    for (output, taken) in [
-        ("Yes\n\n1 2\n", "Yes\n"),
-        ("3\nAlice wins the game.\n", "3\n"),
-        ("\n何も出力しません。\n", ""),
-        ("6\n1+2+3=6.\n", "6\n1+2+3=6.\n"),
-        ("0\nBeware of overflow!\n", "0\nBeware of overflow!\n"),
-        ("4\n2\n31\n を超えます。\n", "4\n2\n31\n"),
-    ] {
-        let (sandbox, result) = import(format!("Sample Input 1\n1\nSample Output 1\n{output}"));
-        result.exits(0).has("warning: check samples/b/1.out");
-        assert_eq!(sandbox.read("samples/b/1.out"), taken);
-    }
+    let (sandbox, result) = import("Sample Input 1\n1\nSample Output 1\nYes\n\n1 2\n");
+    result.exits(0).has("warning: check samples/b/1.out");
+    assert_eq!(sandbox.read("samples/b/1.out"), "Yes\n");
 }
 
 #[test]

@@ -1,0 +1,6 @@
+//! What several workflows share, and `cargo test` does not need.
+
+pub mod clipboard;
+pub mod parallel;
+pub mod store;
+pub mod url;

@@ -1,0 +1,180 @@
+//! Where solutions, cases, settings and helpers are. No other module knows a path or a
+//! naming rule.
+
+mod case;
+#[cfg(feature = "cli")]
+mod lookup;
+mod package;
+#[cfg(feature = "cli")]
+pub mod places;
+mod problem;
+mod standard;
+
+pub use case::Case;
+#[cfg(feature = "cli")]
+pub use case::Data;
+pub use package::{Package, Source};
+pub use problem::{Method, Problem, Role, Settings, Tolerance};
+
+use crate::engine::text::{self, shown};
+use anyhow::{Context, Result};
+use package::Binaries;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+/// Where the package of helper programs is, below the root.
+const SUPPORT: &str = "tests/support";
+
+/// A Cargo package of solutions, with their problems.
+pub struct Workspace {
+    solutions: Binaries,
+    helpers: Option<Binaries>,
+    layout: Box<dyn Layout>,
+}
+
+/// A way to keep problems beside a package's binaries.
+trait Layout: Send + Sync {
+    /// The problem that the binary of this name solves. Its folder need not exist.
+    fn folder(&self, solution: &str) -> Folder;
+    /// Every problem that is on disk.
+    fn folders(&self) -> Result<Vec<Folder>>;
+    fn settings(&self, folder: &Folder) -> Result<Settings>;
+    fn cases(&self, folder: &Folder) -> Result<Vec<Case>>;
+}
+
+/// A problem's name, and where its files are.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Folder {
+    pub problem: String,
+    pub path: PathBuf,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Solution {
+    pub source: Source,
+    pub folder: Folder,
+}
+
+impl Solution {
+    pub fn name(&self) -> &str {
+        &self.source.name
+    }
+}
+
+impl Workspace {
+    /// The nearest package around the current folder that has samples, or else the nearest.
+    pub fn discover() -> Result<Self> {
+        let here = env::current_dir().context("cannot read the current folder")?;
+        let packages = || {
+            here.ancestors()
+                .filter(|dir| package::manifest(dir).is_file())
+        };
+        let with_samples = packages().find(|dir| standard::Standard::at(dir).exists());
+        let root = with_samples
+            .or_else(|| packages().next())
+            .with_context(|| {
+                format!(
+                    "{} is not inside a Cargo package\n\
+                 kyopro works in a package that has src/bin/<problem>.rs and samples/<problem>/.\n\
+                 Change to one, or start one with `cargo new` and then `kyopro new NAME`.",
+                    shown(&here)
+                )
+            })?;
+        Self::open(root)
+    }
+
+    pub fn open(root: &Path) -> Result<Self> {
+        let support = root.join(SUPPORT);
+        let helpers = if package::manifest(&support).is_file() {
+            Some(Binaries::of(&support)?)
+        } else {
+            None
+        };
+        Ok(Self {
+            solutions: Binaries::of(root)?,
+            helpers,
+            layout: Box::new(standard::Standard::at(root)),
+        })
+    }
+
+    pub fn solutions(&self) -> impl Iterator<Item = Solution> {
+        self.solutions
+            .paths
+            .keys()
+            .filter_map(|name| self.solution(name))
+    }
+
+    /// The solution of exactly this name.
+    pub fn solution(&self, name: &str) -> Option<Solution> {
+        Some(Solution {
+            source: self.solutions.get(name)?,
+            folder: self.layout.folder(name),
+        })
+    }
+
+    pub fn problem(&self, folder: &Folder) -> Result<Problem> {
+        let helper = |role: Role| Some((role, self.helpers.as_ref()?.get(&role.binary(folder))?));
+        Ok(Problem {
+            settings: self.layout.settings(folder)?,
+            helpers: Role::ALL.into_iter().filter_map(helper).collect(),
+        })
+    }
+
+    /// A problem's cases, in natural order.
+    pub fn cases(&self, folder: &Folder) -> Result<Vec<Case>> {
+        self.layout.cases(folder)
+    }
+
+    /// The problems that no solution solves, each with what to do about it.
+    pub fn unsolved(&self) -> Result<Vec<(Folder, String)>> {
+        let mut folders = std::collections::BTreeSet::from_iter(self.layout.folders()?);
+        for solution in self.solutions() {
+            folders.remove(&solution.folder);
+        }
+        let advised = folders.into_iter().map(|folder| {
+            let advice = format!(
+                "{} has no solution; add src/bin/{}.rs or remove the folder",
+                shown(&folder.path),
+                folder.problem
+            );
+            (folder, advice)
+        });
+        Ok(advised.collect())
+    }
+}
+
+/// The names and paths in a folder, which may be absent, less the hidden files that
+/// editors and file managers leave.
+pub fn list(dir: &Path) -> Result<Vec<(String, PathBuf)>> {
+    let entries = match fs::read_dir(dir).and_then(Iterator::collect::<io::Result<Vec<_>>>) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => vec![],
+        entries => entries.with_context(|| format!("cannot list {}", shown(dir)))?,
+    };
+    let named = entries.iter().map(|entry| {
+        (
+            entry.file_name().to_string_lossy().into_owned(),
+            entry.path(),
+        )
+    });
+    Ok(named.filter(|(name, _)| !name.starts_with('.')).collect())
+}
+
+/// Reads a TOML file. An error is one line, which names the file and quotes the faulty line.
+fn read_toml<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
+    let source = text::read(path)?;
+    toml::from_str(&source).map_err(|error| {
+        let offset = error.span().map_or(0, |span| span.start);
+        let index = source
+            .bytes()
+            .take(offset)
+            .filter(|&byte| byte == b'\n')
+            .count();
+        let line = text::clip(source.lines().nth(index).unwrap_or_default().trim(), 60);
+        anyhow::anyhow!(
+            "{}:{}: `{line}`: {}",
+            shown(path),
+            index + 1,
+            error.message()
+        )
+    })
+}

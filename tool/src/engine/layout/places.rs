@@ -1,0 +1,179 @@
+//! Where new files go, and which names they may have.
+
+use super::package::{self, BINARIES, Binaries, Manifest};
+use super::standard::{SETTINGS, Standard};
+use super::{Folder, Role, SUPPORT, Workspace, list, read_toml};
+use crate::engine::text::{self, clip, visible};
+use anyhow::{Result, bail};
+use std::path::{Path, PathBuf};
+
+pub const MAX_NAME: usize = 64;
+
+/// How the names of saved counterexamples begin.
+pub const STRESS_PREFIX: &str = "stress-";
+
+/// Where a binary is, or would go.
+pub struct Slot {
+    pub name: String,
+    pub source: PathBuf,
+    pub manifest: PathBuf,
+    /// Whether the manifest has its `[[bin]]` entry.
+    pub listed: bool,
+}
+
+impl Folder {
+    pub fn settings_file(&self) -> PathBuf {
+        self.path.join(SETTINGS)
+    }
+
+    /// For inputs that have no answer, and so are not judged.
+    pub fn unanswered(&self) -> PathBuf {
+        self.path.join("unanswered")
+    }
+
+    /// The title of a problem that has no `title` key: older files have it as a first comment.
+    pub fn title_comment(&self) -> Option<String> {
+        let settings = text::read(&self.settings_file()).ok()?;
+        Some(settings.lines().next()?.strip_prefix("# ")?.to_owned())
+    }
+}
+
+/// The first name for a counterexample that no file in `dir` has.
+pub fn free_stress_name(dir: &Path) -> Result<String> {
+    let files = list(dir)?;
+    let is_free = |name: &String| {
+        !files
+            .iter()
+            .any(|(file, _)| file.to_lowercase().starts_with(&format!("{name}.")))
+    };
+    let mut names = (1..).map(|number| format!("{STRESS_PREFIX}{number}"));
+    Ok(names.find(is_free).expect("names are endless"))
+}
+
+impl Workspace {
+    /// The problem of a solution that is to be added. `maze-fast` is a second solution to
+    /// `maze`, unless it brings samples of its own.
+    pub fn folder_for(&self, solution: &str, has_samples: bool) -> Folder {
+        if has_samples {
+            Standard::at(self.root()).folder_named(solution)
+        } else {
+            self.layout.folder(solution)
+        }
+    }
+
+    pub fn solution_slot(&self, name: &str) -> Result<Slot> {
+        slot(self.root(), Some(&self.solutions), name)
+    }
+
+    pub fn helper_slot(&self, folder: &Folder, role: Role) -> Result<Slot> {
+        slot(
+            &self.root().join(SUPPORT),
+            self.helpers.as_ref(),
+            &role.binary(folder),
+        )
+    }
+
+    /// The user's template for a helper or, with no role, for a solution.
+    pub fn template(&self, role: Option<Role>) -> Result<Option<String>> {
+        let name = role.map_or("solution", Role::suffix);
+        let path = self.root().join(format!("templates/{name}.rs"));
+        if path.exists() {
+            text::read(&path).map(Some)
+        } else {
+            Ok(None)
+        }
+    }
+
+    pub fn depends_on(&self, name: &str) -> Result<bool> {
+        let manifest: toml::Table = read_toml(&package::manifest(self.root()))?;
+        Ok(manifest
+            .get("dependencies")
+            .is_some_and(|crates| crates.get(name).is_some()))
+    }
+
+    /// Not the manifest itself, because that file is replaced.
+    pub fn lock_file(&self) -> PathBuf {
+        self.root().join("target/kyopro.lock")
+    }
+
+    /// Whether `path` is among the user's sources, samples and settings.
+    pub fn owns(&self, path: &Path) -> bool {
+        // A file that does not exist yet is judged by its folder.
+        let folder = || Path::new(".").join(path).parent()?.canonicalize().ok();
+        let target = path.canonicalize().ok().or_else(folder).unwrap_or_default();
+        let own = ["src", "samples", "tests", "templates", "Cargo.toml"]
+            .map(|name| self.root().join(name).canonicalize());
+        own.iter().flatten().any(|own| target.starts_with(own))
+    }
+
+    /// Refuses a name that Cargo would, or that would clash on some system.
+    pub fn check_name(&self, name: &str) -> Result<()> {
+        let folders = self.layout.folders()?;
+        let problems = folders.iter().map(|folder| folder.problem.as_str());
+        let solutions: Vec<_> = self.solutions.paths.keys().map(String::as_str).collect();
+        match objection(name, &solutions, problems) {
+            Some(why) => bail!(
+                "`{}` cannot name a problem: {why}",
+                clip(&visible(name), MAX_NAME)
+            ),
+            None => Ok(()),
+        }
+    }
+}
+
+fn objection<'a>(
+    name: &str,
+    solutions: &[&'a str],
+    problems: impl Iterator<Item = &'a str>,
+) -> Option<String> {
+    let lower = name.to_lowercase();
+    let well_formed = name
+        .chars()
+        .all(|c| c.is_alphanumeric() || c == '_' || c == '-');
+    if !well_formed || !name.starts_with(|c| c != '-') || name.len() > MAX_NAME {
+        return Some(format!(
+            "use up to {MAX_NAME} letters, digits, `_` and `-`, and no `-` first"
+        ));
+    }
+    let port = lower.strip_suffix(|c| ('1'..='9').contains(&c));
+    if matches!(port, Some("com" | "lpt")) || ["con", "prn", "aux", "nul"].contains(&&*lower) {
+        return Some("Windows reserves it".into());
+    }
+    if ["build", "deps", "examples", "incremental", "kyopro"].contains(&&*lower) {
+        return Some("Cargo's target folder has something else of that name".into());
+    }
+    if solutions.contains(&name) {
+        return None;
+    }
+    let (problem, suffix) = name.rsplit_once('-').unwrap_or_default();
+    if let Some(role) = Role::ALL.iter().find(|role| role.suffix() == suffix) {
+        return Some(format!(
+            "that is its {role}, which `kyopro new {problem} --with {suffix}` adds"
+        ));
+    }
+    let mut others = solutions.iter().copied().chain(problems);
+    let other = others.find(|other| *other != name && other.to_lowercase() == lower)?;
+    Some(format!("it differs from `{other}` only in letter case"))
+}
+
+fn slot(dir: &Path, binaries: Option<&Binaries>, name: &str) -> Result<Slot> {
+    let manifest = package::manifest(dir);
+    let entries = if manifest.exists() {
+        read_toml::<Manifest>(&manifest)?.bin
+    } else {
+        vec![]
+    };
+    let entry = entries.iter().find(|bin| bin.name == name);
+    let existing = binaries.and_then(|binaries| binaries.paths.get(name).cloned());
+    let declared = entry.and_then(|entry| Some(dir.join(entry.path.as_ref()?)));
+    let usual = || dir.join(format!("{BINARIES}/{name}.rs"));
+    Ok(Slot {
+        name: name.to_owned(),
+        source: existing.or(declared).unwrap_or_else(usual),
+        manifest,
+        listed: entry.is_some(),
+    })
+}
+
+#[cfg(test)]
+mod tests;

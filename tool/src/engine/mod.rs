@@ -1,0 +1,11 @@
+//! All that `cargo test` needs.
+
+pub mod build;
+pub mod harness;
+pub mod layout;
+pub mod process;
+pub mod program;
+pub mod report;
+pub mod suite;
+pub mod text;
+pub mod verdict;

@@ -1,0 +1,62 @@
+//! Stops work in an orderly way. A signal only raises a flag; every wait polls it and
+//! returns an error, and the unwinding kills the children and removes the temporary files.
+
+use signal_hook::consts::signal;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock};
+use std::{fmt, io};
+
+static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+static CANCELLED: AtomicBool = AtomicBool::new(false);
+
+/// The error that ends work which was told to stop.
+#[derive(Debug)]
+pub struct Interrupted;
+
+impl fmt::Display for Interrupted {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("interrupted")
+    }
+}
+
+impl std::error::Error for Interrupted {}
+
+/// From now on Ctrl-C, SIGTERM and SIGHUP make [`check`] fail.
+pub fn catch_signals() -> io::Result<()> {
+    let signals = [
+        signal::SIGINT,
+        signal::SIGTERM,
+        #[cfg(unix)]
+        signal::SIGHUP,
+    ];
+    for number in signals {
+        signal_hook::flag::register_usize(number, Arc::clone(&SIGNAL), number as usize)?;
+    }
+    Ok(())
+}
+
+pub fn check() -> Result<(), Interrupted> {
+    exit_status().map_or(Ok(()), |_| Err(Interrupted))
+}
+
+/// The status that shells expect after the signal that arrived, if one did.
+pub fn exit_status() -> Option<u8> {
+    match SIGNAL.load(SeqCst) {
+        0 => None,
+        signal => Some(128 + signal as u8),
+    }
+}
+
+/// While set, programs under limits are stopped. A build goes on, since its work is kept.
+#[cfg(feature = "cli")]
+pub fn set_cancelled(cancelled: bool) {
+    CANCELLED.store(cancelled, SeqCst);
+}
+
+pub(super) fn check_cancelled() -> Result<(), Interrupted> {
+    if CANCELLED.load(SeqCst) {
+        Err(Interrupted)
+    } else {
+        Ok(())
+    }
+}

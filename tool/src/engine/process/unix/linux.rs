@@ -1,0 +1,115 @@
+//! What Linux adds: `/proc`, a descriptor for a process's end, and the adoption of orphans.
+
+use crate::engine::process::usage::{Bytes, Sample};
+use libc::pid_t;
+use std::fs;
+use std::os::fd::{FromRawFd, OwnedFd};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+/// How many [`StrayGuard`]s are alive.
+static GUARDS: Mutex<usize> = Mutex::new(0);
+
+/// Catches descendants that leave their process group. While any guard lives, this
+/// process adopts their orphans, and the last guard to go kills them. Between times it
+/// adopts nothing, so a compiler cache that Cargo starts is left alone.
+pub struct StrayGuard(());
+
+impl StrayGuard {
+    pub fn enter() -> Self {
+        let mut guards = GUARDS.lock().unwrap_or_else(PoisonError::into_inner);
+        *guards += 1;
+        adopt_orphans(true);
+        Self(())
+    }
+}
+
+impl Drop for StrayGuard {
+    fn drop(&mut self) {
+        let mut guards = GUARDS.lock().unwrap_or_else(PoisonError::into_inner);
+        *guards -= 1;
+        if *guards > 0 {
+            return;
+        }
+        // Orphans go to the main thread, and each one that dies hands over its own children.
+        let own = std::process::id();
+        let main_thread = format!("/proc/{own}/task/{own}");
+        // SAFETY: these calls take no pointers, but for a null one that `waitpid` allows.
+        let is_stray = |&pid: &pid_t| unsafe { libc::getpgid(pid) != libc::getpgrp() };
+        while let Some(pid) = children(&main_thread).into_iter().find(is_stray) {
+            if unsafe {
+                libc::kill(pid, libc::SIGKILL) != 0
+                    || libc::waitpid(pid, std::ptr::null_mut(), 0) < 0
+            } {
+                break;
+            }
+        }
+        adopt_orphans(false);
+    }
+}
+
+fn adopt_orphans(adopt: bool) {
+    // SAFETY: this request takes no pointers.
+    unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, libc::c_ulong::from(adopt)) };
+}
+
+/// Covers the one signal that this process cannot catch.
+pub fn die_with_parent() {
+    // SAFETY: this request takes no pointers.
+    unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong) };
+}
+
+pub fn end_of(pid: pid_t) -> Option<OwnedFd> {
+    // SAFETY: the call takes no pointers, and a descriptor that it returns is new.
+    match unsafe { libc::syscall(libc::SYS_pidfd_open, pid, 0) } {
+        ..0 => None,
+        fd => Some(unsafe { OwnedFd::from_raw_fd(fd as i32) }),
+    }
+}
+
+/// The process's CPU time, and the largest memory among it and its descendants. A sum
+/// would count twice what a fork shares.
+pub fn sample(pid: pid_t) -> Sample {
+    let stat = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
+    // The name may hold spaces, and ends at the last bracket. Field 3 follows it.
+    let fields: Vec<_> = stat
+        .rsplit(')')
+        .next()
+        .unwrap_or_default()
+        .split_whitespace()
+        .collect();
+    let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+    // SAFETY: `sysconf` takes no pointers.
+    let [page, hertz] =
+        [libc::_SC_PAGESIZE, libc::_SC_CLK_TCK].map(|name| unsafe { libc::sysconf(name) } as u64);
+    let ticks: u64 = (14..=17).filter_map(field).sum();
+    let mut own = Sample {
+        cpu: Duration::from_millis(ticks * 1000 / hertz),
+        resident: field(24).map(|pages| Bytes(pages * page)),
+        queued: Duration::ZERO,
+    };
+    for thread in fs::read_dir(format!("/proc/{pid}/task"))
+        .into_iter()
+        .flatten()
+        .flatten()
+    {
+        let thread = thread.path().display().to_string();
+        let schedule = fs::read_to_string(format!("{thread}/schedstat")).unwrap_or_default();
+        let queued = schedule
+            .split(' ')
+            .nth(1)
+            .and_then(|nanos| nanos.parse().ok());
+        own.queued = own.queued.max(Duration::from_nanos(queued.unwrap_or(0)));
+        for child in children(&thread) {
+            own.resident = own.resident.max(sample(child).resident);
+        }
+    }
+    own
+}
+
+fn children(thread: &str) -> Vec<pid_t> {
+    let list = fs::read_to_string(format!("{thread}/children")).unwrap_or_default();
+    list.split_whitespace()
+        .filter_map(|pid| pid.parse().ok())
+        .collect()
+}

@@ -1,0 +1,294 @@
+//! Compares two outputs token by token, as streams: neither is ever held in memory.
+
+use super::excerpt::{Excerpt, Subject};
+use super::judgement::{Judgement, Verdict};
+use crate::engine::layout::Tolerance;
+use crate::engine::text::{clip, visible};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
+
+/// A longer token is read in pieces of this many bytes, and is never taken for a number.
+const PIECE: usize = 4096;
+
+/// Reads a file one token, or one piece of a long token, at a time.
+struct Tokens {
+    reader: BufReader<File>,
+    /// The current piece, which is empty at the end of the file.
+    piece: Vec<u8>,
+    /// How much of the current token came before this piece.
+    earlier: u64,
+    /// The offset just after the piece.
+    end: u64,
+    line: u64,
+    /// The token's place on its line, from 1.
+    index: u64,
+}
+
+impl Tokens {
+    fn open(path: &Path) -> io::Result<Self> {
+        let reader = BufReader::new(File::open(path)?);
+        Ok(Self {
+            reader,
+            piece: vec![],
+            earlier: 0,
+            end: 0,
+            line: 1,
+            index: 0,
+        })
+    }
+
+    fn advance(&mut self) -> io::Result<()> {
+        self.earlier = if self.piece.len() == PIECE {
+            self.earlier + PIECE as u64
+        } else {
+            0
+        };
+        self.piece.clear();
+        loop {
+            let buffer = self.reader.fill_buf()?;
+            let mut used = 0;
+            for &byte in buffer {
+                if !matches!(byte, b' ' | b'\t'..=b'\r') && self.piece.len() < PIECE {
+                    self.piece.push(byte);
+                } else if self.piece.is_empty() {
+                    self.earlier = 0;
+                    if byte == b'\n' {
+                        (self.line, self.index) = (self.line + 1, 0);
+                    }
+                } else {
+                    break;
+                }
+                used += 1;
+            }
+            let done = buffer.is_empty() || used < buffer.len();
+            self.reader.consume(used);
+            self.end += used as u64;
+            if done {
+                self.earlier *= u64::from(!self.piece.is_empty());
+                self.index += u64::from(self.earlier == 0);
+                return Ok(());
+            }
+        }
+    }
+
+    /// The piece as a number, if it is a whole token and is one.
+    fn number(&self) -> Option<f64> {
+        if self.earlier > 0 || self.piece.len() == PIECE {
+            return None;
+        }
+        str::from_utf8(&self.piece).ok()?.parse().ok()
+    }
+
+    /// The piece's sign and significant digits, if it is written as an integer.
+    fn integer(&self) -> Option<(bool, &str)> {
+        let text = str::from_utf8(&self.piece).ok()?;
+        let digits = text
+            .strip_prefix(['-', '+'])
+            .unwrap_or(text)
+            .trim_start_matches('0');
+        let negative = text.starts_with('-') && !digits.is_empty();
+        if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
+        Some((negative, digits))
+    }
+}
+
+pub fn compare(
+    expected_path: &Path,
+    actual_path: &Path,
+    tolerance: Option<Tolerance>,
+) -> io::Result<Judgement> {
+    let (mut expected, mut actual) = (Tokens::open(expected_path)?, Tokens::open(actual_path)?);
+    let mut same_lines = true;
+    loop {
+        expected.advance()?;
+        actual.advance()?;
+        if !matches(&expected, &actual, tolerance) {
+            return difference(
+                (&expected, expected_path),
+                (&actual, actual_path),
+                tolerance,
+            );
+        }
+        if expected.piece.is_empty() {
+            let note = if same_lines {
+                ""
+            } else {
+                "the line breaks differ from the expected output"
+            };
+            return Ok(Judgement::new(Verdict::Accepted, note));
+        }
+        same_lines &= expected.line == actual.line;
+    }
+}
+
+fn matches(expected: &Tokens, actual: &Tokens, tolerance: Option<Tolerance>) -> bool {
+    let same = expected.piece == actual.piece && expected.earlier == actual.earlier;
+    let Some(Tolerance(error)) = tolerance else {
+        return same;
+    };
+    let (Some(wanted), Some(got)) = (expected.number(), actual.number()) else {
+        return same;
+    };
+    match (expected.integer(), actual.integer()) {
+        (Some(wanted), Some(got)) => wanted == got,
+        _ if wanted.is_infinite() => same,
+        // The epsilon keeps an error of exactly the tolerance inside it. NaN fails here.
+        _ => (wanted - got).abs() <= (error + 2.0 * f64::EPSILON) * wanted.abs().max(1.0),
+    }
+}
+
+fn difference(
+    (expected, expected_path): (&Tokens, &Path),
+    (actual, actual_path): (&Tokens, &Path),
+    tolerance: Option<Tolerance>,
+) -> io::Result<Judgement> {
+    // In a long token, point at the first character that differs and not at its start.
+    let mut common = expected
+        .piece
+        .iter()
+        .zip(&actual.piece)
+        .take_while(|(a, b)| a == b)
+        .count();
+    while common > 0
+        && expected
+            .piece
+            .get(common)
+            .is_some_and(|byte| byte & 0xc0 == 0x80)
+    {
+        common -= 1;
+    }
+    let into_token = expected.earlier + common as u64;
+    let skip = if into_token > 20 && expected.earlier == actual.earlier {
+        common
+    } else {
+        0
+    };
+    let quote = |tokens: &Tokens| {
+        let ellipsis = if skip > 0 || tokens.earlier > 0 {
+            "…"
+        } else {
+            ""
+        };
+        format!("`{ellipsis}{}`", clip(&visible(&tokens.piece[skip..]), 24))
+    };
+    let byte = if skip > 0 {
+        format!(", byte {}", into_token + 1)
+    } else {
+        String::new()
+    };
+    let place = |tokens: &Tokens| format!("line {}, token {}{byte}", tokens.line, tokens.index);
+    let reason = if actual.piece.is_empty() {
+        format!(
+            "{}: expected {}, but the output ends",
+            place(expected),
+            quote(expected)
+        )
+    } else if expected.piece.is_empty() {
+        format!("{}: expected no more, got {}", place(actual), quote(actual))
+    } else {
+        format!(
+            "{}: expected {}, got {}",
+            place(actual),
+            quote(expected),
+            quote(actual)
+        )
+    };
+
+    let mut judgement = Judgement::new(Verdict::WrongAnswer, reason);
+    for (subject, tokens, path) in [
+        (Subject::Expected, expected, expected_path),
+        (Subject::Actual, actual, actual_path),
+    ] {
+        let offset = tokens.end - (tokens.piece.len() - skip) as u64;
+        judgement = judgement.showing(Excerpt::around(subject, path, offset, tokens.line)?);
+    }
+    let decimal = expected.integer().is_none() || actual.integer().is_none();
+    if tolerance.is_none() && decimal && matches(expected, actual, Some(Tolerance(1e-4))) {
+        judgement = judgement
+            .hinting("if the problem allows an error, put `tolerance = 1e-6` in problem.toml");
+    } else if expected.piece.eq_ignore_ascii_case(&actual.piece) && expected.piece != actual.piece {
+        judgement = judgement.hinting("only the letter case differs");
+    }
+    Ok(judgement)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::text;
+
+    fn accepts(expected: &str, actual: &str, tolerance: Option<f64>) -> bool {
+        let [expected, actual] = [expected, actual].map(|content| {
+            let file = text::scratch().unwrap();
+            std::fs::write(&file, content).unwrap();
+            file
+        });
+        let judgement = compare(expected.path(), actual.path(), tolerance.map(Tolerance));
+        judgement.unwrap().verdict == Verdict::Accepted
+    }
+
+    #[test]
+    fn agrees_with_splitting_in_memory_around_piece_and_buffer_ends() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let runs = [1, PIECE - 1, PIECE, 2 * PIECE].map(|length| "7".repeat(length));
+        let parts = [
+            " ", "\n", "\r\n", "é", &runs[0], &runs[1], &runs[2], &runs[3],
+        ];
+        let mut verdicts = [0, 0];
+        for _ in 0..1000 {
+            let mut chosen: Vec<_> = (0..rng.usize(..6)).map(|_| parts[rng.usize(..8)]).collect();
+            let expected = chosen.concat();
+            chosen.insert(rng.usize(..=chosen.len()), parts[rng.usize(..5)]);
+            let actual = chosen.concat();
+            let same = expected.split_whitespace().eq(actual.split_whitespace());
+            assert_eq!(
+                accepts(&expected, &actual, None),
+                same,
+                "{expected:?} {actual:?}"
+            );
+            assert_eq!(
+                accepts(&actual, &expected, None),
+                same,
+                "{actual:?} {expected:?}"
+            );
+            verdicts[usize::from(same)] += 1;
+        }
+        assert!(verdicts.iter().all(|&count| count > 200), "{verdicts:?}");
+    }
+
+    #[test]
+    fn tolerance_covers_decimals_and_never_integers_or_nan() {
+        for (expected, actual, accepted) in [
+            ("0.5", "0.500001", true),
+            ("0.5", "0.5000011", false),
+            ("1000000.0", "1000000.9", true),
+            ("1000000.0", "1000001.1", false),
+            ("3", "3.0000001", true),
+            ("3.000", "3", true),
+            ("0", "-0", true),
+            ("0.0000001", "1e-7", true),
+            ("1000000007", "1000000008", false),
+            (
+                "100000000000000000000001",
+                "100000000000000000000002",
+                false,
+            ),
+            ("5", "-5", false),
+            ("1.0", "NaN", false),
+            ("NaN", "NaN", false),
+            ("1.0", "inf", false),
+            ("inf", "1.0", false),
+            ("INF", "INF", true),
+            ("Yes", "yes", false),
+        ] {
+            assert_eq!(
+                accepts(expected, actual, Some(1e-6)),
+                accepted,
+                "{expected} {actual}"
+            );
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Reads a verdict from the way a program ended, whatever its output.
+
+use super::excerpt::{Excerpt, Subject};
+use super::judgement::{Judgement, Verdict};
+use crate::engine::layout::Role;
+use crate::engine::process::{self, Cutoff, Ending, Limits, OUTPUT_LIMIT, Outcome, WAIT_FACTOR};
+use crate::engine::text;
+use anyhow::Result;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+/// What was wrong with a run, if anything.
+pub fn fault(outcome: &Outcome, limits: Limits) -> Option<Judgement> {
+    let limit_ms = limits.time.as_millis();
+    let crash = crash(outcome);
+    let (verdict, reason) = match outcome.ending {
+        // A stack that overflows has also passed the usual memory limit, but this is the cause.
+        _ if crash.as_deref() == Some(STACK_OVERFLOW) => {
+            (Verdict::RuntimeError, STACK_OVERFLOW.into())
+        }
+        _ if outcome.usage.memory > Some(limits.memory) => (
+            Verdict::MemoryLimit,
+            format!("over the memory limit of {}", limits.memory),
+        ),
+        Ending::Stopped(Cutoff::Output) => (
+            Verdict::OutputLimit,
+            format!("printed more than {OUTPUT_LIMIT}"),
+        ),
+        Ending::Stopped(_) if outcome.usage.cpu > limits.time => (
+            Verdict::TimeLimit,
+            format!("stopped, well over the time limit of {limit_ms} ms"),
+        ),
+        _ if outcome.usage.cpu > limits.time => {
+            let reason = format!("over the time limit of {limit_ms} ms");
+            return Some(Judgement {
+                near_miss: true,
+                ..Judgement::new(Verdict::TimeLimit, reason)
+            });
+        }
+        Ending::Stopped(Cutoff::Waiting) => {
+            let reason = format!(
+                "asleep or blocked: cut off at {WAIT_FACTOR} × the time limit of {limit_ms} ms"
+            );
+            (Verdict::TimeLimit, reason)
+        }
+        _ => (Verdict::RuntimeError, crash?),
+    };
+    Some(Judgement::new(verdict, reason))
+}
+
+const STACK_OVERFLOW: &str = "stack overflow";
+
+/// Names the cause of an unsuccessful end that was the program's own doing.
+fn crash(outcome: &Outcome) -> Option<String> {
+    let status = match outcome.ending {
+        Ending::Exited(0) | Ending::Stopped(_) => return None,
+        // Windows reports a crash as a status with the top bit set.
+        Ending::Exited(code @ ..0) => format!("exit status {code:#x}"),
+        Ending::Exited(code) => format!("exit status {code}"),
+        Ending::Signalled(signal) => format!("killed by {}", process::signal_name(signal)),
+    };
+    let stderr = outcome.stderr_text();
+    if stderr.contains("has overflowed its stack") {
+        return Some(STACK_OVERFLOW.into());
+    }
+    // The first panic is the cause: a second one only reports that a thread died.
+    let mut lines = stderr.lines();
+    let location = lines.find_map(|line| {
+        Some(
+            line.split_once("thread '")?
+                .1
+                .split_once(" panicked at ")?
+                .1,
+        )
+    });
+    Some(match location {
+        Some(location) => {
+            // A dependency's path is long, and only its end tells anything.
+            let registry = location
+                .split_once("registry")
+                .and_then(|(_, rest)| rest.splitn(4, ['/', '\\']).nth(3));
+            let message = text::clip(lines.next().unwrap_or_default(), 100);
+            format!("panicked at {} {message}", registry.unwrap_or(location))
+        }
+        None => status,
+    })
+}
+
+/// For a helper that crashed, hung or exited with a status that means nothing.
+pub fn helper_fault(role: Role, outcome: &Outcome, limits: Limits) -> Judgement {
+    let reason =
+        fault(outcome, limits).map_or_else(|| "it did not finish".into(), |fault| fault.reason);
+    let mut judgement = Judgement::new(
+        Verdict::InternalError,
+        format!("the {role} failed: {reason}"),
+    );
+    judgement
+        .excerpts
+        .extend(Excerpt::stderr(Subject::HelperStderr, &outcome.stderr));
+    judgement
+}
+
+/// For an answer that a helper rejected. Its reason is the last line that it wrote.
+pub fn rejection(role: Role, stderr: &[u8], stdout: Option<&Path>) -> Result<Judgement> {
+    let mut said = vec![];
+    if let Some(stdout) = stdout {
+        File::open(stdout)?.take(4096).read_to_end(&mut said)?;
+    }
+    let said = [
+        String::from_utf8_lossy(stderr),
+        String::from_utf8_lossy(&said),
+    ];
+    let why = said.iter().find_map(|text| text.trim().lines().last());
+    let why = why
+        .map(|line| format!(": {}", text::clip(line, 120)))
+        .unwrap_or_default();
+    Ok(Judgement::new(
+        Verdict::WrongAnswer,
+        format!("the {role} rejects it{why}"),
+    ))
+}

@@ -1,8 +1,9 @@
 //! Keeps a counterexample among the problem's samples.
 
-use super::search::{Counterexample, hash};
+use super::search::Counterexample;
 use crate::common::store;
 use crate::engine::layout::{Case, Data, Folder, places};
+use crate::engine::verdict::identical;
 use anyhow::Result;
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -29,10 +30,9 @@ pub fn save(found: &Counterexample, folder: &Folder, interactive: bool) -> Resul
         known,
     };
     let same = |saved: &Data, new: &Path| {
-        let length = |path: &Path| path.metadata().map(|metadata| metadata.len()).ok();
         saved
             .path()
-            .is_ok_and(|saved| length(saved) == length(new) && hash(saved).ok() == hash(new).ok())
+            .is_ok_and(|saved| identical(saved, new).unwrap_or(false))
     };
     for case in Case::all_in(&dir)? {
         if same(&case.input, &found.input)

@@ -80,19 +80,21 @@ fn the_readmes_failing_case_is_what_the_tool_prints() {
         .exits(1)
         .stdout;
     let without_measures = |text: &str| {
-        let words: Vec<_> = text.split_whitespace().map(str::to_owned).collect();
+        let mut words: Vec<_> = text.split_whitespace().map(str::to_owned).collect();
+        for at in 1..words.len() {
+            if ["ms", "MiB"].contains(&&*words[at]) {
+                words[at - 1].clear();
+            }
+        }
         words
-            .windows(2)
-            .filter(|pair| !["ms", "MiB"].contains(&&*pair[1]))
-            .map(|pair| pair[0].clone())
-            .collect::<Vec<_>>()
     };
     assert_eq!(without_measures(&printed), without_measures(shown));
 }
 
 #[test]
 fn every_toml_block_is_a_valid_problem_toml() {
-    let sandbox = Sandbox::problem("", "", "");
+    let sandbox = Sandbox::problem("println!(\"1.0000001\")", "", "1");
+    sandbox.kyopro("test").exits(1); // So each block's tolerance is seen to apply.
     for page in ["README.md", "docs/commands.md"] {
         let settings = blocks(page, "toml");
         assert!(!settings.is_empty(), "{page} shows no settings");
@@ -108,16 +110,21 @@ fn the_manual_has_every_command_and_flag() {
         Sandbox::empty(),
         fs::read_to_string(repository().join("docs/commands.md")).unwrap(),
     );
-    for command in [
-        "test",
-        "run",
-        "stress",
-        "new",
-        "listen",
-        "bundle",
-        "completions",
-    ] {
-        assert!(manual.contains(&format!("## {command}")), "{command}");
+    let help = sandbox.kyopro("--help").exits(0).stdout;
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands: Vec<_> = listed
+        .map_while(|line| line.split_whitespace().next())
+        .filter(|command| *command != "help")
+        .collect();
+    assert!(commands.contains(&"stress"), "{help}");
+    for command in commands {
+        let section = manual
+            .split("\n## ")
+            .find(|section| section.lines().next() == Some(command))
+            .expect(command);
+        let words: Vec<_> = section
+            .split(|c: char| !c.is_alphanumeric() && c != '-')
+            .collect();
         let help = sandbox.kyopro(&format!("{command} --help")).exits(0).stdout;
         let flags = help
             .lines()
@@ -126,7 +133,7 @@ fn the_manual_has_every_command_and_flag() {
             line.split_whitespace()
                 .find(|word| word.starts_with("--") && *word != "--help")
         }) {
-            assert!(manual.contains(flag), "{command} {flag}");
+            assert!(words.contains(&flag), "{command} {flag}");
         }
     }
 }

@@ -100,6 +100,10 @@ pub fn compare(
     actual_path: &Path,
     tolerance: Option<Tolerance>,
 ) -> io::Result<Judgement> {
+    // Most outputs are right to the byte, and that is much quicker to see.
+    if tolerance.is_none() && identical(expected_path, actual_path)? {
+        return Ok(Judgement::accepted());
+    }
     let (mut expected, mut actual) = (Tokens::open(expected_path)?, Tokens::open(actual_path)?);
     let mut same_lines = true;
     loop {
@@ -121,6 +125,23 @@ pub fn compare(
             return Ok(Judgement::new(Verdict::Accepted, note));
         }
         same_lines &= expected.line == actual.line;
+    }
+}
+
+/// Whether two files have the same bytes.
+pub fn identical(first: &Path, second: &Path) -> io::Result<bool> {
+    let (mut first, mut second) = (
+        BufReader::new(File::open(first)?),
+        BufReader::new(File::open(second)?),
+    );
+    loop {
+        let (a, b) = (first.fill_buf()?, second.fill_buf()?);
+        let length = a.len().min(b.len());
+        if length == 0 || a[..length] != b[..length] {
+            return Ok(a.is_empty() && b.is_empty());
+        }
+        first.consume(length);
+        second.consume(length);
     }
 }
 

@@ -6,11 +6,11 @@ mod excerpt;
 mod interactor;
 mod judgement;
 
-#[cfg(feature = "cli")]
-pub use ending::fault;
 pub use ending::helper_fault;
 pub use excerpt::{Excerpt, Line, Subject};
 pub use judgement::{Failure, Judgement, Verdict};
+#[cfg(feature = "cli")]
+pub use {compare::identical, ending::fault};
 
 use crate::engine::layout::{Case, Method, Role, Tolerance};
 use crate::engine::process::interrupt::Interrupted;

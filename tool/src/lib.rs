@@ -16,6 +16,8 @@ mod common;
 #[cfg(feature = "cli")]
 mod import;
 #[cfg(feature = "cli")]
+mod input;
+#[cfg(feature = "cli")]
 mod judging;
 #[cfg(feature = "cli")]
 mod stress;

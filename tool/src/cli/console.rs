@@ -48,6 +48,15 @@ pub fn fail(error: &anyhow::Error) -> Status {
     Status::Unanswered
 }
 
+/// Says on stderr what the tool has chosen.
+pub fn note(message: impl AsRef<str>) {
+    eprintln!("{}", paint(DIM, visible(message.as_ref())));
+}
+
+pub fn random_seed() -> u64 {
+    fastrand::u64(..1_000_000)
+}
+
 pub fn warn(message: impl AsRef<str>) {
     eprintln!(
         "{} {}",

@@ -2,6 +2,7 @@
 
 mod bundle;
 mod console;
+mod generate;
 mod listen;
 mod new;
 mod run;
@@ -27,6 +28,8 @@ enum Command {
     Run(run::Arguments),
     /// Look for a small failing input, and save it as a case
     Stress(stress::Arguments),
+    /// Print an input, from the problem's generator or derived from the solution's `input!`
+    Gen(generate::Arguments),
     /// Add a problem, or add helpers to one
     New(new::Arguments),
     /// Add the problems that the Competitive Companion browser extension sends
@@ -43,6 +46,7 @@ pub fn run_command() -> ExitCode {
         Command::Test(arguments) => test::test(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Stress(arguments) => stress::stress(&arguments),
+        Command::Gen(arguments) => generate::generate(&arguments),
         Command::New(arguments) => new::new(&arguments),
         Command::Listen(arguments) => listen::listen(&arguments),
         Command::Bundle(arguments) => bundle::bundle(&arguments),

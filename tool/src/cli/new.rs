@@ -1,6 +1,7 @@
 //! `kyopro new`.
 
 use super::console::{self, Status};
+use crate::common::store;
 use crate::engine::layout::{Case, Role, Workspace};
 use crate::engine::process::Bytes;
 use crate::engine::report::{DIM, GOOD, paint};
@@ -8,7 +9,7 @@ use crate::engine::text::{self, clip, count, shown, visible};
 use crate::import::statement::{self, Statement};
 use crate::import::{self, Added, Change, Draft};
 use anstream::println;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::builder::PossibleValue;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -96,12 +97,8 @@ pub fn new(arguments: &Arguments) -> Result<Status> {
 }
 
 fn read_statement(path: &Path) -> Result<Statement> {
-    let parse = |source: &mut dyn Read| {
-        let mut limited = source.take(MAX_STATEMENT.0 + 1);
-        let page = text::decode(&mut limited);
-        ensure!(limited.limit() > 0, "it is larger than {MAX_STATEMENT}");
-        statement::parse(&page?)
-    };
+    let parse =
+        |source: &mut dyn Read| statement::parse(&store::read_at_most(source, MAX_STATEMENT.0)?);
     let statement = match path.to_str() {
         Some("-") => parse(&mut std::io::stdin()).context("cannot read the statement on stdin"),
         _ => text::with_file(path, |mut file| parse(&mut file)),

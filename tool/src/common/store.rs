@@ -1,8 +1,8 @@
 //! Writes into the user's workspace. A file appears whole or not at all.
 
 use crate::engine::layout::Workspace;
-use crate::engine::text::shown;
-use anyhow::{Context, Result};
+use crate::engine::text::{self, shown};
+use anyhow::{Context, Result, ensure};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
@@ -22,6 +22,19 @@ pub fn lock(workspace: &Workspace) -> Result<File> {
         Ok(file)
     };
     lock().with_context(|| format!("cannot lock {}", shown(&path)))
+}
+
+/// The text of `source`, which is refused as soon as it passes `limit` bytes.
+pub fn read_at_most(source: impl Read, limit: u64) -> Result<String> {
+    let mut limited = source.take(limit + 1);
+    let text = text::decode(&mut limited);
+    let (size, unit) = if limit >> 20 > 0 {
+        (limit >> 20, "MiB")
+    } else {
+        (limit >> 10, "KiB")
+    };
+    ensure!(limited.limit() > 0, "it is larger than {size} {unit}");
+    text
 }
 
 /// Creates a file and its folders. It is an error if the file exists.

@@ -68,6 +68,7 @@ impl Task {
                 interactive: self.interactive.filter(|&interactive| interactive),
                 ..Settings::default()
             },
+            constraints: None,
             samples: self.tests.into_iter().zip(1..).map(sample).collect(),
         }
     }

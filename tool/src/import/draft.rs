@@ -6,6 +6,7 @@ use crate::engine::layout::Settings;
 #[derive(Default)]
 pub struct Draft {
     pub settings: Settings,
+    pub constraints: Option<String>,
     pub samples: Vec<Sample>,
 }
 

@@ -1,5 +1,6 @@
 //! Adds problems to the workspace. It only ever creates files and appends to them.
 
+mod brute;
 pub mod companion;
 mod draft;
 mod name;
@@ -17,7 +18,7 @@ use crate::engine::text::{self, shown};
 use anyhow::{Context, Result};
 use draft::Sample;
 use std::num::NonZeroU32;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use write::create_if_absent;
 
 const KEYS: &str =
@@ -61,9 +62,15 @@ pub fn add(
         let existing = cases.iter().find(|case| case.name == sample.name);
         samples.extend(add_sample(&folder.path, existing, sample)?);
     }
+    if let Some(constraints) = &draft.constraints {
+        changes.push(create_if_absent(folder.constraints_file(), constraints)?);
+    }
     changes.extend(solution.write()?);
     for &role in roles {
-        changes.extend(program::helper(workspace, &folder, role)?);
+        changes.extend(program::helper(workspace, &name, &folder, role)?);
+    }
+    if roles.contains(&Role::Brute) {
+        changes.extend(program::share_crates(workspace)?.map(Change::Extended));
     }
     Ok(Added {
         name,
@@ -71,6 +78,12 @@ pub fn add(
         changes,
         samples,
     })
+}
+
+/// Lets the helpers use the solutions' crates and library. Returns their manifest, if it changed.
+pub fn share_crates(workspace: &Workspace) -> Result<Option<PathBuf>> {
+    let _lock = store::lock(workspace)?;
+    program::share_crates(workspace)
 }
 
 /// The keys that an import can set.

@@ -4,8 +4,11 @@ use super::write::{Change, create_if_absent};
 use crate::common::store;
 use crate::engine::layout::places::Slot;
 use crate::engine::layout::{Folder, Role, Settings, Workspace};
-use crate::engine::text::{shown, visible};
+use crate::engine::text::{self, shown, visible};
 use anyhow::{Result, ensure};
+use std::path::PathBuf;
+
+const SOLUTION: &str = include_str!("../../templates/solution.rs");
 
 /// A program that is ready to be written.
 pub struct NewProgram {
@@ -29,11 +32,26 @@ pub fn solution(workspace: &Workspace, name: &str, settings: &Settings) -> Resul
 }
 
 /// Writes a helper, and first the helpers' package if there is none.
-pub fn helper(workspace: &Workspace, folder: &Folder, role: Role) -> Result<Vec<Change>> {
-    let (slot, source) = (
+pub fn helper(
+    workspace: &Workspace,
+    solution: &str,
+    folder: &Folder,
+    role: Role,
+) -> Result<Vec<Change>> {
+    let (slot, mut source) = (
         workspace.helper_slot(folder, role)?,
         template(workspace, Some(role))?,
     );
+    if role == Role::Brute
+        && workspace.template(Some(role))?.is_none()
+        && let Some(solution) = workspace.solution(solution)
+    {
+        let solution = text::read(&solution.source.path)?;
+        // Our two templates already agree with each other.
+        if !solution.ends_with(SOLUTION) {
+            source = super::brute::skeleton(&solution).unwrap_or(source);
+        }
+    }
     let mut changes = vec![];
     if !slot.manifest.exists() {
         changes.push(create_if_absent(
@@ -45,10 +63,30 @@ pub fn helper(workspace: &Workspace, folder: &Folder, role: Role) -> Result<Vec<
     Ok(changes)
 }
 
+pub fn share_crates(workspace: &Workspace) -> Result<Option<PathBuf>> {
+    let Some((manifest, crates)) = workspace.unshared_crates()? else {
+        return Ok(None);
+    };
+    let mut tables = toml::Table::new();
+    for (name, entry) in crates {
+        let table = entry
+            .as_table()
+            .cloned()
+            .unwrap_or_else(|| toml::Table::from_iter([("version".to_owned(), entry)]));
+        tables.insert(name, table.into());
+    }
+    let tables = toml::Table::from_iter([("dependencies".to_owned(), tables.into())]);
+    store::replace(
+        &manifest,
+        &store::appended(&std::fs::read_to_string(&manifest)?, &format!("\n{tables}")),
+    )?;
+    Ok(Some(manifest))
+}
+
 /// The user's template, or else ours.
 fn template(workspace: &Workspace, role: Option<Role>) -> Result<String> {
     let built_in = match role {
-        None => include_str!("../../templates/solution.rs"),
+        None => SOLUTION,
         Some(Role::Generator) => include_str!("../../templates/gen.rs"),
         Some(Role::Brute) => include_str!("../../templates/brute.rs"),
         Some(Role::Checker) => include_str!("../../templates/checker.rs"),

@@ -96,12 +96,46 @@ pub fn parse(page: &str) -> Result<Statement> {
         ..Settings::default()
     };
     Ok(Statement {
-        draft: Draft { settings, samples },
+        draft: Draft {
+            settings,
+            constraints: constraints(&page),
+            samples,
+        },
         doubts: doubts.into_iter().flatten().collect(),
         allows_error: ["誤差", "relative error", "absolute error"]
             .iter()
             .any(|words| page.contains(words)),
     })
+}
+
+/// The lines under the heading of the constraints, as they are. The English ones are preferred.
+fn constraints(page: &str) -> Option<String> {
+    const NEXT: [&str; 16] = [
+        "入力",
+        "出力",
+        "入出力",
+        "部分点",
+        "小課題",
+        "配点",
+        "注意",
+        "Input",
+        "Output",
+        "Input and Output",
+        "Partial Score",
+        "Partial Scores",
+        "Subtasks",
+        "Scoring",
+        "Score",
+        "Notes",
+    ];
+    let under = |title: &str| {
+        let lines = page.lines().skip_while(|line| line.trim() != title).skip(1);
+        let lines =
+            lines.take_while(|line| !NEXT.contains(&line.trim()) && heading(line).is_none());
+        let text: String = lines.take(1000).flat_map(|line| [line, "\n"]).collect();
+        Some(text.trim_matches('\n').to_owned() + "\n").filter(|text| !text.trim().is_empty())
+    };
+    under("Constraints").or_else(|| under("制約"))
 }
 
 fn sections(page: &str) -> Vec<Section<'_>> {

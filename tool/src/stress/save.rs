@@ -1,6 +1,6 @@
 //! Keeps a counterexample among the problem's samples.
 
-use super::search::Counterexample;
+use super::trial::Counterexample;
 use crate::common::store;
 use crate::engine::layout::{Case, Data, Folder, places};
 use crate::engine::verdict::identical;

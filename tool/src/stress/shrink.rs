@@ -1,35 +1,75 @@
-//! Looks for a smaller counterexample than the first.
-//!
-//! Only the generator knows what a valid input is, so nothing is cut out of one. This
-//! generates a fixed set of inputs at the sizes below, and judges them shortest first.
+//! Looks for a smaller counterexample than the first, within a time bound.
 
-use super::search::{Counterexample, Round, Stress, hash};
+use super::inputs::{self, Inputs, Round};
+use super::trial::{Counterexample, Rivals, Trial};
 use crate::common::parallel;
-use crate::engine::verdict::Verdict;
+use crate::engine::process::interrupt;
+use crate::engine::text;
+use crate::input::Model;
 use anyhow::{Result, ensure};
-use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
 use std::iter::successors;
 use std::time::{Duration, Instant};
 
-/// The number of candidates bounds the search. This is for when each of them is slow.
-const TIME_BUDGET: Duration = Duration::from_secs(20);
+#[derive(Clone, Copy)]
+pub struct Deadline {
+    started: Instant,
+    budget: Duration,
+}
 
-pub fn smaller(stress: &Stress, first: &Counterexample) -> Result<Option<Counterexample>> {
-    let started = Instant::now();
-    let in_time = || {
+impl Deadline {
+    pub fn after(seconds: u64) -> Self {
+        Self {
+            started: Instant::now(),
+            budget: Duration::from_secs(seconds),
+        }
+    }
+
+    fn check(self) -> Result<()> {
+        interrupt::check()?;
         ensure!(
-            started.elapsed() < TIME_BUDGET,
+            self.started.elapsed() < self.budget,
             "it had taken {} s",
-            TIME_BUDGET.as_secs()
+            self.budget.as_secs()
         );
         Ok(())
+    }
+}
+
+/// Edits the input. Only the same verdict counts: another may come from an invalid input.
+/// After an error, `found` is the smallest so far.
+pub fn by_editing(
+    rivals: &Rivals,
+    model: &Model,
+    found: &mut Counterexample,
+    deadline: Deadline,
+) -> Result<()> {
+    let mut input = model.parse(&text::read(&found.input)?)?;
+    let label = format!("{}, shrunk", found.label);
+    let mut fails = |text: &str| match rivals.judge(inputs::stored(text)?, &|_| label.clone())? {
+        Trial::Failed(smaller) if smaller.judgement.verdict == found.judgement.verdict => {
+            *found = smaller;
+            Ok(true)
+        }
+        _ => Ok(false),
     };
-    let rounds = candidates(first);
+    model.shrink(&mut input, &mut fails, &|| deadline.check())
+}
+
+/// For an input that cannot be edited: generates a fixed set of inputs at the sizes below,
+/// and judges them shortest first.
+pub fn by_generating(
+    rivals: &Rivals,
+    generator: &Inputs,
+    first: Round,
+    found: &mut Counterexample,
+    deadline: Deadline,
+) -> Result<()> {
+    let (rounds, hasher) = (candidates(first, found.is_costly()), RandomState::new());
     let measure = |index: usize| {
-        in_time()?;
-        let round = rounds[index];
-        let input = stress.generate(round)?;
-        Ok((input.metadata()?.len(), hash(&input)?, round))
+        deadline.check()?;
+        let input = std::fs::read(generator.make(rounds[index])?)?;
+        Ok((input.len() as u64, hasher.hash_one(&input), rounds[index]))
     };
     let mut measured = vec![];
     parallel::in_order(
@@ -39,30 +79,37 @@ pub fn smaller(stress: &Stress, first: &Counterexample) -> Result<Option<Counter
         |input| measured.push(input),
     )?;
 
-    let (bound, mut seen) = (first.input.metadata()?.len(), HashSet::new());
+    let (bound, mut seen) = (
+        found.input.metadata()?.len(),
+        std::collections::HashSet::new(),
+    );
     measured.retain(|&(length, hash, _)| length < bound && seen.insert(hash));
     measured.sort_by_key(|&(length, ..)| length);
-    let mut found = None;
-    let play = |index: usize| in_time().and_then(|()| stress.play(measured[index].2));
-    parallel::in_order(measured.len(), play, Option::is_some, |finding| {
-        found = finding
-    })?;
-    Ok(found)
+    let play = |index: usize| {
+        deadline.check()?;
+        let (.., round) = measured[index];
+        rivals.judge(generator.make(round)?, &|name| round.label(name))
+    };
+    parallel::in_order(
+        measured.len(),
+        play,
+        |trial| matches!(trial, Trial::Failed(_)),
+        |trial| {
+            if let Trial::Failed(smaller) = trial {
+                *found = smaller;
+            }
+        },
+    )
 }
 
 /// Every small size many times, and large sizes sparsely: under 800 rounds in all.
-fn candidates(first: &Counterexample) -> Vec<Round> {
-    // The inputs just below one that is too slow are nearly too slow.
-    let costly = matches!(
-        first.judgement.verdict,
-        Verdict::TimeLimit | Verdict::MemoryLimit
-    );
+fn candidates(first: Round, is_costly: bool) -> Vec<Round> {
     let sizes = successors(Some(1u32), |size| size.checked_add(1 + size / 5));
     let sizes = sizes
-        .take_while(|&size| size < first.round.size)
-        .chain([first.round.size]);
+        .take_while(|&size| size < first.size)
+        .chain([first.size]);
     let tries = |size: u32| {
-        if costly {
+        if is_costly {
             1
         } else {
             (400 / size).clamp(1, 64) as usize
@@ -72,7 +119,7 @@ fn candidates(first: &Counterexample) -> Vec<Round> {
     sizes
         .zip(1..)
         .map(|(size, offset)| Round {
-            seed: first.round.seed.wrapping_add(offset),
+            seed: first.seed.wrapping_add(offset),
             size,
         })
         .collect()

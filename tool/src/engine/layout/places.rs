@@ -2,7 +2,7 @@
 
 use super::package::{self, BINARIES, Binaries, Manifest};
 use super::standard::{SETTINGS, Standard};
-use super::{Folder, Role, SUPPORT, Workspace, list, read_toml};
+use super::{Case, Data, Folder, Role, SUPPORT, Workspace, list, read_toml};
 use crate::engine::text::{self, clip, visible};
 use anyhow::{Result, bail};
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 pub const MAX_NAME: usize = 64;
 
 /// How the names of saved counterexamples begin.
-pub const STRESS_PREFIX: &str = "stress-";
+const STRESS_PREFIX: &str = "stress-";
 
 /// Where a binary is, or would go.
 pub struct Slot {
@@ -26,6 +26,10 @@ impl Folder {
         self.path.join(SETTINGS)
     }
 
+    pub fn constraints_file(&self) -> PathBuf {
+        self.path.join("constraints.txt")
+    }
+
     /// For inputs that have no answer, and so are not judged.
     pub fn unanswered(&self) -> PathBuf {
         self.path.join("unanswered")
@@ -35,6 +39,23 @@ impl Folder {
     pub fn title_comment(&self) -> Option<String> {
         let settings = text::read(&self.settings_file()).ok()?;
         Some(settings.lines().next()?.strip_prefix("# ")?.to_owned())
+    }
+}
+
+impl Case {
+    /// Whether `stress` saved it.
+    pub fn is_counterexample(&self) -> bool {
+        self.name.starts_with(STRESS_PREFIX)
+    }
+}
+
+impl Data {
+    /// In bytes, or 0 if it cannot be read.
+    pub fn size(&self) -> u64 {
+        self.path()
+            .ok()
+            .and_then(|path| path.metadata().ok())
+            .map_or(0, |file| file.len())
     }
 }
 
@@ -89,6 +110,43 @@ impl Workspace {
         Ok(manifest
             .get("dependencies")
             .is_some_and(|crates| crates.get(name).is_some()))
+    }
+
+    /// The manifest of the helpers' package, and the dependencies that it lacks of the
+    /// solutions' crates and library.
+    pub fn unshared_crates(&self) -> Result<Option<(PathBuf, toml::Table)>> {
+        let (root, manifest) = (self.root(), package::manifest(&self.root().join(SUPPORT)));
+        if !manifest.exists() {
+            return Ok(None);
+        }
+        let dependencies = |manifest: &toml::Table| {
+            manifest
+                .get("dependencies")
+                .and_then(toml::Value::as_table)
+                .cloned()
+                .unwrap_or_default()
+        };
+        let (solutions, own): (toml::Table, _) = (
+            read_toml(&package::manifest(root))?,
+            dependencies(&read_toml(&manifest)?),
+        );
+        let mut crates = dependencies(&solutions);
+        if solutions.contains_key("lib") || root.join("src/lib.rs").exists() {
+            crates.insert(
+                self.solutions.package.name.clone(),
+                toml::Table::from_iter([("path".to_owned(), ".".into())]).into(),
+            );
+        }
+        crates.retain(|name, _| !own.contains_key(name));
+        for path in crates
+            .iter_mut()
+            .filter_map(|(_, entry)| entry.get_mut("path"))
+        {
+            if let Some(relative) = path.as_str().filter(|path| Path::new(path).is_relative()) {
+                *path = format!("../../{relative}").trim_end_matches("/.").into();
+            }
+        }
+        Ok((!crates.is_empty()).then_some((manifest, crates)))
     }
 
     /// Not the manifest itself, because that file is replaced.

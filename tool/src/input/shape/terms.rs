@@ -1,0 +1,225 @@
+//! What a solution's variables hold, as far as they follow from its input.
+
+use super::control::Reader;
+use super::{FieldId, RepeatId};
+use crate::input::expr::{Expr, Int, Op, hash, letters};
+use syn::spanned::Spanned;
+use syn::{BinOp, Lit, Pat, UnOp};
+
+#[derive(Clone)]
+pub enum Binding {
+    Unknown,
+    Number(Expr),
+    Tuple(Vec<Binding>),
+    /// Anything that has a length and elements: an array, a word or an iterator.
+    List(Expr, Box<Binding>),
+    /// The element of a range that starts here.
+    Counter(Expr),
+    Closure(Box<syn::ExprClosure>),
+}
+
+/// Methods that return what they are called on, for our purposes.
+const TRANSPARENT: &str = "as_str as_ref as_bytes as_slice borrow by_ref bytes chars clone cloned collect collect_vec copied \
+    into into_iter iter iter_mut to_owned to_string to_vec trim try_into unwrap";
+
+pub fn last_name(path: &syn::Path) -> String {
+    path.segments
+        .last()
+        .map(|last| last.ident.to_string())
+        .unwrap_or_default()
+}
+
+pub fn operator(op: &BinOp) -> Option<Op> {
+    Some(match op {
+        BinOp::Add(_) | BinOp::AddAssign(_) => Op::Add,
+        BinOp::Sub(_) | BinOp::SubAssign(_) => Op::Sub,
+        BinOp::Mul(_) | BinOp::MulAssign(_) => Op::Mul,
+        BinOp::Div(_) | BinOp::DivAssign(_) => Op::Div,
+        BinOp::Rem(_) | BinOp::RemAssign(_) => Op::Rem,
+        BinOp::And(_) => Op::And,
+        BinOp::Or(_) => Op::Or,
+        BinOp::Eq(_) => Op::Eq,
+        BinOp::Ne(_) => Op::Ne,
+        BinOp::Le(_) => Op::Le,
+        _ => return None,
+    })
+}
+
+pub fn literal(literal: &Lit) -> Option<Expr> {
+    Some(Expr::Const(match literal {
+        Lit::Int(number) => number.base10_parse().ok()?,
+        Lit::Char(letter) => u32::from(letter.value()).into(),
+        Lit::Byte(byte) => byte.value().into(),
+        Lit::Str(word) => hash(letters(&word.value())),
+        Lit::ByteStr(word) => hash(word.value().into_iter().map(Int::from)),
+        _ => return None,
+    }))
+}
+
+pub fn unary(op: &UnOp, operand: Binding) -> Binding {
+    match (op, operand) {
+        (UnOp::Neg(_), Binding::Number(value)) => {
+            Binding::Number(Expr::Const(0).op(Op::Sub, value))
+        }
+        (UnOp::Not(_), Binding::Number(value)) => Binding::Number(value.not()),
+        (_, operand) => operand,
+    }
+}
+
+impl Binding {
+    pub fn number(self) -> Option<Expr> {
+        if let Self::Number(value) = self {
+            Some(value)
+        } else {
+            None
+        }
+    }
+
+    pub fn of(value: Option<Expr>) -> Self {
+        value.map_or(Self::Unknown, Self::Number)
+    }
+
+    /// This element of a list, as it is in the row `row`.
+    pub fn at(&self, row: &Expr) -> Self {
+        match self {
+            Self::Number(value) => Self::Number(value.replace(&|part| match part {
+                Expr::Field(field) => Some(Expr::At(*field, row.clone().into())),
+                _ => None,
+            })),
+            Self::Counter(start) => {
+                Self::Number(row.clone().op(Op::Sub, 1).op(Op::Add, start.clone()))
+            }
+            Self::Tuple(parts) => Self::Tuple(parts.iter().map(|part| part.at(row)).collect()),
+            _ => Self::Unknown,
+        }
+    }
+
+    /// What a method that takes no closure makes of it.
+    pub fn method(self, name: &str, argument: Option<Self>) -> Self {
+        match (self, name, argument) {
+            (same, ..) if TRANSPARENT.split_whitespace().any(|known| known == name) => same,
+            (Self::List(count, _), "len", _) => Self::Number(count),
+            (Self::List(count, _), "rev", _) => Self::List(count, Self::Unknown.into()),
+            (Self::List(count, element), "enumerate", _) => Self::List(
+                count,
+                Self::Tuple(vec![Self::Counter(0.into()), *element]).into(),
+            ),
+            (Self::List(count, a), "zip", Some(Self::List(_, b))) => {
+                Self::List(count, Self::Tuple(vec![*a, *b]).into())
+            }
+            (Self::List(count, _), "skip", Some(Self::Number(skipped))) => {
+                Self::List(count.op(Op::Sub, skipped), Self::Unknown.into())
+            }
+            (Self::List(_, element), "take", Some(Self::Number(count))) => {
+                Self::List(count, element)
+            }
+            (Self::Number(a), "pow", Some(Self::Number(b))) => Self::Number(a.op(Op::Pow, b)),
+            (Self::Number(a), "min", Some(Self::Number(b))) => Self::Number(a.op(Op::Min, b)),
+            (Self::Number(a), "max", Some(Self::Number(b))) => Self::Number(a.op(Op::Max, b)),
+            (Self::Number(a), "saturating_sub", Some(Self::Number(b))) => {
+                Self::Number(a.op(Op::Sub, b).op(Op::Max, 0))
+            }
+            _ => Self::Unknown,
+        }
+    }
+}
+
+impl Reader<'_> {
+    pub fn lookup(&self, name: &str) -> Option<Binding> {
+        let mut variables = self.variables.iter().rev();
+        variables
+            .find(|(own, _)| own == name)
+            .map(|(_, binding)| binding.clone())
+    }
+
+    pub fn bind(&mut self, pattern: &Pat, value: Binding) {
+        match (pattern, value) {
+            (Pat::Ident(name), value) => self.variables.push((name.ident.to_string(), value)),
+            (Pat::Type(typed), value) => self.bind(&typed.pat, value),
+            (Pat::Reference(reference), value) => self.bind(&reference.pat, value),
+            (Pat::Tuple(names), Binding::Tuple(values)) => names
+                .elems
+                .iter()
+                .zip(values)
+                .for_each(|(name, value)| self.bind(name, value)),
+            (Pat::Tuple(names), _) => names
+                .elems
+                .iter()
+                .for_each(|name| self.bind(name, Binding::Unknown)),
+            _ => {}
+        }
+    }
+
+    /// The length of an array.
+    pub fn count(&mut self, length: &syn::Expr) -> syn::Result<Expr> {
+        let count = self.expr(length)?.number();
+        count.ok_or_else(|| {
+            syn::Error::new(
+                length.span(),
+                "this length does not follow from the input by arithmetic",
+            )
+        })
+    }
+
+    /// A value as it is compared: a word by its hash.
+    pub fn comparable(&self, value: Binding) -> Option<Expr> {
+        let Binding::List(_, element) = value else {
+            return value.number();
+        };
+        let (letter, _): (FieldId, _) = element.number()?.as_offset()?;
+        self.shape.in_word(letter).then_some(Expr::Word(letter))
+    }
+
+    pub fn binary(&self, left: Binding, op: &BinOp, right: Binding) -> Option<Expr> {
+        let (left, right) = (self.comparable(left)?, self.comparable(right)?);
+        Some(match op {
+            BinOp::Lt(_) => left.less(right),
+            BinOp::Gt(_) => right.less(left),
+            BinOp::Ge(_) => right.op(Op::Le, left),
+            BinOp::Shl(_) => left.op(Op::Mul, Expr::Const(2).op(Op::Pow, right)),
+            _ => left.op(operator(op)?, right),
+        })
+    }
+
+    /// The condition under which `value` matches `pattern`.
+    pub fn matches(&mut self, value: &Expr, pattern: &Pat) -> Option<Expr> {
+        let mut bound = |end: &syn::Expr| self.expr(end).ok()?.number();
+        Some(match pattern {
+            Pat::Wild(_) | Pat::Ident(_) => 1.into(),
+            Pat::Lit(own) => value.clone().op(Op::Eq, literal(&own.lit)?),
+            Pat::Range(range) => {
+                let from = range
+                    .start
+                    .as_deref()
+                    .map_or(Some(Int::MIN.into()), &mut bound)?;
+                let to = range
+                    .end
+                    .as_deref()
+                    .map_or(Some(Int::MAX.into()), &mut bound)?;
+                let to = to.op(
+                    Op::Sub,
+                    Int::from(matches!(range.limits, syn::RangeLimits::HalfOpen(_))),
+                );
+                from.op(Op::Le, value.clone())
+                    .op(Op::And, value.clone().op(Op::Le, to))
+            }
+            Pat::Or(cases) => {
+                let cases: Option<Vec<_>> = cases
+                    .cases
+                    .iter()
+                    .map(|case| self.matches(value, case))
+                    .collect();
+                cases?.into_iter().reduce(|a, b| a.op(Op::Or, b))?
+            }
+            _ => return None,
+        })
+    }
+
+    /// The element of `list` in the current row of `repeat`.
+    pub fn element(list: &Binding, repeat: RepeatId) -> Binding {
+        match list {
+            Binding::List(_, element) => element.at(&Expr::Index(repeat)),
+            _ => Binding::Unknown,
+        }
+    }
+}

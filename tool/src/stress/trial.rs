@@ -1,0 +1,166 @@
+//! Judges the solution on one input, against the reference.
+
+use crate::engine::build::{Built, Profile};
+use crate::engine::layout::{Case, Method, Problem, Role, Solution, Source, Workspace};
+use crate::engine::process::{self, Ending, Limits, Run};
+use crate::engine::program::Program;
+use crate::engine::report;
+use crate::engine::verdict::{self, Excerpt, Failure, Grader, Judgement, Subject, Verdict};
+use anyhow::{Context, Result, bail, ensure};
+use std::time::Duration;
+use tempfile::TempPath;
+
+/// The solution and what it is held against.
+#[derive(Clone)]
+pub struct Rivals {
+    pub grader: Grader,
+    /// Without one, no answer is found wrong, but by a checker or an interactor.
+    pub reference: Option<Program>,
+    pub reference_limits: Limits,
+}
+
+pub enum Trial {
+    Passed(Judgement),
+    Failed(Counterexample),
+    /// The reference gave no answer: it crashed, or was stopped.
+    Unanswered {
+        failure: Failure,
+        stopped: bool,
+    },
+}
+
+pub struct Counterexample {
+    /// The solution's name, and where the input came from.
+    pub label: String,
+    pub input: TempPath,
+    pub answer: Option<TempPath>,
+    pub judgement: Box<Judgement>,
+}
+
+/// The source of the reference that `against` names or, by default, of the brute force.
+pub fn reference(
+    workspace: &Workspace,
+    solution: &Solution,
+    problem: &Problem,
+    against: Option<&str>,
+) -> Result<Option<Source>> {
+    let method = problem.method().with_context(|| {
+        let add = report::command(&["new", solution.name(), "--with", "interactor"]);
+        format!(
+            "the interactor {} is missing; `{add}` adds one",
+            Role::Interactor.binary(&solution.folder)
+        )
+    })?;
+    if matches!(method, Method::Interactor(_)) {
+        ensure!(
+            against.is_none(),
+            "--against does not apply: the interactor judges an interactive problem"
+        );
+        return Ok(None);
+    }
+    Ok(match (against, problem.helpers.get(&Role::Brute)) {
+        (Some(other), brute) if brute.is_none_or(|brute| brute.name != other) => {
+            Some(workspace.find(other)?.source).filter(|other| *other != solution.source)
+        }
+        (_, brute) => brute.cloned(),
+    })
+}
+
+impl Rivals {
+    /// Builds these programs, and the problem's generator.
+    pub fn build(
+        solution: &Solution,
+        problem: &Problem,
+        reference: Option<&Source>,
+        profile: Profile,
+    ) -> Result<(Self, Built)> {
+        let helpers = reference
+            .into_iter()
+            .chain(problem.helpers.get(&Role::Generator))
+            .chain(problem.helper());
+        let built = Built::new([&solution.source], helpers, profile)?;
+        let rivals = Self {
+            grader: built.grader(problem, &solution.source)?,
+            reference: reference
+                .map(|reference| built.helper(reference))
+                .transpose()?,
+            reference_limits: problem.helper_limits(),
+        };
+        Ok((rivals, built))
+    }
+
+    /// `label` adds to a program's name where the input came from.
+    pub fn judge(&self, input: TempPath, label: &dyn Fn(&str) -> String) -> Result<Trial> {
+        let mut answer = None;
+        if let Some(reference) = &self.reference {
+            let Run { outcome, stdout } =
+                process::run(reference.command(), Some(&input), self.reference_limits)?;
+            if !outcome.succeeded() {
+                let stopped = matches!(outcome.ending, Ending::Stopped(_));
+                let mut judgement =
+                    verdict::helper_fault(Role::Brute, &outcome, self.reference_limits);
+                judgement
+                    .excerpts
+                    .insert(0, Excerpt::start(Subject::Input, &input)?);
+                if stopped {
+                    judgement = judgement
+                        .hinting("if it is only slow on an input this large, lower --max-size");
+                }
+                return Ok(Trial::Unanswered {
+                    failure: judgement.of(label(&reference.name)),
+                    stopped,
+                });
+            }
+            answer = Some(stdout);
+        }
+        let judgement = self.grader.judge(&input, answer.as_deref())?;
+        Ok(match (judgement.verdict, &self.grader.method) {
+            (Verdict::Accepted, _) => Trial::Passed(judgement),
+            (Verdict::InternalError, Method::Checker(helper) | Method::Interactor(helper)) => {
+                bail!(judgement.of(label(&helper.name)))
+            }
+            _ => Trial::Failed(Counterexample {
+                label: label(&self.grader.solution.name),
+                input,
+                answer,
+                judgement: judgement.into(),
+            }),
+        })
+    }
+
+    /// The first sample that the reference answers wrongly. It may be too slow for some.
+    pub fn check_reference(&self, cases: &[Case]) -> Result<Option<Failure>> {
+        let Some(reference) = &self.reference else {
+            return Ok(None);
+        };
+        let mut grader = self.grader.clone();
+        (grader.solution, grader.limits.time) = (reference.clone(), Duration::from_millis(200));
+        for case in cases
+            .iter()
+            .filter(|case| !case.is_counterexample())
+            .take(20)
+        {
+            let judgement = grader.case(case)?;
+            if judgement.verdict == Verdict::WrongAnswer {
+                let hint =
+                    "the reference disagrees with the solution, but itself fails this sample";
+                return Ok(Some(
+                    judgement
+                        .hinting(hint)
+                        .of(format!("{}::{}", reference.name, case.name)),
+                ));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Counterexample {
+    /// Whether it is too slow or too large, as the inputs just below it will nearly be.
+    pub fn is_costly(&self) -> bool {
+        matches!(
+            self.judgement.verdict,
+            Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit
+        )
+    }
+}

@@ -108,17 +108,19 @@ impl Rustc {
                 "--error-format=json",
                 "--json=diagnostic-rendered-ansi",
             ]);
-            command.args(process::LINK_ARGUMENTS).args(externs(crates));
+            let stack = process::Bytes::mib(site.stack_mib.unwrap_or(1024));
+            command
+                .args(process::link_stack(stack))
+                .args(externs(crates));
             command.arg(format!(
                 "--remap-path-prefix={}=bundle",
                 dir.path().display()
             ));
-            let outcome = process::run_tool(command)?.outcome;
+            let (outcome, stderr) = process::run_compiler(command)?;
             if outcome.succeeded() {
                 return Ok(Ok(Binary { path, _dir: dir }));
             }
 
-            let stderr = outcome.stderr_text();
             let diagnostics = stderr
                 .lines()
                 .filter_map(|line| serde_json::from_str::<Diagnostic>(line).ok());
@@ -145,8 +147,10 @@ impl Rustc {
 fn externs(crates: &[Crate]) -> Vec<String> {
     let mut arguments = vec![];
     for krate in crates {
-        if let Supply::Judge(file) = &krate.supply {
-            arguments.push(format!("--extern={}={}", krate.name, file.display()));
+        for file in &krate.files {
+            if krate.supply == Supply::Judge {
+                arguments.push(format!("--extern={}={}", krate.name, file.display()));
+            }
             arguments.extend(
                 file.parent()
                     .map(|dir| format!("-Ldependency={}", dir.display())),

@@ -24,6 +24,8 @@ pub struct Crate {
     pub edition: String,
     pub features: Vec<String>,
     pub cfgs: Vec<String>,
+    /// What Cargo built of it.
+    pub files: Vec<PathBuf>,
     /// Its dependencies, by the names that its code uses.
     pub deps: BTreeMap<String, CrateId>,
     pub supply: Supply,
@@ -33,8 +35,7 @@ pub struct Crate {
 #[derive(PartialEq)]
 pub enum Supply {
     Inlined,
-    /// The judge has it. This is our own build of it.
-    Judge(PathBuf),
+    Judge,
     /// A procedural macro that the judge lacks.
     Impossible,
 }
@@ -163,6 +164,7 @@ pub fn graph(
         };
         let mut krate = Crate {
             features: library.features.clone(),
+            files: library.files.clone(),
             cfgs: said().flat_map(|message| message.cfgs.clone()).collect(),
             ..Crate::new(about, target)
         };
@@ -172,13 +174,7 @@ pub fn graph(
             .as_ref()
             .is_some_and(|source| !source.starts_with("git+"));
         if published && site.has(&about.name, &about.version) {
-            krate.supply = Supply::Judge(
-                library
-                    .files
-                    .first()
-                    .context("Cargo reported no library file")?
-                    .clone(),
-            );
+            krate.supply = Supply::Judge;
         } else if target.is("proc-macro") {
             krate.supply = Supply::Impossible;
         }
@@ -230,6 +226,7 @@ impl Crate {
             edition: target.edition.clone(),
             features: vec![],
             cfgs: vec![],
+            files: vec![],
             deps: BTreeMap::new(),
             supply: Supply::Inlined,
         }

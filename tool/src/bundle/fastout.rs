@@ -34,7 +34,7 @@ pub fn expand(text: String, crates: &[Crate]) -> Result<String> {
     let has = |package: &str| {
         crates
             .iter()
-            .any(|krate| krate.about.name == package && matches!(krate.supply, Supply::Judge(_)))
+            .any(|krate| krate.about.name == package && krate.supply == Supply::Judge)
     };
     let is_used = text.contains("fastout") || text.contains(DERIVE_READABLE);
     if !is_used || (has("proconio") && has("proconio-derive")) {

@@ -92,7 +92,7 @@ pub fn extern_target(tree: &Tree, krate: CrateId, name: &str) -> Option<Target> 
     };
     match tree.crates[dep].supply {
         Supply::Inlined => tree.roots.get(&dep).map(|root| Target::Unit(root.module)),
-        Supply::Judge(_) => Some(Target::Outside),
+        Supply::Judge => Some(Target::Outside),
         Supply::Impossible => Some(Target::Impossible(dep)),
     }
 }

@@ -51,8 +51,10 @@ fn task_id(url: &Url) -> Option<String> {
         ["problems", "no", number] if url.is_on("yukicoder.me") => format!("yukicoder_{number}"),
         ["problems", id] if url.is_on("yukicoder.me") => format!("yukicoder_id{id}"),
         [.., "contest" | "gym", contest, "problem", index]
-        | ["problemset", "problem", contest, index]
-            if url.is_on("codeforces.com") =>
+        | ["problemset", "problem" | "gymProblem", contest, index]
+            if ["codeforces.com", "codeforces.net", "codeforc.es"]
+                .iter()
+                .any(|domain| url.is_on(domain)) =>
         {
             format!("cf{contest}_{}", index.to_lowercase())
         }

@@ -29,6 +29,9 @@ impl Profile {
         "--profile=kyopro",
         "--config=profile.kyopro.inherits='release'",
         "--config=profile.kyopro.overflow-checks=true",
+        // `bundle` links these libraries with bare rustc, which takes neither setting.
+        "--config=profile.kyopro.lto=false",
+        "--config=profile.kyopro.panic='unwind'",
     ]);
     /// As a judge builds it.
     #[cfg(feature = "cli")]

@@ -8,7 +8,7 @@ mod platform;
 mod usage;
 
 #[cfg(feature = "cli")]
-pub use platform::{LINK_ARGUMENTS, stdin_file};
+pub use platform::{link_stack, stdin_file};
 pub use platform::{placed, signal_name};
 pub use usage::{Bytes, Limits, Usage};
 
@@ -213,4 +213,19 @@ pub fn run_tool(mut command: Command) -> Result<Run> {
         .stderr(Stdio::piped());
     let outcome = Process::start(command, None, true)?.wait(|_| None)?;
     Ok(Run { outcome, stdout })
+}
+
+/// Runs a compiler in the same way, and returns the whole of its stderr.
+#[cfg(feature = "cli")]
+pub fn run_compiler(mut command: Command) -> Result<(Outcome, String)> {
+    let (file, stderr) = text::scratch()?.into_parts();
+    command
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(file);
+    let outcome = Process::start(command, None, true)?.wait(|_| None)?;
+    Ok((
+        outcome,
+        String::from_utf8_lossy(&std::fs::read(stderr)?).into(),
+    ))
 }

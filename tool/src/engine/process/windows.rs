@@ -18,11 +18,13 @@ use windows_sys::Win32::System::Threading::{GetProcessTimes, WaitForSingleObject
 
 /// What rustc needs to give a program a judge's stack.
 #[cfg(feature = "cli")]
-pub const LINK_ARGUMENTS: [&str; 1] = [if cfg!(target_env = "msvc") {
-    "-Clink-arg=/STACK:1073741824"
-} else {
-    "-Clink-arg=-Wl,--stack,1073741824"
-}];
+pub fn link_stack(super::Bytes(size): super::Bytes) -> Option<String> {
+    Some(if cfg!(target_env = "msvc") {
+        format!("-Clink-arg=/STACK:{size}")
+    } else {
+        format!("-Clink-arg=-Wl,--stack,{size}")
+    })
+}
 
 pub struct Child {
     pub inner: std::process::Child,

@@ -11,6 +11,11 @@ fn a_name_comes_from_the_url_or_else_the_title() {
         ("https://yukicoder.me/problems/no/3", "yukicoder_3"),
         ("https://yukicoder.me/problems/11", "yukicoder_id11"),
         ("https://codeforces.com/contest/1234/problem/A", "cf1234_a"),
+        ("https://codeforces.net/contest/1234/problem/A", "cf1234_a"),
+        (
+            "https://codeforc.es/problemset/gymProblem/100001/B",
+            "cf100001_b",
+        ),
         (
             "https://m1.codeforces.com/gym/100001/problem/B1",
             "cf100001_b1",

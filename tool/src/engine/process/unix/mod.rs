@@ -14,7 +14,9 @@ use std::time::{Duration, Instant, SystemTime};
 
 /// What rustc needs to give a program a judge's stack. Here it is set when the program starts.
 #[cfg(feature = "cli")]
-pub const LINK_ARGUMENTS: [&str; 0] = [];
+pub fn link_stack(_: super::Bytes) -> Option<String> {
+    None
+}
 
 pub struct Child {
     pub inner: std::process::Child,

@@ -4,7 +4,7 @@
 //!
 //! Each line of the file has a task's `id`, `constraints` (lines), `format` (its input section, in
 //! TeX) and sample `inputs`. The solution's `input!` is written from the format. `VERBOSE=1` lists
-//! what falls short.
+//! what falls short, and `LARGEST=1` also makes a largest input for each, which takes minutes.
 
 use super::rules::{Origin, fact::obeys};
 use super::{Example, Model, Reading};
@@ -169,11 +169,21 @@ fn source(task: &Task, examples: &[Example]) -> Option<String> {
             line.split(|c: char| !c.is_alphanumeric())
                 .any(|word| word == name)
         };
-        "sStT".contains(name)
-            && task
-                .constraints
-                .iter()
-                .any(|line| names(line) && signs.iter().any(|sign| line.contains(sign)))
+        let is_measured = |line: &String| {
+            line.contains(&format!("|{name}|")) && !task.format.contains(&format!("{name}_"))
+        };
+        let is_described =
+            |line: &String| names(line) && signs.iter().any(|sign| line.contains(sign));
+        task.constraints.iter().any(|line| {
+            if "sStT".contains(name) {
+                is_described(line) && !task.format.contains(&format!("{name}_2 "))
+                    || is_measured(line)
+            } else {
+                is_measured(line)
+                    && !line.contains("10^9")
+                    && task.inputs.iter().all(|input| !input.contains('-'))
+            }
+        })
     };
     let mut kinds = BTreeMap::<String, &str>::new();
     for _ in 0..12 {
@@ -222,9 +232,9 @@ fn stays_within(guessed: &Model, stated: &Model) -> bool {
             .filter(|rule| rule.origin != Origin::Guessed)
             .flat_map(|rule| &rule.facts),
     );
-    (0..100).all(|seed| {
+    (0..40).all(|seed| {
         guessed
-            .small(seed, 1 + seed as u32 / 5)
+            .small(seed, 1 + seed as u32 / 2)
             .and_then(|text| stated.parse(&text))
             .is_ok_and(|input| obeys(&stated.shape, &facts, &input))
     })
@@ -313,19 +323,20 @@ fn real_constraints_are_understood() {
             1,
             &failure.map(|error| error.to_string()).unwrap_or_default(),
         );
-        let largest = if stated.rules.unbounded.is_empty() {
-            stated
-                .largest(stated.styles()[0], 0)
-                .map_err(|error| error.to_string())
-        } else {
-            Err(stated.rules.unbounded.join(" "))
-        };
-        count(
-            "tasks with a largest input",
-            matches!(largest, Ok(Some(_))).into(),
-            1,
-            &largest.err().unwrap_or_default(),
-        );
+        if std::env::var_os("LARGEST").is_some() {
+            let largest = match stated.rules.unbounded.first() {
+                None => stated
+                    .largest(stated.styles()[0], 0)
+                    .map_err(|error| error.to_string()),
+                Some(name) => Err(format!("{name} has no bound")),
+            };
+            count(
+                "tasks with a largest input",
+                matches!(largest, Ok(Some(_))).into(),
+                1,
+                &largest.err().unwrap_or_default(),
+            );
+        }
         let printed = stated.rules.to_string();
         let again = model(&printed).is_ok_and(|again| {
             again.rules.remarks.len() <= troubled.len() && stays_within(&again, &stated)

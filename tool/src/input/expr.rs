@@ -238,8 +238,9 @@ impl Expr {
 /// What [`Expr::Word`] is for these letters.
 pub fn hash(values: impl IntoIterator<Item = Int>) -> Int {
     let mix = |hash: u64, value: Int| {
-        let product =
-            u128::from(hash ^ value as u64 ^ (value >> 64) as u64) * 0x9e37_79b9_7f4a_7c15;
+        let product = u128::from(
+            hash ^ value as u64 ^ ((value >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93),
+        ) * 0x9e37_79b9_7f4a_7c15;
         (product as u64 ^ (product >> 64) as u64).wrapping_add(0x2545_f491_4f6c_dd1d)
     };
     values.into_iter().fold(0x1234_5678_9abc_def1, mix).into()

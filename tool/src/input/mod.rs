@@ -10,6 +10,8 @@ mod generate;
 mod rules;
 mod shape;
 mod shrink;
+#[cfg(test)]
+mod tests;
 mod value;
 
 pub use generate::Style;
@@ -155,11 +157,12 @@ impl Model {
 
     /// A largest input, unless the rules do not allow one of this style.
     pub fn largest(&self, style: Style, seed: u64) -> Result<Option<String>> {
-        for attempt in 0..3 {
+        // Some rules leave no room when every size is at its limit.
+        for (attempt, slack) in (0..).zip([0, 0, 1, 8, 9]) {
             match generate::build(
                 &self.shape,
                 &self.rules.plan,
-                Manner::Largest(style),
+                Manner::Largest(style, slack),
                 expr::hash([seed.into(), attempt]) as u64,
                 &[],
                 MAX_VALUES,

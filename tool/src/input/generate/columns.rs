@@ -39,7 +39,7 @@ impl Builder<'_> {
             .take(1)
         {
             let is_connected = self.plan.graphs().any(|graph| graph.ends == ends);
-            if is_connected || matches!(self.manner, Manner::Largest(style) if style.is_tree()) {
+            if is_connected || matches!(self.manner, Manner::Largest(style, _) if style.is_tree()) {
                 let edges = if body.contains(&Node::Field(ends[0])) {
                     self.tree(ends, self.plan.labels(self.shape, v))
                 } else {
@@ -92,9 +92,9 @@ impl Builder<'_> {
             .flat_map(|place| std::iter::repeat_n(place, times))
             .collect();
         match (order, self.manner) {
-            (Some((-1, _)), _) | (None, Manner::Largest(Style::Reversed)) => places.reverse(),
-            (Some(_), _) | (None, Manner::Largest(Style::Sorted)) => {}
-            (None, Manner::Largest(Style::Alternating)) => {
+            (Some((-1, _)), _) | (None, Manner::Largest(Style::Reversed, _)) => places.reverse(),
+            (Some(_), _) | (None, Manner::Largest(Style::Sorted, _)) => {}
+            (None, Manner::Largest(Style::Alternating, _)) => {
                 places = (0..count)
                     .map(|at| {
                         places[if at % 2 == 0 {
@@ -129,9 +129,9 @@ impl Builder<'_> {
             .checked_sub(gap.checked_mul(count as Int - 1)?)
             .filter(|room| *room >= 0)?;
         let draw = |builder: &mut Self| match builder.manner {
-            Manner::Largest(Style::Largest) => room,
-            Manner::Largest(Style::Smallest) => 0,
-            Manner::Largest(_) => builder.rng.i128(0..=room),
+            Manner::Largest(Style::Largest, _) => room,
+            Manner::Largest(Style::Smallest, _) => 0,
+            Manner::Largest(..) => builder.rng.i128(0..=room),
             _ => builder.draw(field, [first, step, room]),
         };
         let mut places: Vec<_> = (0..count).map(|_| draw(self)).collect();
@@ -160,7 +160,7 @@ impl Builder<'_> {
             Style::Star,
             Style::Caterpillar,
         ];
-        let style = if let Manner::Largest(style) = self.manner {
+        let style = if let Manner::Largest(style, _) = self.manner {
             style
         } else {
             styles[self.rng.usize(..styles.len())]
@@ -168,7 +168,7 @@ impl Builder<'_> {
         let mut labels: Vec<_> = (first..first + count).collect();
         // A path from the usual root is the deepest. An order among the ends may also be required.
         let is_ordered = style::is_left_end(self.plan, u);
-        let keeps_labels = style.is_tree() && matches!(self.manner, Manner::Largest(_))
+        let keeps_labels = style.is_tree() && matches!(self.manner, Manner::Largest(..))
             || self.plan.domains[v]
                 .lower
                 .iter()

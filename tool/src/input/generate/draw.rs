@@ -143,8 +143,8 @@ impl Builder<'_> {
             - 1;
         let at = match (self.manner, taste.wall) {
             (Manner::Faithful, _) => return 0,
-            (Manner::Largest(Style::OpenGrid), Some(_)) => return floor,
-            (Manner::Largest(Style::Serpentine), Some(wall)) => {
+            (Manner::Largest(Style::OpenGrid, _), Some(_)) => return floor,
+            (Manner::Largest(Style::Serpentine, _), Some(wall)) => {
                 let (y, _) =
                     self.scope.rows[self.shape.repeats[self.shape.fields[field].within].within];
                 return if y % 2 == 0 && row != if y % 4 == 2 { width } else { 1 } {
@@ -153,7 +153,7 @@ impl Builder<'_> {
                     floor
                 };
             }
-            (Manner::Largest(style), _) if !self.retrying => {
+            (Manner::Largest(style, _), _) if !self.retrying => {
                 self.draw_largest(field, style, [0, 1, last])
             }
             _ if self.retrying => return self.rng.usize(..count),
@@ -167,7 +167,7 @@ impl Builder<'_> {
         let zero = (-first / step).clamp(0, last);
         let (size, wide) = match self.manner {
             Manner::Faithful => return zero,
-            Manner::Largest(style) => return self.draw_largest(field, style, values),
+            Manner::Largest(style, _) => return self.draw_largest(field, style, values),
             Manner::Small { size, wide } => (size, wide),
         };
         let Taste { role, span, .. } = self.tastes[field];
@@ -225,7 +225,17 @@ impl Builder<'_> {
             (Role::EdgeCount(vertices), _) if style.is_tree() => self.scope.columns[vertices]
                 .last()
                 .map_or(last, |vertices| vertices - 1 - first),
-            (Role::Size | Role::EdgeCount(_), _) if !self.retrying => last,
+            (Role::Size | Role::EdgeCount(_), _) if !self.retrying => match self.manner {
+                Manner::Largest(_, slack)
+                    if self.tastes[..field]
+                        .iter()
+                        .any(|earlier| earlier.role == Role::Size)
+                        || slack > 8 =>
+                {
+                    last - last.saturating_mul(slack).saturating_add(15) / 16
+                }
+                _ => last,
+            },
             _ if self.retrying => self.rng.i128(0..=last),
             (Role::Tag | Role::Key, _) | (_, Style::Random) => self.rng.i128(0..=last),
             (Role::Parent, _) if style.is_tree() => style.parent(row, rows + 1).unwrap_or(0),

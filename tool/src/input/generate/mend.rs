@@ -101,7 +101,7 @@ impl Builder<'_> {
         }
         let is_path = matches!(
             self.manner,
-            Manner::Largest(Style::OpenGrid | Style::Serpentine)
+            Manner::Largest(Style::OpenGrid | Style::Serpentine, _)
         );
         cells.retain(|cell| {
             if missing > 0 {

@@ -27,11 +27,9 @@ const PROBES: Int = 24;
 #[derive(Clone, Copy)]
 pub enum Manner {
     /// With about this many rows. Values are as small, unless they are `wide`.
-    Small {
-        size: Int,
-        wide: bool,
-    },
-    Largest(Style),
+    Small { size: Int, wide: bool },
+    /// Sizes after the first fall short of their limits by this many sixteenths.
+    Largest(Style, Int),
     /// As near to the wishes as the rules allow.
     Faithful,
 }
@@ -56,6 +54,8 @@ struct Builder<'a> {
     taken: Vec<(&'a Distinct, Keys)>,
     /// For each field, the keys that are whole with it or with the word that it is a letter of.
     keys: Vec<Vec<(usize, &'a [Expr])>>,
+    /// The keys in the order in which they were taken, so that a failed row can give its own back.
+    claimed: Vec<(usize, u64)>,
     /// The letters of a word that was chosen whole.
     word: Option<Vec<Value>>,
     /// The last tree, for the second of two arrays that hold its edges.
@@ -87,6 +87,7 @@ pub fn build(
             .map(|distinct| (distinct, Keys::default()))
             .collect(),
         keys: vec![vec![]; shape.fields.len()],
+        claimed: vec![],
         word: None,
         tree: vec![],
         budget,
@@ -126,7 +127,7 @@ impl Builder<'_> {
         let values = count.saturating_mul(width as Int);
         // Of a largest input, the rows still to come around this one will be like it.
         let (index, rows_around) = self.scope.rows[repeat.within];
-        let alike = if matches!(self.manner, Manner::Largest(_)) && id != ROOT {
+        let alike = if matches!(self.manner, Manner::Largest(..)) && id != ROOT {
             rows_around - index + 1
         } else {
             1
@@ -148,13 +149,14 @@ impl Builder<'_> {
         let mut rows = Vec::with_capacity(values as usize);
         for index in 0..count as usize {
             self.scope.rows[id].0 += 1;
+            let claimed = self.claimed.len();
             let first = self.row(
                 id,
                 wishes.get(index * width..).unwrap_or_default(),
                 &mut rows,
             );
             if let Err(failure) = first {
-                self.retry(id, index * width, failure, &mut rows)?;
+                self.retry(id, (index * width, claimed), failure, &mut rows)?;
             }
         }
         if !self.is_faithful() {
@@ -166,11 +168,11 @@ impl Builder<'_> {
         Ok(rows)
     }
 
-    /// Makes the row that begins at `start` again, until it obeys the rules.
+    /// Makes the row that begins at this value and this key again, until it obeys the rules.
     fn retry(
         &mut self,
         id: RepeatId,
-        start: usize,
+        (start, claimed): (usize, usize),
         mut failure: Failure,
         rows: &mut Vec<Value>,
     ) -> Result<(), Failure> {
@@ -188,6 +190,9 @@ impl Builder<'_> {
                 if let (Node::Field(field), Value::Int(_)) = (node, value) {
                     self.scope.columns[*field].pop();
                 }
+            }
+            for (index, key) in self.claimed.drain(claimed..) {
+                self.taken[index].1.remove(&key);
             }
             match self.row(id, &[], rows) {
                 Ok(()) => {
@@ -249,7 +254,12 @@ impl Builder<'_> {
             .filter(|(_, key)| is_word(key) == point.end.is_some());
         due.all(|&(index, key)| {
             let (distinct, keys) = &mut self.taken[index];
-            keys.insert(distinct.hash(key, &self.scope))
+            let key = distinct.hash(key, &self.scope);
+            let is_free = keys.insert(key);
+            if is_free {
+                self.claimed.push((index, key));
+            }
+            is_free
         })
     }
 

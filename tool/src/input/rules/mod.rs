@@ -38,7 +38,7 @@ pub struct Rule {
     pub facts: Vec<Fact>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Origin {
     /// On this line of the file.
     Stated(usize),
@@ -91,7 +91,9 @@ impl Rules {
             broken,
             remarks,
         } = stated::read(shape, file, &trusted);
-        plan(shape, &[&rules[..], &broken].concat())?;
+        let mut all = [&rules[..], &broken].concat();
+        all.sort_by_key(|rule| rule.origin);
+        plan(shape, &all)?;
 
         let words = remarks
             .iter()

@@ -344,7 +344,9 @@ impl<'a> Observer<'a> {
             && values
                 .last()
                 .zip(values.first())
-                .is_some_and(|(last, first)| last - first >= values.len() as Int);
+                .is_some_and(|(last, first)| {
+                    (values.len() as Int..=100).contains(&last.saturating_sub(*first))
+                });
         let is_tag = shape.is_tag(field) && !shape.is_count(field) && values.len() <= 9
             || self.tag(field) == Some(field);
         if (is_tag || is_gapped)
@@ -410,6 +412,10 @@ impl<'a> Observer<'a> {
         {
             self.keep([format!("{name} is even"), format!("{name} is odd")]);
         }
+        let large = BTreeSet::from_iter(values.iter().filter(|value| **value > 7));
+        if is_open && (large.len() > 2 || large.last() > Some(&&1000)) && !shape.is_count(field) {
+            self.keep([format!("{name} is a prime")]);
+        }
         if shape.dimensions(field).is_empty()
             || neighbours < 2
             || !shape.fields[field].when.is_empty()
@@ -459,6 +465,17 @@ impl<'a> Observer<'a> {
             self.keep([format!("Σ {name} = {}", self.name(scalar))]);
         }
         self.square(field, &name);
+        if values.len() >= ENOUGH
+            && shape.sole_field(shape.fields[field].within).is_some()
+            && let Some((size, 0)) = within.count.as_offset()
+            && shape.dimensions(field).len() == 1
+            && !self.sized.contains(&field)
+            && self
+                .test(format!("1 ≤ {name} ≤ {}", self.name(size)))
+                .is_some()
+        {
+            self.keep([format!("{name} ≠ i")]);
+        }
         let first = self.name(field.saturating_sub(1));
         let is_distinct = |observer: &Self, field| {
             observer.observed.rules.iter().flat_map(|rule| &rule.facts).any(|fact| matches!(fact, Fact::Distinct(own) if own.keys == [[Expr::Field(field)]]))
@@ -483,22 +500,23 @@ impl<'a> Observer<'a> {
         let Some(name) = cell.strip_suffix("_{i,j}") else {
             return;
         };
-        let rows = &self.runs[field];
-        if rows.iter().any(|row| row.len() > 2)
-            && self.keep([format!("{name}_{{i,j}} = {name}_{{j,i}}")])
-        {
-            let corner = self.runs[field]
-                .iter()
-                .flatten()
-                .next()
-                .copied()
-                .unwrap_or(0);
-            let corner = if self.shape().fields[field].kind == Kind::Letter {
-                quoted([as_char(corner).into()])
-            } else {
-                corner.to_string()
-            };
-            self.keep([format!("{name}_{{i,i}} = {corner}")]);
+        let (shape, rows) = (self.shape(), &self.runs[field]);
+        let [.., outer, inner] = shape.nest(field)[..] else {
+            return;
+        };
+        let is_square = shape.repeats[outer].count == shape.repeats[inner].count;
+        let corner = rows.iter().flatten().next().copied().unwrap_or(0);
+        let is_wide = rows.iter().any(|row| row.len() > 2);
+        let is_symmetric = is_wide && self.keep([format!("{name}_{{i,j}} = {name}_{{j,i}}")]);
+        if shape.fields[field].kind == Kind::Letter {
+            if is_symmetric {
+                self.keep([format!(
+                    "{name}_{{i,i}} = {}",
+                    quoted([as_char(corner).into()])
+                )]);
+            }
+        } else if is_wide && is_square && self.keep([format!("{name}_{{i,i}} = {corner}")]) {
+            self.keep([format!("if i ≠ j, {cell} ≠ {corner}")]);
         }
     }
 
@@ -539,7 +557,12 @@ impl<'a> Observer<'a> {
             let is_free = !self.counts_queries(field)
                 && !self.counts_queries(other)
                 && shape.fields[field].kind != Kind::Length;
-            let [equal, less, greater, at_most, at_least, unequal] = comparisons(&self.name(other));
+            let [mut equal, less, greater, at_most, at_least, unequal] =
+                comparisons(&self.name(other));
+            // Where the constraints could have said so, one coincidence does not.
+            if least == most && !self.stated.is_empty() {
+                equal.clone_from(&less);
+            }
             if is_free
                 && (self.is_open(field) || self.is_open(other) || is_clear)
                 && !self.keep([equal, less, greater, at_most, at_least])
@@ -548,7 +571,9 @@ impl<'a> Observer<'a> {
                 self.keep([unequal]);
             }
         }
+        let is_bit = most <= 1 && values.len() >= ENOUGH;
         let is_free = !has_ceiling
+            && !is_bit
             && !is_sized
             && !self.counts_queries(field)
             && shape.fields[field].kind != Kind::Decimal;
@@ -565,7 +590,8 @@ impl<'a> Observer<'a> {
             .filter(|size| self.test(format!("{given}{name} ≤ {size}")).is_some());
         let (reached, loose): (Vec<_>, Vec<_>) = bounds.partition(reaches);
         for size in if reached.is_empty() { &loose } else { &reached } {
-            let _ = (least < 1 && self.keep([format!("{given}{name} < {size}")]))
+            let _ = ((least < 1 || (reached.is_empty() && values.len() >= ENOUGH))
+                && self.keep([format!("{given}{name} < {size}")]))
                 || self.keep([format!("{given}{name} ≤ {size}")]);
         }
         // The left end of a range has the size that its right end has.

@@ -14,6 +14,7 @@ const SIGNS: &[(&str, &str)] = &[
     ("=\u{338}", "≠"),
     ("\u{338}=", "≠"),
     ("\u{e020}=", "≠"),
+    ("⟹", "⇒"),
     ("≦", "≤"),
     ("⩽", "≤"),
     ("≧", "≥"),
@@ -47,6 +48,7 @@ const COMMANDS: &[(&str, &str)] = &[
     ("dots ldots cdots dotsc dotsb", "…"),
     ("sum Sigma", "Σ"),
     ("in", "∈"),
+    ("implies Rightarrow Longrightarrow", "⇒"),
     ("vert lvert rvert mid", "|"),
     ("dfrac tfrac", "frac"),
     (

@@ -493,7 +493,26 @@ impl Planner<'_> {
     }
 
     fn eliminate(&mut self, field: FieldId) -> Result<(), Contradiction> {
-        let Domain { lower, upper, .. } = self.plan.domains[field].clone();
+        let Domain {
+            lower,
+            upper,
+            checks,
+            range: [least, _],
+            ..
+        } = self.plan.domains[field].clone();
+        // From `H × W ≤ 60` and `2 ≤ W` follows `H ≤ 30`.
+        for (product, most) in checks.iter().filter_map(|check| check.sides(Op::Le)) {
+            if product.sides(Op::Mul).is_some() && most.constant().is_some() && least > 0 {
+                let product =
+                    product.replace(&|part| (*part == Expr::Field(field)).then_some(least.into()));
+                self.add(
+                    &product.op(Op::Le, most.clone()),
+                    None,
+                    None,
+                    &Sources::new(),
+                )?;
+            }
+        }
         let within = self.shape.fields[field].within;
         let row = Expr::Index(within);
         for (low, high) in lower

@@ -380,7 +380,7 @@ impl Reader<'_> {
             || matches!(items.last(), Some(Item::Word(Word::Occurs)));
         let (containers, letters) = match others[..] {
             [.., container]
-                if items.contains(&Item::Word(Word::Each))
+                if container.contains('_')
                     && others.len() == 1
                     && relation == Relation::Eq
                     && !contains =>
@@ -395,6 +395,16 @@ impl Reader<'_> {
             [letters, container] => (self.list(container)?, letters),
             _ => return None,
         };
+        if letters.contains('…') || items.contains(&Item::Word(Word::Between)) {
+            // Each of a range of values.
+            let (values, container) = (self.list(letters)?, containers.first()?.clone());
+            self.sentence
+                .compare(values.first()?.clone(), Relation::Le, container.clone());
+            self.sentence
+                .compare(container.clone(), Relation::Le, values.last()?.clone());
+            self.sentence.say(Says::Balanced(container, times));
+            return (relation == Relation::Eq).then_some(());
+        }
         for letter in literals(letters)? {
             for container in &containers {
                 self.sentence.compare(
@@ -474,6 +484,11 @@ impl Reader<'_> {
                     .iter_mut()
                     .filter(|item| **item == Item::Word(Word::Consists))
                     .for_each(|item| *item = Item::Word(Word::Is(Relation::Eq)));
+            } else if let [Item::Span(_), Item::Span(count), Item::Word(Word::Letters)] = &items[..]
+                && !count.contains([',', '`'])
+            {
+                items[2] = Item::Word(Word::Length);
+                items.swap(1, 2);
             }
         }
         for item in &items {

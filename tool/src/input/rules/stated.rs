@@ -211,7 +211,7 @@ fn unknown_names(names: &Names, lines: &[Line]) -> Vec<(Key, String)> {
             && name
                 .chars()
                 .all(|letter| is_known(&letter.to_string(), &[]));
-        let is_prose = name.len() > 3 && subscripts.is_empty();
+        let is_prose = (name.len() > 3 || name == "th") && subscripts.is_empty();
         let key = names::key(name, subscripts);
         if !is_known(name, subscripts)
             && !is_product

@@ -75,7 +75,7 @@ const PHRASES: &[(Word, &str)] = &[
         Word::Filler,
         "is|are|be|has|have|the|an|of|in|on|as|with|that|which|it|its|both|either|only|also|then|there|these|such|such that|so that|given|input|values|numbers|\
         inclusive|inclusively|respectively|guaranteed|satisfy|satisfies|satisfying|holds|one of|following|sequences|arrays|elements|entries|pairs|tuples|triples|pairwise|mutually|\
-        english|latin|order|grid|entire|whole|queries|query|representing|together|by|for|from|equals|equal to|\
+        english|latin|non-empty|nonempty|空でない|order|grid|entire|whole|queries|query|representing|together|by|for|from|equals|equal to|\
         は|が|の|を|に|で|も|です|である|であり|であって|ある|ます|する|な|のみ|のいずれか|いずれか|のどちらか|どちらか|いずれも|ともに|共に|それぞれ|入力|入力される|入力は|値|数値|与えられる|与えられ|\
         互いに|満たす|を満たす|こと|保証される|保証されます|数列|配列|要素|組|グリッド|全体|において|における|について|に対して|に対し|表す|を表す|中|等しい|と等しい|に等しい|クエリ|得られる|もの",
     ),
@@ -83,7 +83,7 @@ const PHRASES: &[(Word, &str)] = &[
     (Word::Or, "or|または|又は|もしくは|あるいは|か"),
     (
         Word::Not,
-        "no|not|neither|nor|without|never|ない|ません|持たない|含まない|存在しない|なし",
+        "no|not|does not|do not|neither|without|never|ない|ません|持たない|含まない|存在しない|なし",
     ),
     (
         Word::Maybe,
@@ -91,7 +91,7 @@ const PHRASES: &[(Word, &str)] = &[
     ),
     (
         Word::If,
-        "if|when|whenever|<ならば|<なら|<のとき|<の時|<の場合",
+        "if|when|whenever|<⇒|<implies|<ならば|<なら|<のとき|<の時|<の場合",
     ),
     (Word::ForAll, "for each|for all|for every|for any"),
     (Word::Each, "each|all|every|any|各|全て|すべて|任意|どの"),
@@ -140,9 +140,9 @@ const PHRASES: &[(Word, &str)] = &[
     ),
     (
         Word::First,
-        "first|initial|begins with|starts with|先頭|最初",
+        "first|initial|begins with|begin with|starts with|start with|先頭|最初",
     ),
-    (Word::Last, "last|final|ends with|末尾|最後"),
+    (Word::Last, "last|final|ends with|end with|末尾|最後"),
     (Word::Length, "lengths|that of|長さ|文字数"),
     (Word::Sum, "sum|total|総和|合計|和"),
     (
@@ -225,6 +225,14 @@ const PHRASES: &[(Word, &str)] = &[
     ),
 ];
 
+/// Turns of phrase, in words that [`PHRASES`] has.
+const IDIOMS: [(&str, &str); 4] = [
+    (", each ", ", "),
+    (" nor ", " and "),
+    (" with a 0", " with 0"),
+    ("leading zeros", "first 0"),
+];
+
 const NUMBERS: [(&str, &str); 7] = [
     ("one", "1"),
     ("once", "1"),
@@ -294,6 +302,17 @@ pub fn sentences(line: &str, labels: &[String]) -> Vec<Vec<Item>> {
         .replace('。', ". ")
         .trim_end()
         .to_owned();
+    for (idiom, plain) in IDIOMS {
+        line = line.replace(idiom, plain);
+    }
+    for (ordinal, kind) in ["first", "second", "third", "fourth"].into_iter().zip(1..) {
+        for noun in ["type", "kind", "format"] {
+            line = line.replace(&format!("{ordinal} {noun}"), &format!("type {kind}"));
+        }
+    }
+    if let Some((condition, any)) = line.split_once("at least one of the following holds:") {
+        line = format!("{condition}{}", any.replace(" and ", " or "));
+    }
     // After a space, a final dot is one of a grid's characters.
     if line.ends_with('.') && !line.ends_with(" .") {
         line.pop();
@@ -335,26 +354,25 @@ fn without_remarks(line: &str) -> String {
             && let Some(start) = opened.pop()
         {
             let inside = text[start + 1..text.len() - 1].to_owned();
-            let words: Vec<_> = items(&inside, &[])
-                .into_iter()
-                .filter_map(|item| {
-                    if let Item::Word(word) = item {
-                        Some(word)
-                    } else {
-                        None
-                    }
-                })
-                .collect();
+            let items = items(&inside, &[]);
+            let has = |word| items.contains(&Item::Word(word));
             let is_operand = line[at + 1..]
                 .trim_start()
                 .starts_with(|c| Relation::of(c).is_some())
                 || text[..start]
                     .trim_end()
                     .ends_with(|c| Relation::of(c).is_some());
-            if !is_operand && (words.contains(&Word::Gloss) || words.contains(&Word::Length)) {
+            if !is_operand && (has(Word::Gloss) || has(Word::Length)) {
                 text.truncate(start);
-            } else if !words.is_empty() && !["and", "or"].contains(&inside.trim()) {
-                text.replace_range(start.., &format!(" {inside} "));
+            } else if (items.is_empty() || items.iter().any(|item| matches!(item, Item::Word(_))))
+                && !["and", "or", "と", "または", "", ","].contains(&inside.trim())
+            {
+                let gap = if line[at + 1..].starts_with('.') {
+                    ""
+                } else {
+                    " "
+                };
+                text.replace_range(start.., &format!(" {inside}{gap}"));
             }
         }
     }

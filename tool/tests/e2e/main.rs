@@ -1,6 +1,7 @@
 //! End-to-end tests: the real command and real programs, in temporary workspaces.
 
 mod bundle;
+mod derived;
 mod doc_examples;
 mod files;
 mod grids;

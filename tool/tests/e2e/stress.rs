@@ -20,7 +20,8 @@ pub fn sum_problem(bug: &str) -> Sandbox {
     sandbox
 }
 
-/// Takes a wrong solution that the numbered examples pass, and returns the input that exposes it.
+/// Takes a wrong solution that the numbered examples pass, and returns the input that exposes
+/// it: with the problem's generator, and without.
 fn catch(problem: &str, examples: u32, source: &str) -> String {
     let sandbox = Sandbox::checkout();
     sandbox.write(&format!("src/bin/{problem}.rs"), source);
@@ -33,15 +34,31 @@ fn catch(problem: &str, examples: u32, source: &str) -> String {
             .kyopro(&format!("test {problem} --case {case}"))
             .exits(0);
     }
-    sandbox
-        .kyopro(&format!("stress {problem} --seed 1"))
-        .exits(1)
-        .has("--seed 1")
-        .has("stress-1.in");
-    sandbox
-        .kyopro(&format!("test {problem} --case stress-1"))
-        .exits(1);
-    sandbox.read(&format!("samples/{problem}/stress-1.in"))
+    let saved = format!("samples/{problem}/stress-1.in");
+    let stress = || {
+        for file in ["stress-1.in", "stress-1.out"] {
+            let _ = std::fs::remove_file(dir.join(file));
+        }
+        sandbox
+            .kyopro(&format!("stress {problem} --seed 1"))
+            .exits(1)
+            .has("--seed 1")
+            .has("stress-1.in");
+        sandbox
+            .kyopro(&format!("test {problem} --case stress-1"))
+            .exits(1);
+        sandbox.read(&saved)
+    };
+    let generated = stress();
+    std::fs::remove_file(
+        sandbox
+            .root
+            .join(format!("tests/support/src/bin/{problem}-gen.rs")),
+    )
+    .unwrap();
+    let derived = stress();
+    assert_eq!(generated.len(), derived.len(), "{generated}{derived}");
+    derived
 }
 
 #[test]

@@ -84,3 +84,16 @@ fn an_unclear_line_is_reported() {
         );
     }
 }
+
+#[test]
+fn the_constraints_are_kept_as_they_were_copied() {
+    let constraints = |page: &str| parse(page).unwrap().draft.constraints;
+    let japanese = JAPANESE.replace("入力例 1", "制約\n\n1≤N≤10 \n5\n \n\n入力\n\nN\n入力例 1");
+    assert_eq!(constraints(&japanese).unwrap(), "1≤N≤10 \n5\n \n");
+    let english = ENGLISH.replace(
+        "Sample Input 1",
+        "Constraints\nN is odd.\nInput\nSample Input 1",
+    );
+    assert_eq!(constraints(&(japanese + &english)).unwrap(), "N is odd.\n");
+    assert_eq!(constraints(ENGLISH), None);
+}

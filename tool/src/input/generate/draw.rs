@@ -46,12 +46,19 @@ impl Builder<'_> {
             .filter(|&vertices| vertices < field);
         let is_labelled =
             (field..shape.fields.len()).any(|other| plan.labels(shape, other) == Some(field));
+        let limits_count = (field..shape.fields.len()).any(|other| {
+            shape.is_count(other)
+                && plan.domains[other]
+                    .upper
+                    .iter()
+                    .any(|limit| limit.value.mentions(field) && limit.shared.is_none())
+        });
         let role = match vertices {
             _ if shape.tests().is_some_and(counts) => Role::TestCount,
             Some(vertices) => Role::EdgeCount(vertices),
-            _ if shape.is_count(field) && style::is_first_side(plan, field) => Role::FirstSide,
+            _ if style::is_first_side(plan, field) => Role::FirstSide,
             _ if plan.domains[field].words.is_some() && shape.is_tag(field + 1) => Role::Tag,
-            _ if shape.is_count(field) || is_labelled => Role::Size,
+            _ if shape.is_count(field) || is_labelled || limits_count => Role::Size,
             _ if shape.dimensions(field).is_empty() => Role::Scalar,
             _ if shape.is_tag(field) => Role::Tag,
             _ if plan.is_parent(shape, field) => Role::Parent,

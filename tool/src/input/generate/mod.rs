@@ -135,7 +135,10 @@ impl Builder<'_> {
         if values > self.budget || values.saturating_mul(alike) > 2 * self.budget {
             return Err(Failure::TooLarge(id));
         }
-        (self.budget, self.patience) = (self.budget - values, self.patience + 30 * count);
+        (self.budget, self.patience) = (
+            self.budget - values,
+            self.patience + 2 * count + 30 * count.min(200),
+        );
         self.scope.enter(id, count);
         self.taken
             .iter_mut()

@@ -555,14 +555,14 @@ impl Parser {
 /// The subscripts `ij` and `i1` are each two.
 fn apart(subscript: Term) -> Vec<Term> {
     match &subscript {
-        Term::Name(pair, rest)
-            if pair.len() == 2 && pair.starts_with(['i', 'j']) && rest.is_empty() =>
-        {
-            let one = |c: char| {
-                c.to_digit(10)
-                    .map_or(Term::name(&c.to_string()), |digit| Term::int(digit.into()))
-            };
-            pair.chars().map(one).collect()
+        Term::Name(pair, rest) if pair.len() == 2 && pair.starts_with(['i', 'j']) => {
+            let (first, second) = pair.split_at(1);
+            vec![
+                Term::name(first),
+                second
+                    .parse()
+                    .map_or(Term::Name(second.into(), rest.clone()), Term::int),
+            ]
         }
         _ => vec![subscript],
     }

@@ -75,7 +75,10 @@ pub fn observe(
         shape,
         aliases: Default::default(),
     };
-    let (sized, observed) = Default::default();
+    let (sized, observed) = (
+        plan.graphs().flat_map(|graph| graph.ends).collect(),
+        Default::default(),
+    );
     let mut observer = Observer {
         names,
         labels: stated::labels(shape),
@@ -270,6 +273,7 @@ impl<'a> Observer<'a> {
         if shape.fields[field].kind != Kind::Integer
             || shape.dimensions(field).is_empty()
             || self.neighbours(field) < 2
+            || self.sized.contains(&field)
         {
             return;
         }
@@ -539,7 +543,7 @@ impl<'a> Observer<'a> {
         let is_scalar = shape.dimensions(field).is_empty();
         let is_sized = self.sized.contains(&field);
         let comparisons = |other: &str| {
-            ["=", "<", ">", "≤", "≥", "≠"].map(|sign| format!("{given}{name} {sign} {other}"))
+            ["=", ">", "<", "≥", "≤", "≠"].map(|sign| format!("{given}{other} {sign} {name}"))
         };
         let peers = (0..field).filter(|&other| {
             shape.fields[other].kind == shape.fields[field].kind
@@ -552,6 +556,7 @@ impl<'a> Observer<'a> {
         });
         for other in Vec::from_iter(peers).into_iter().rev().take(4) {
             let is_clear = values.len() >= ENOUGH
+                && !is_sized
                 && other + 1 == field
                 && self.plan.domains[other].range == self.plan.domains[field].range;
             let is_free = !self.counts_queries(field)

@@ -95,6 +95,7 @@ pub fn lines(file: &str) -> Vec<(usize, String)> {
     let texts: Vec<_> = lines.iter().map(|(_, line)| line.as_str()).collect();
     let copy = Copy {
         has_marks: file.contains([ZERO_WIDTH, '\t']),
+        has_spaces: texts.iter().any(|line| line.ends_with(' ')),
         lines: &texts,
     };
     let (mut constraints, mut next) = (vec![], 0);
@@ -116,6 +117,8 @@ struct Copy<'a> {
     lines: &'a [&'a str],
     /// Some editors drop the zero-width spaces.
     has_marks: bool,
+    /// A line that a script follows ends in a space, unless an editor has trimmed it.
+    has_spaces: bool,
 }
 
 impl Copy<'_> {
@@ -129,6 +132,18 @@ impl Copy<'_> {
         (1..32).contains(&text.len()) && text.chars().all(fits) && !base.is_empty()
     }
 
+    /// Whether the line at `at` is a script of `base`, and not the start of the next constraint.
+    fn continues(&self, at: usize, base: &str, depth: usize) -> bool {
+        let is_whole = base.ends_with(|c: char| c.is_alphanumeric() || ").".contains(c));
+        let is_base = is_whole && self.is_script(at + 1, base);
+        self.is_script(at, base.trim_end())
+            && if self.has_spaces {
+                base.ends_with(' ')
+            } else {
+                depth == 0 && !is_base
+            }
+    }
+
     fn is_blank(&self, at: usize) -> bool {
         self.lines
             .get(at)
@@ -139,10 +154,7 @@ impl Copy<'_> {
     fn joined(&self, next: &mut usize, depth: usize) -> String {
         let mut text = self.lines[*next].to_owned();
         *next += 1;
-        while depth < 4
-            && (depth == 0 || text.ends_with(' '))
-            && self.is_script(*next, text.trim_end())
-        {
+        while depth < 4 && self.continues(*next, &text, depth) {
             text.truncate(text.trim_end().len());
             let mut parts = vec![];
             while parts.len() < 2 && self.is_script(*next, &text) {

@@ -13,6 +13,11 @@ fn every_pasted_form_comes_to_one_notation() {
             "1≤A_{i}≤10^{9}|N is even.",
         ),
         ("1≤A \ni\n\n ≤N", "1≤A_{i}≤N"),
+        ("1≤N≤50\nA \ni\n\u{200b}\n ≠N", "1≤N≤50|A_{i}≠N"),
+        (
+            "1≤N≤50\nA\ni\n\u{200b}\n ≤10\n9\n\nM≤\n2\nN(N−1)\n\u{200b}\n",
+            "1≤N≤50|A_{i}≤10^{9}|M≤ frac{N(N-1)}{2}",
+        ),
         (
             "u \ni\n\u{200b}\n \n\u{e020}\n=v \ni\n\u{200b}\n ",
             "u_{i}≠v_{i}",
@@ -305,7 +310,7 @@ fn what_is_not_stated_is_observed() {
             "(e.0_i, e.1_i) form a tree",
         ),
         ("n: usize, p: [usize; n - 1]", &["5 1 1 3 1"], "1 ≤ p_i ≤ i"),
-        ("n: usize, k: usize", &["5 2", "3 3"], "k ≤ n"),
+        ("n: usize, k: usize", &["5 2", "3 3"], "n ≥ k"),
         ("n: usize, s: Chars", &["2 ab", "3 bba"], "|s| = n"),
         ("n: usize, s: Chars", &["1 ab", "2 bbaa"], "|s| = 2 × n"),
         (

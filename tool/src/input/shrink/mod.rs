@@ -44,7 +44,7 @@ impl Model {
             check,
         };
         loop {
-            while shrinker.drop_rows()? {}
+            while shrinker.drop_rows()? || shrinker.drop_and_raise()? {}
             if !shrinker.lower_together()? & !shrinker.lower_each()? && !shrinker.rearrange()? {
                 return Ok(());
             }
@@ -66,6 +66,17 @@ fn weight(input: &Input) -> (usize, Vec<(u128, bool)>) {
     let mut all = vec![];
     gather(input, &mut all);
     (all.len(), all)
+}
+
+fn count(values: &[Value]) -> usize {
+    let one = |value: &Value| {
+        if let Value::Rows(rows) = value {
+            count(rows)
+        } else {
+            1
+        }
+    };
+    values.iter().map(one).sum()
 }
 
 /// `count`, and then its halves down to 1.
@@ -117,16 +128,45 @@ impl Shrinker<'_> {
         0.clamp(least, most)
     }
 
-    /// The values to try in place of `value`, smallest first.
-    fn lower_values(&self, field: FieldId, value: Int) -> Vec<Int> {
-        let (domain, target) = (&self.model.rules.plan.domains[field], self.target(field));
-        if let Some(options) = &domain.options {
-            return options
-                .iter()
-                .copied()
-                .filter(|option| option.abs() < value.abs() || (*option == -value && value < 0))
-                .collect();
+    /// Fewer values may do if they are larger, as for an overflow.
+    fn drop_and_raise(&mut self) -> Result<bool> {
+        let shape = &self.model.shape;
+        let is_element = |field: FieldId| {
+            shape.fields[field].kind == Kind::Integer
+                && !shape.dimensions(field).is_empty()
+                && !shape.is_count(field)
+                && !shape.is_tag(field)
+        };
+        let elements = self.sites(is_element);
+        for size in self.sites(|field| shape.is_count(field)).iter().take(FEW) {
+            let edit = |input: &mut Input, by| {
+                elements
+                    .iter()
+                    .for_each(|site| site.set(input, Value::Int(Int::MAX)));
+                size.set(input, Value::Int(size.value - by));
+            };
+            if !elements.is_empty() && self.descend(size.value, edit)? > 0 {
+                return Ok(true);
+            }
         }
+        Ok(false)
+    }
+
+    /// Finds by bisection the most, up to `most`, that `edit` can do. Returns that amount.
+    fn descend(&mut self, most: Int, edit: impl Fn(&mut Input, Int)) -> Result<Int> {
+        let mut done = 0;
+        for more in halves(most) {
+            if more <= most - done && self.attempt(|input| edit(input, done + more))? {
+                done += more;
+            }
+        }
+        Ok(done)
+    }
+
+    /// Lowers a group of equal values as far as it goes.
+    fn lower(&mut self, sites: &[Site]) -> Result<bool> {
+        let Site { field, value, .. } = sites[0];
+        let (domain, target) = (&self.model.rules.plan.domains[field], self.target(field));
         let step = domain
             .step
             .as_ref()
@@ -135,28 +175,26 @@ impl Shrinker<'_> {
             .max(1)
             * value.saturating_sub(target).signum();
         let distance = value.saturating_sub(target).checked_div(step).unwrap_or(0);
-        let near = (0..distance.min(16)).chain(halves(distance).map(|back| distance - back));
-        let lower = BTreeSet::from_iter(near)
-            .into_iter()
-            .map(|steps| target + steps * step);
-        lower
-            .chain((value < 0).then(|| value.saturating_neg()))
-            .collect()
-    }
-
-    /// Lowers a group of equal values as far as it goes.
-    fn lower(&mut self, sites: &[Site]) -> Result<bool> {
-        let (field, original) = (sites[0].field, sites[0].value);
-        let mut value = original;
-        'lower: loop {
-            for lower in self.lower_values(field, value) {
-                if self.set(sites, |_| lower)? {
-                    value = lower;
-                    continue 'lower;
-                }
+        // Bisection would miss a small value that fails where its neighbours pass.
+        let smallest = match &domain.options {
+            Some(options) => options.clone(),
+            None => (0..distance.min((FEW / count(self.best)).max(8) as Int))
+                .map(|steps| target + steps * step)
+                .collect(),
+        };
+        for lower in smallest.into_iter().chain([value.saturating_abs()]) {
+            if (lower.unsigned_abs(), lower < 0) < (value.unsigned_abs(), value < 0)
+                && self.set(sites, |_| lower)?
+            {
+                return Ok(true);
             }
-            return Ok(value != original);
         }
+        let lower = |input: &mut Input, steps| {
+            sites
+                .iter()
+                .for_each(|site| site.set(input, Value::Int(value - steps * step)))
+        };
+        Ok(domain.options.is_none() && self.descend(distance, lower)? > 0)
     }
 
     fn lower_each(&mut self) -> Result<bool> {
@@ -239,28 +277,67 @@ impl Shrinker<'_> {
 
     /// Moves what is large towards the end, where it may let more go.
     fn rearrange(&mut self) -> Result<bool> {
-        let sites = self.sites(|field| self.model.shape.fields[field].kind != Kind::Length);
+        let Model { shape, rules, .. } = self.model;
+        let sites = self.sites(|field| shape.fields[field].kind != Kind::Length);
+        let is_number = |site: &Site| {
+            shape.fields[site.field].kind != Kind::Letter && !shape.is_count(site.field)
+        };
+        for (index, later) in sites
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|_| sites.len() <= FEW)
+        {
+            for earlier in sites[..index].iter().rev() {
+                let (a, b) = (earlier.value, later.value);
+                let set = |input: &mut Input, a, b| {
+                    earlier.set(input, Value::Int(a));
+                    later.set(input, Value::Int(b));
+                };
+                let spare = if is_number(earlier) && is_number(later) {
+                    a.saturating_sub(self.target(earlier.field))
+                } else {
+                    0
+                };
+                let [least, most] = rules.plan.domains[later.field].range;
+                if (earlier.field == later.field && self.attempt(|input| set(input, b, a))?)
+                    || self.descend(spare.min(most.saturating_sub(b)), |input, by| {
+                        set(input, a - by, b + by)
+                    })? > 0
+                    || self.descend(spare.min(b.saturating_sub(least)), |input, by| {
+                        set(input, a - by, b - by)
+                    })? > 0
+                {
+                    return Ok(true);
+                }
+            }
+        }
+        self.reorder()
+    }
+
+    /// Swaps two rows of a table.
+    fn reorder(&mut self) -> Result<bool> {
+        let shape = &self.model.shape;
+        let leads_row = |field: FieldId| {
+            shape.repeats[shape.fields[field].within].fields.start == field
+                && shape.sole_field(shape.fields[field].within).is_none()
+        };
+        let sites = self.sites(leads_row);
         for (index, later) in sites.iter().enumerate().filter(|_| sites.len() <= FEW) {
-            for earlier in &sites[..index] {
-                let (a, b, is_one_column) =
-                    (earlier.value, later.value, earlier.field == later.field);
-                let target = self.target(earlier.field);
-                let swapped = [(b, a)].into_iter().filter(|_| is_one_column);
-                let is_number = self.model.shape.fields[earlier.field].kind != Kind::Letter
-                    && self.model.shape.fields[later.field].kind != Kind::Letter;
-                let moved = halves(a.saturating_sub(target).max(0))
-                    .take(3)
-                    .chain([1])
-                    .filter(|_| is_number)
-                    .flat_map(|by| [(a - by, b + by), (a - by, b - by)]);
-                for (a, b) in swapped.chain(moved) {
-                    if self.attempt(|input| {
-                        [(earlier, a), (later, b)]
-                            .into_iter()
-                            .for_each(|(site, value)| site.set(input, Value::Int(value)))
-                    })? {
-                        return Ok(true);
+            let width = shape.repeats[shape.fields[later.field].within].body.len();
+            for earlier in sites[..index]
+                .iter()
+                .filter(|earlier| earlier.is_beside(later))
+            {
+                let swap = |input: &mut Input| {
+                    if let Some(rows) = later.rows(input) {
+                        (0..width).for_each(|slot| {
+                            rows.swap(earlier.index() + slot, later.index() + slot)
+                        });
                     }
+                };
+                if self.attempt(swap)? {
+                    return Ok(true);
                 }
             }
         }

@@ -75,6 +75,11 @@ impl Site {
         self.path[self.path.len() - 1]
     }
 
+    /// Whether both are in the same rows.
+    pub fn is_beside(&self, other: &Self) -> bool {
+        self.path[..self.path.len() - 1] == other.path[..other.path.len() - 1]
+    }
+
     pub fn set(&self, input: &mut Input, value: Value) {
         if let Some(slot) = self.rows(input).and_then(|rows| rows.get_mut(self.index())) {
             *slot = value;

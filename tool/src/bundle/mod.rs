@@ -1,184 +1,240 @@
-//! Makes one file of a solution and the parts of its libraries that a judge lacks.
-//!
-//! ```text
-//! crates → load (cfg, scan, outline) → tree → reach (resolve, condition, spare)
-//!        → emit (rules), minify, notice, solution → compile
-//! ```
+//! Makes one file of a solution and the parts of its libraries that a judge lacks, checks it
+//! and hands it over: `read` → `prune` → `write` → `check`.
 //!
 //! The libraries are the real ones, from Cargo's copy, so what is submitted is what was tested.
 
-mod cfg;
-mod compile;
-mod condition;
-mod crates;
-mod emit;
-mod fastout;
+mod check;
+mod edits;
 mod judges;
-mod load;
-mod minify;
-mod notice;
-mod outline;
-mod reach;
-mod resolve;
-mod rules;
-mod scan;
-mod solution;
-mod source;
-mod spare;
+mod make;
+mod output;
+mod prune;
+mod read;
+mod rustc;
 mod tokens;
-mod tree;
-pub mod workflow;
+mod write;
 
-pub use compile::{Binary, Rustc};
-pub use judges::{SITES, Site};
+pub use check::behaviour::Evidence;
+pub use check::compile::Age;
+pub use judges::{Edition, JUDGES, Judge};
+pub use write::Bundle;
 
-use crate::engine::build::{Built, CompileError};
-use crate::engine::layout::Source;
-use crate::engine::text;
-use anyhow::Result;
-use crates::SOLUTION;
-use emit::Emitter;
-use reach::Keep;
-use resolve::Resolver;
-use spare::Spares;
-use std::collections::BTreeMap;
-use std::fs;
+use crate::common::clipboard;
+use crate::engine::build::{Built, Profile};
+use crate::engine::layout::{Case, Problem, Solution, Workspace};
+use crate::engine::process::interrupt;
+use crate::engine::program::Program;
+use crate::engine::text::{self, shown};
+use crate::engine::verdict::{Judgement, Verdict};
+use crate::stress::inputs::Inputs;
+use anyhow::{Context, Result, bail, ensure};
+use check::behaviour::Pair;
+use make::{Compiled, Made};
+use read::crates::{self, Crate};
+use rustc::Rustc;
+use std::path::Path;
 
-/// The libraries were compiled with their lints capped. These are errors by default.
-const ALLOW: &str = "#[allow(warnings, arithmetic_overflow, overflowing_literals, static_mut_refs, unconditional_panic)]";
-
-#[derive(Default)]
-pub struct Bundle {
-    pub text: String,
-    /// Where the user's code ends.
-    libraries: usize,
-    /// The bytes that each part takes.
-    pub parts: BTreeMap<String, usize>,
-    /// The packages that were inlined.
-    pub inlined: Vec<String>,
-    /// What was done out of the ordinary.
-    pub note: Option<&'static str>,
+pub struct Request<'a> {
+    pub judge: Option<&'a str>,
+    pub output: Option<&'a Path>,
+    pub copy: bool,
+    pub skip_samples: bool,
 }
 
-/// Bundles a solution that `built` holds, and compiles the result.
+pub enum Event {
+    Building,
+    Bundling,
+    Warning(String),
+}
+
+pub enum Outcome {
+    Made(Box<Checked>),
+    TooLarge(Bundle, &'static Judge),
+}
+
+pub struct Checked {
+    pub bundle: Bundle,
+    pub judge: &'static Judge,
+    pub edition: Edition,
+    /// The version of the local compiler.
+    pub rustc: String,
+    pub age: Age,
+    /// Absent if it was not run.
+    pub evidence: Option<Evidence>,
+    pub inputs: InputSource,
+}
+
+/// Where the inputs beside the samples came from.
+pub enum InputSource {
+    Derived,
+    Generated,
+    /// There were none, for this reason.
+    None(String),
+}
+
+/// What every step needs to know.
+struct Toolchain {
+    solution: String,
+    judge: &'static Judge,
+    rustc: Rustc,
+    crates: Vec<Crate>,
+}
+
 pub fn bundle(
-    solution: &Source,
-    built: &Built,
-    site: &Site,
-    rustc: &Rustc,
-) -> Result<Result<(Bundle, Binary), CompileError>> {
-    let file = &solution.path;
-    let crates = crates::graph(&solution.package, file, built, site, &rustc.host)?;
-    let text = fastout::expand(
-        source::with_modules(file, &source::Place::of_root(file))?,
-        &crates,
+    workspace: &Workspace,
+    solution: &Solution,
+    request: &Request,
+    report: &mut dyn FnMut(Event),
+) -> Result<Outcome> {
+    let (source, problem) = (&solution.source, workspace.problem(&solution.folder)?);
+    let judge = judge(request.judge, solution, &problem)?;
+    let cases = if request.skip_samples {
+        None
+    } else {
+        Some(cases(workspace, solution, &problem)?)
+    };
+    request
+        .output
+        .map_or(Ok(()), |path| output::ensure_free(workspace, path))?;
+    let text = text::read(&source.path)?;
+    if text.len() > judge.max_bytes {
+        return Ok(Outcome::TooLarge(
+            Bundle {
+                parts: [("the solution".into(), text.len())].into(),
+                text,
+                ..Bundle::default()
+            },
+            judge,
+        ));
+    }
+
+    report(Event::Building);
+    let built = Built::new(
+        [source],
+        problem.helper().filter(|_| cases.is_some()),
+        Profile::CHECKED,
     )?;
-    let tree = load::load(&crates, &text);
-    let resolver = Resolver::new(&tree);
-
-    let compile = |mut bundle: Bundle| -> Result<_> {
-        let binary = rustc.compile(&mut bundle.text, bundle.libraries, &crates, site)?;
-        Ok(binary.map(|binary| (bundle, binary)))
+    built.solution(source)?;
+    report(Event::Bundling);
+    let rustc = Rustc::find(workspace.root())?;
+    let crates = crates::graph(&source.package, &source.path, &built, judge, &rustc.host)?;
+    let toolchain = Toolchain {
+        solution: solution.name().to_owned(),
+        judge,
+        rustc,
+        crates,
     };
-    let mut bundle = assemble(&resolver, &text, Keep::Reachable)?;
-    if bundle.text == text::read(file)? {
-        bundle.text = fs::read_to_string(file)?; // With its own line ends, too.
-        bundle.libraries = bundle.text.len();
+    let Compiled {
+        bundle,
+        edition,
+        submission,
+        age,
+    } = match make::make(&toolchain, report)? {
+        Made::Compiled(compiled) => compiled,
+        Made::TooLarge(bundle) => return Ok(Outcome::TooLarge(bundle, judge)),
+    };
+    if let Age::TooNew(error) = &age {
+        let what = format!(
+            "with rustc {}, which {} has, the bundle",
+            judge.rustc, judge.name
+        );
+        bail!(Judgement::uncompiled(Verdict::CompileError, &what, error).of(solution.name()));
     }
-    if bundle.text.len() > site.max_bytes {
-        let mut spares = Spares::all();
-        loop {
-            match compile(assemble(&resolver, &text, Keep::ReachableLess(&spares))?)? {
-                Ok(squeezed) => return Ok(Ok(squeezed)),
-                Err(error) if spares.restore(&error) => {}
-                Err(_) => break,
+
+    let (mut evidence, mut input_source) = (None, InputSource::None(String::new()));
+    if let Some(cases) = cases {
+        let original = built.grader(&problem, source)?;
+        let mut bundled = original.clone();
+        (bundled.solution, bundled.limits.stack) = (
+            Program::new(solution.name(), submission.executable()),
+            judge.stack(),
+        );
+        let tests_for_judge = judge
+            .flags
+            .iter()
+            .filter_map(|flag| flag.strip_prefix("--cfg="))
+            .any(|name| {
+                [format!("({name})"), format!("({name},")]
+                    .iter()
+                    .any(|test| text.contains(test))
+            });
+        let inputs = Inputs::build(workspace, solution).and_then(|inputs| {
+            inputs
+                .make(crate::stress::inputs::Round { seed: 0, size: 1 })
+                .map(|_| inputs)
+        });
+        interrupt::check()?;
+        evidence = Some(
+            Pair {
+                original,
+                bundle: bundled,
+                tests_for_judge,
             }
+            .check(&cases, inputs.as_ref().ok())?,
+        );
+        input_source = match inputs {
+            Ok(Inputs::Derived(_)) => InputSource::Derived,
+            Ok(Inputs::Generator(..)) => InputSource::Generated,
+            Err(error) => InputSource::None(
+                format!("{error:#}")
+                    .lines()
+                    .next()
+                    .unwrap_or_default()
+                    .to_owned(),
+            ),
+        };
+    }
+
+    request
+        .output
+        .map_or(Ok(()), |path| output::write(workspace, path, &bundle.text))?;
+    if request.copy {
+        clipboard::copy(&bundle.text)?;
+    }
+    let rustc = toolchain.rustc.release.clone();
+    Ok(Outcome::Made(
+        Checked {
+            bundle,
+            judge,
+            edition,
+            rustc,
+            age,
+            evidence,
+            inputs: input_source,
         }
-    }
-    let has_libraries = !bundle.inlined.is_empty();
-    let pruned = compile(bundle)?;
-    // Pruning goes by names, and a macro can make a name that it does not see.
-    if pruned.is_err()
-        && has_libraries
-        && let Ok(whole) = assemble(&resolver, &text, Keep::Everything)
-        && let Ok(compiled) = compile(whole)?
-    {
-        return Ok(Ok(compiled));
-    }
-    Ok(pruned)
+        .into(),
+    ))
 }
 
-fn assemble(resolver: &Resolver, solution: &str, keep: Keep) -> Result<Bundle> {
-    let tree = resolver.tree;
-    let reach = reach::reach(resolver, keep)?;
-    let root = tree.roots[&SOLUTION].module;
-    let emitter = Emitter {
-        tree,
-        reach: &reach,
-        vocabulary: rules::Vocabulary::of(tree, &reach.live),
-    };
-    let note = match keep {
-        Keep::Reachable => None,
-        Keep::ReachableLess(_) => {
-            Some("to fit the limit, itertools' adaptors lost their own, faster `fold` and the like")
-        }
-        Keep::Everything => {
-            Some("it compiled only with the libraries whole, so nothing was left out of them")
-        }
-    };
-    let mut bundle = Bundle {
-        note,
-        ..Bundle::default()
-    };
-    bundle.add("the solution", &solution::link(solution, &emitter)?);
-    bundle.libraries = bundle.text.len();
-
-    let used = tree
-        .roots
+fn judge(given: Option<&str>, solution: &Solution, problem: &Problem) -> Result<&'static Judge> {
+    let named = JUDGES
         .iter()
-        .filter(|(krate, root)| **krate != SOLUTION && reach.live.contains(&root.module));
-    let used: Vec<_> = used.map(|(&krate, _)| krate).collect();
-    let needs: String = emitter
-        .needs(root)
-        .into_iter()
-        .map(|need| need + "\n")
-        .collect();
-    if used.is_empty() {
-        bundle.text += &needs;
-        return Ok(bundle);
-    }
-    let banner = "// The rest is library code that this judge lacks, inlined by kyopro with unused items left out.";
-    bundle.text += &format!("\n{banner}\n{needs}");
-    let mut notices = notice::Notices::default();
-    for id in used {
-        let krate = &tree.crates[id];
-        bundle.inlined.push(krate.about.name.clone());
-        bundle.add("licence notices", &notices.comment(krate));
-        bundle.text += &format!("{ALLOW}\npub mod {} {{\n", emitter.home(id));
-        for (module, tokens) in emitter
-            .library(id)
-            .into_iter()
-            .filter(|(_, tokens)| !tokens.is_empty())
-        {
-            let part = module.map_or_else(
-                || krate.name.clone(),
-                |module| format!("{}::{module}", krate.name),
-            );
-            let tokens = if let Keep::ReachableLess(spares) = keep {
-                spares.strip(krate, tokens)
-            } else {
-                tokens
-            };
-            bundle.add(&part, &(minify::minify(tokens) + "\n"));
-        }
-        bundle.text += "}\n";
-    }
-    Ok(bundle)
+        .find(|judge| Some(judge.name.as_str()) == given);
+    named
+        .or_else(|| Judge::of_url(problem.settings.url.as_ref()?))
+        .with_context(|| {
+            let names: Vec<_> = JUDGES.iter().map(|judge| judge.name.as_str()).collect();
+            format!(
+                "{} has no `url` of a known judge; give --judge one of {}",
+                solution.folder.problem,
+                names.join(", ")
+            )
+        })
 }
 
-impl Bundle {
-    fn add(&mut self, part: &str, code: &str) {
-        *self.parts.entry(part.to_owned()).or_default() += code.len();
-        self.text += code;
-    }
+fn cases(workspace: &Workspace, solution: &Solution, problem: &Problem) -> Result<Vec<Case>> {
+    let folder = &solution.folder;
+    let advice = "so a bundle cannot be checked; --skip-samples makes one anyway";
+    ensure!(
+        problem.method().is_some(),
+        "{} is interactive and has no interactor, {advice}",
+        folder.problem
+    );
+    let cases = workspace.cases(folder)?;
+    ensure!(
+        !cases.is_empty(),
+        "there are no cases in {}, {advice}",
+        shown(&folder.path)
+    );
+    Ok(cases)
 }

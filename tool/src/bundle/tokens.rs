@@ -51,7 +51,7 @@ impl Tokens {
             .any(|&shaft| self.is_pair(index.wrapping_sub(2), shaft, '>'));
         let goes_on = self
             .word(before)
-            .is_some_and(|word| BEFORE_PATH.split(' ').all(|keyword| keyword != word));
+            .is_some_and(|word| !is_among(&word, BEFORE_PATH));
         self.is_colons(index) && !goes_on && (arrow || !self.is_punct(before, '>'))
     }
 
@@ -62,11 +62,25 @@ impl Tokens {
         }
     }
 
-    /// The last group and its index.
-    pub fn last_group(&self) -> Option<(usize, &Group)> {
-        (0..self.0.len())
-            .rev()
-            .find_map(|index| Some((index, self.group(index)?)))
+    /// Where the item that goes on at `index` has its braces or its `;`.
+    pub fn item_end(&self, index: usize) -> usize {
+        let is_end =
+            |&at: &usize| self.is_punct(at, ';') || self.group_in(at, Delimiter::Brace).is_some();
+        (index..self.0.len()).find(is_end).unwrap_or(self.0.len())
+    }
+
+    /// The content of the attribute whose `#` is at `index`.
+    pub fn attribute(&self, index: usize) -> Option<Self> {
+        let brackets = self.group_in(index.wrapping_add(1), Delimiter::Bracket)?;
+        self.is_punct(index, '#').then(|| brackets.stream().into())
+    }
+
+    /// Whether `crate` at `index` means the crate that the code ends up in, unlike `$crate`.
+    pub fn is_bare_crate(&self, index: usize) -> bool {
+        let before = index.wrapping_sub(1);
+        self.is_word(index, "crate")
+            && !self.is_punct(before, '$')
+            && !self.is_word(before, "extern")
     }
 
     pub fn group_in(&self, index: usize, delimiter: Delimiter) -> Option<&Group> {
@@ -96,7 +110,8 @@ impl Tokens {
 }
 
 pub fn name(ident: &proc_macro2::Ident) -> String {
-    ident.to_string().trim_start_matches("r#").to_owned()
+    let word = ident.to_string();
+    word.strip_prefix("r#").map(str::to_owned).unwrap_or(word)
 }
 
 /// Tokens from code that the bundler itself puts together.
@@ -106,5 +121,32 @@ pub fn lex(code: &str) -> TokenStream {
 
 /// `group` with other content.
 pub fn refill(group: &Group, content: TokenStream) -> TokenTree {
-    Group::new(group.delimiter(), content).into()
+    let mut refilled = Group::new(group.delimiter(), content);
+    refilled.set_span(group.span());
+    refilled.into()
+}
+
+/// Calls `visit` at every token, at any depth.
+pub fn walk(stream: TokenStream, visit: &mut impl FnMut(&Tokens, usize)) {
+    let tokens = Tokens::from(stream);
+    for index in 0..tokens.0.len() {
+        visit(&tokens, index);
+        if let Some(group) = tokens.group(index) {
+            walk(group.stream(), visit);
+        }
+    }
+}
+
+/// Every identifier in some code.
+pub fn identifiers(stream: TokenStream) -> Vec<String> {
+    let mut words = vec![];
+    walk(stream, &mut |tokens, index| {
+        words.extend(tokens.word(index))
+    });
+    words
+}
+
+/// Whether `word` is among the space-separated `words`.
+pub fn is_among(word: &str, words: &str) -> bool {
+    words.split_whitespace().any(|own| own == word)
 }

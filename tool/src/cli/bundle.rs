@@ -1,10 +1,11 @@
 //! `kyopro bundle`.
 
 use super::console::{self, Activity, Status};
-use crate::bundle::workflow::{self, Event, Outcome, Request};
-use crate::bundle::{Bundle, SITES, Site};
-use crate::engine::report::{BAD, GOOD, paint};
-use crate::engine::text::{count, shown};
+use crate::bundle::{
+    self, Age, Bundle, Checked, Event, Evidence, InputSource, JUDGES, Judge, Outcome, Request,
+};
+use crate::engine::report::{BAD, BOLD, GOOD, paint};
+use crate::engine::text::{count, shown, visible};
 use anstream::eprintln;
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
@@ -16,7 +17,7 @@ use std::path::PathBuf;
 pub struct Arguments {
     solution: String,
     /// The judge to bundle for [default: from the problem's URL]
-    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(SITES.iter().map(|site| site.name.as_str())))]
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(JUDGES.iter().map(|judge| judge.name.as_str())))]
     judge: Option<String>,
     /// Write the bundle to this file, in place of stdout
     #[arg(short, long, value_name = "FILE")]
@@ -24,7 +25,7 @@ pub struct Arguments {
     /// Put the bundle on the clipboard, in place of stdout
     #[arg(long)]
     copy: bool,
-    /// Do not judge it on the samples: for a problem with many answers and no checker
+    /// Only compile it, and do not run it on the samples or on other inputs
     #[arg(long)]
     skip_samples: bool,
 }
@@ -39,33 +40,25 @@ pub fn bundle(arguments: &Arguments) -> Result<Status> {
         skip_samples: arguments.skip_samples,
     };
     let mut activity = Activity::default();
-    let outcome = workflow::run(&workspace, &solution, &request, move |event| {
-        activity.stop();
-        activity = Activity::spinner(match event {
-            Event::Building => "building",
-            Event::Bundling => "bundling",
-        });
-    })?;
-    let (bundle, site, rustc, samples) = match outcome {
-        Outcome::Made {
-            bundle,
-            site,
-            rustc,
-            samples,
-        } => (bundle, site, rustc, samples),
-        Outcome::TooLarge(bundle, site) => {
-            show_weight(&bundle, site);
+    let outcome = bundle::bundle(&workspace, &solution, &request, &mut |event| match event {
+        Event::Building => activity.begin(|| Activity::spinner("building")),
+        Event::Bundling => activity.begin(|| Activity::spinner("bundling")),
+        Event::Warning(message) => activity.suspend(|| console::warn(message)),
+    });
+    activity.stop();
+    let checked = match outcome? {
+        Outcome::Made(checked) => checked,
+        Outcome::TooLarge(bundle, judge) => {
+            show_weight(&bundle, judge);
             return Ok(Status::Failed);
         }
-        Outcome::FailsSample(failure) => {
-            let status = console::fail(&failure.into());
-            eprintln!(
-                "no bundle was made; if the problem has many right answers, add a checker or pass --skip-samples"
-            );
-            return Ok(status);
-        }
     };
-    bundle.note.into_iter().for_each(console::warn);
+    let Checked {
+        bundle,
+        judge,
+        edition,
+        ..
+    } = &*checked;
     let mut places = request
         .output
         .map(|output| format!(", in {}", shown(output)))
@@ -76,38 +69,93 @@ pub fn bundle(arguments: &Arguments) -> Result<Status> {
     if places.is_empty() {
         std::io::stdout().write_all(bundle.text.as_bytes())?;
     }
-    let name = solution.name();
+    checked.evidence.iter().for_each(warn_of);
     let content = if bundle.inlined.is_empty() {
         "nothing".into()
     } else {
         bundle.inlined.join(", ")
     };
-    let samples = if samples == 0 {
-        "samples skipped".into()
-    } else {
-        format!("{} passed", count(samples, "sample"))
-    };
     eprintln!(
-        "{} {name} for {}{places}: {} of {} bytes, with {content} inlined",
+        "{} {} for {}{places}: {} of {} bytes, with {content} inlined",
         paint(GOOD, "bundled"),
-        site.name,
+        solution.name(),
+        judge.name,
         bundle.text.len(),
-        site.max_bytes
+        judge.max_bytes
     );
-    eprintln!(
-        "compiled with rustc {} (the judge has {}); {samples}",
-        rustc, site.rustc
-    );
+    show_checks(&checked);
+    if judge.editions.len() > 1 {
+        eprintln!(
+            "{}",
+            paint(BOLD, format_args!("select Rust {edition} as the language"))
+        );
+    }
     Ok(Status::Passed)
 }
 
-fn show_weight(bundle: &Bundle, site: &Site) {
+fn warn_of(evidence: &Evidence) {
+    if !evidence.unexpected.is_empty() {
+        console::warn(format!(
+            "the solution's output is not the expected one on sample {}; that is a WA, unless the problem has many right answers",
+            evidence.unexpected.join(", ")
+        ));
+    }
+    if evidence.varies {
+        console::warn(
+            "the solution's output varies from run to run, so some outputs could not be compared",
+        );
+    }
+    if evidence.differs_by_design {
+        console::warn("the solution asks whether it is on the judge, and its output differs there");
+    }
+}
+
+fn show_checks(
+    Checked {
+        judge,
+        edition,
+        rustc,
+        age,
+        evidence,
+        inputs,
+        ..
+    }: &Checked,
+) {
+    let age = match age {
+        Age::Checked => "; clippy found no `std` item that is too new",
+        Age::Unchecked => {
+            "; clippy is not installed, so `std` items that are too new were not looked for"
+        }
+        Age::Implied | Age::TooNew(_) => "",
+    };
+    eprintln!(
+        "compiled at edition {edition} with rustc {rustc} (the judge has {}){age}",
+        judge.rustc
+    );
+    let Some(evidence) = evidence else {
+        return eprintln!("samples skipped");
+    };
+    let same = |kind: &str| {
+        format!(
+            "the same output as the original on {}",
+            count(evidence.agreed, kind)
+        )
+    };
+    let others = match inputs {
+        InputSource::Derived => same("derived input"),
+        InputSource::Generated => same("generated input"),
+        InputSource::None(why) => format!("no other input was tried: {}", visible(why)),
+    };
+    eprintln!("{} passed; {others}", count(evidence.passed, "sample"));
+}
+
+fn show_weight(bundle: &Bundle, judge: &Judge) {
     eprintln!(
         "{} the bundle has {} bytes, and {} takes {}. Its heaviest parts:",
         paint(BAD, "error:"),
         bundle.text.len(),
-        site.name,
-        site.max_bytes
+        judge.name,
+        judge.max_bytes
     );
     let mut parts: Vec<_> = bundle.parts.iter().collect();
     parts.sort_by_key(|&(_, bytes)| Reverse(bytes));

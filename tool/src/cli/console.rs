@@ -152,6 +152,12 @@ impl Activity {
         }
     }
 
+    /// Ends what was going on before the next thing is shown.
+    pub fn begin(&mut self, next: impl FnOnce() -> Self) {
+        self.stop();
+        *self = next();
+    }
+
     pub fn stop(&mut self) {
         self.0 = None;
     }

@@ -109,22 +109,16 @@ impl Printer<'_> {
         self.activity.suspend(|| console::warn(message));
     }
 
-    /// Ends what was going on, and makes room for a line.
-    fn begin(&mut self, activity: impl FnOnce() -> Activity) {
-        self.activity.stop();
-        self.activity = activity();
-    }
-
     fn show(&mut self, event: Event) {
         match event {
-            Event::Building => self.begin(|| Activity::spinner("building")),
+            Event::Building => self.activity.begin(|| Activity::spinner("building")),
             Event::SharedCrates(manifest) => self.warn(format!("added the solution's crates to {}", shown(manifest))),
             Event::Starting(rivals) => {
                 self.activity.stop();
                 self.announce(rivals);
             }
             Event::Derived(model) => {
-                self.begin(|| Activity::spinner("making inputs"));
+                self.activity.begin(|| Activity::spinner("making inputs"));
                 self.activity.suspend(|| describe(self.request.solution, model));
             }
             Event::SeedIgnored(generator, fault) => {
@@ -135,7 +129,7 @@ impl Printer<'_> {
                 self.warn(format!("{generator} seems to ignore its seed: {evidence}"));
             }
             Event::Searching(schedule) => {
-                self.begin(|| Activity::bar(schedule.runs as usize));
+                self.activity.begin(|| Activity::bar(schedule.runs as usize));
                 self.started = Instant::now();
             }
             Event::Passed(round) => {
@@ -160,7 +154,7 @@ impl Printer<'_> {
                 println!("{}, {}{skipped}", paint(style, count(self.passed, "run") + " passed"), self.rate());
             }
             Event::Largest(inputs, limits) => {
-                self.begin(|| Activity::bar(inputs.len()));
+                self.activity.begin(|| Activity::bar(inputs.len()));
                 self.name_width = inputs.iter().map(|input| input.name.chars().count()).max().unwrap_or(0);
                 let (name, time) = (self.request.solution.name(), limits.time.as_millis());
                 self.activity.suspend(|| println!("{name} on its largest inputs, within {time} ms and {}", limits.memory));
@@ -174,7 +168,7 @@ impl Printer<'_> {
                     None => println!("    {name}  {}", paint(DIM, "not run: enough were too slow")),
                 });
             }
-            Event::Shrinking => self.begin(|| Activity::spinner("shrinking")),
+            Event::Shrinking => self.activity.begin(|| Activity::spinner("shrinking")),
             Event::NotEditable(why) => self.activity.suspend(|| console::note(format!("the input is not edited, only generated anew: {why:#}"))),
             Event::OutsideRules(rule) => self.warn(format!("the failing input breaks the rule {rule}")),
             Event::CutShort(why) => self.warn(format!("the search for a smaller input was cut short: {why:#}")),

@@ -104,16 +104,6 @@ impl Inputs {
     }
 }
 
-/// Small inputs for a solution, always the same ones.
-pub fn inputs(workspace: &Workspace, solution: &Solution, count: usize) -> Result<Vec<TempPath>> {
-    let inputs = Inputs::build(workspace, solution)?;
-    let round = |index: usize| Round {
-        seed: index as u64,
-        size: (1 + index * 20 / count) as u32,
-    };
-    (0..count).map(|index| inputs.make(round(index))).collect()
-}
-
 pub fn stored(input: &str) -> Result<TempPath> {
     let mut file = text::scratch()?;
     file.write_all(input.as_bytes())

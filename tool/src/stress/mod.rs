@@ -7,7 +7,6 @@ mod search;
 mod shrink;
 mod trial;
 
-pub use inputs::inputs;
 pub use save::Saved;
 pub use search::{DEFAULT_MAX_SIZE, Relief, Schedule, SeedFault};
 pub use trial::{Counterexample, Rivals};

@@ -9,7 +9,8 @@ fn bundle(sandbox: &Sandbox, arguments: &str) -> Output {
         .kyopro(&format!("bundle a {arguments}"))
         .exits(0)
         .has("1 sample passed")
-        .lacks("libraries whole")
+        .lacks("pruning failed")
+        .lacks("may do something else")
 }
 
 fn with_source(source: &str, input: &str, output: &str) -> Sandbox {
@@ -149,7 +150,8 @@ fn twenty_adaptors_fit_codeforces_and_a_part_that_is_needed_comes_back() {
         "positions(|x| x > 1)",
         "positions(|x| x > 1).rev()",
     );
-    assert!(bundle(&sandbox, "--judge codeforces").stdout.len() <= 64_000);
+    let reversible = bundle(&sandbox, "--judge codeforces").stdout;
+    assert!(reversible.len() <= 64_000 && reversible.contains("DoubleEndedIterator for Positions"));
 }
 
 #[test]
@@ -228,7 +230,7 @@ fn the_users_library_is_inlined_for_every_judge() {
         .has("with solutions inlined")
         .lacks("never_called")
         .stdout;
-    assert!(text.contains("// Shared between solutions."));
+    assert!(text.contains("// Shared between solutions.") && text.contains("fn area"));
     bundle(&sandbox, "--judge codeforces")
         .has("itertools, proconio, solutions inlined")
         .lacks("never_called");
@@ -334,14 +336,80 @@ fn ac_library_goes_through_the_same_mechanism() {
 }
 
 #[test]
-fn a_name_that_pruning_cannot_see_brings_the_whole_library() {
-    let sandbox = Sandbox::problem("println!(\"{}\", mine::call!(one));", "", "1");
-    let library = "pub fn one() -> u32 { 1 }\n#[macro_export] macro_rules! call { ($name:ident) => { $crate::$name() } }";
+fn a_failure_of_pruning_is_said_even_if_the_result_is_too_large() {
+    // Only inference finds this impl, and the names cannot.
+    let sandbox = Sandbox::problem(
+        "let mut b = mine::yes(); b += Default::default(); println!(\"{b}\");",
+        "",
+        "false",
+    );
+    let library = "pub fn yes() -> bool { true } #[derive(Default)] pub struct Not;
+        impl std::ops::AddAssign<Not> for bool { fn add_assign(&mut self, _: Not) { *self = !*self } }";
     sandbox
         .write("src/lib.rs", library)
         .kyopro("bundle a --judge aoj")
         .exits(0)
-        .has("libraries whole");
+        .has("pruning failed");
+    sandbox.write(
+        "src/lib.rs",
+        format!("{library} pub const T: &str = \"{}\";", "x".repeat(70_000)),
+    );
+    sandbox
+        .kyopro("bundle a --judge aoj")
+        .exits(1)
+        .has("pruning failed")
+        .has("aoj takes 65536");
+}
+
+#[test]
+fn the_judges_crates_are_left_alone_and_another_version_is_named() {
+    let source = "use num_integer::Roots;\nfn main() { proconio::input! { n: u64 } println!(\"{}\", n.sqrt()); }";
+    let sandbox = with_source(source, "17", "4");
+    with_crates(&sandbox, "num-integer = \"=0.1.45\"");
+    let size = bundle(&sandbox, "--judge codeforces").stdout.len();
+    assert!(size <= 40_000, "{size}");
+    let output = bundle(&sandbox, "--judge atcoder")
+        .has("atcoder has num-integer 0.1.46 and you have 0.1.45")
+        .has("`cargo add -p solutions num-integer@=0.1.46`");
+    assert_eq!(output.stdout, source);
+}
+
+#[test]
+fn an_output_file_is_replaced_only_if_it_is_a_bundle() {
+    let sandbox = Sandbox::problem(ECHO, "", "");
+    sandbox
+        .write("other/b.rs", "fn main() {}")
+        .write("notes.txt", "mine");
+    sandbox.edit(
+        "Cargo.toml",
+        "[package]",
+        "[[bin]]\nname = \"b\"\npath = \"other/b.rs\"\n[package]",
+    );
+    for _ in 0..2 {
+        sandbox.kyopro("bundle a --judge aoj -o out.rs").exits(0);
+        sandbox.edit("src/bin/a.rs", "fn main", "\nfn main");
+    }
+    sandbox.edit("out.rs", "fn main", "// Edited.\nfn main");
+    for path in [
+        "Cargo.lock",
+        "other/b.rs",
+        "notes.txt",
+        "samples/../Cargo.toml",
+        "out.rs",
+    ] {
+        let before = sandbox.read(path);
+        sandbox
+            .kyopro(&format!("bundle a --judge aoj -o {path}"))
+            .exits(2)
+            .has("among your own files");
+        assert_eq!(sandbox.read(path), before);
+    }
+    // It does not compile, so only a refusal that comes first can speak of its size.
+    sandbox
+        .write("src/bin/a.rs", "nonsense ".repeat(10_000))
+        .kyopro("bundle a --judge aoj")
+        .exits(1)
+        .has("aoj takes 65536");
 }
 
 #[test]

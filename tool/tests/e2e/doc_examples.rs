@@ -136,7 +136,7 @@ fn bundle_examples(share: usize) {
             "1 sample passed"
         };
         let failed = bundles.into_iter().find(|output| {
-            !output.stderr.contains(expected) || output.stderr.contains("libraries whole")
+            !output.stderr.contains(expected) || output.stderr.contains("pruning failed")
         });
         failed.map(|output| format!("{}\n{}", example.place, output.stderr))
     };

@@ -14,6 +14,7 @@ mod new;
 #[cfg(target_os = "linux")]
 mod processes;
 mod reports;
+mod same_program;
 mod sandbox;
 mod solutions;
 mod stress;

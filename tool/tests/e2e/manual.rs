@@ -2,16 +2,11 @@
 
 use crate::sandbox::{Background, KYOPRO, Output, Sandbox, repository};
 use std::fs;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::symlink;
 
 /// A `PATH` on which `pbcopy` writes to the sandbox's file `clipboard`, and `kyopro` is ours.
 pub fn path_with_clipboard(sandbox: &Sandbox) -> String {
-    sandbox.write("bin/pbcopy", "#!/bin/sh\ncat > clipboard\n");
-    fs::set_permissions(
-        sandbox.root.join("bin/pbcopy"),
-        fs::Permissions::from_mode(0o755),
-    )
-    .unwrap();
+    sandbox.script("bin/pbcopy", "cat > clipboard");
     symlink(KYOPRO, sandbox.root.join("bin/kyopro")).unwrap();
     format!("{}:{}", sandbox.root.join("bin").display(), env!("PATH"))
 }

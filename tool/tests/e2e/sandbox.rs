@@ -164,6 +164,14 @@ impl Sandbox {
         self
     }
 
+    #[cfg(unix)]
+    pub fn script(&self, path: &str, body: &str) -> &Self {
+        use std::os::unix::fs::PermissionsExt;
+        self.write(path, format!("#!/bin/sh\n{body}\n"));
+        fs::set_permissions(self.root.join(path), fs::Permissions::from_mode(0o755)).unwrap();
+        self
+    }
+
     #[track_caller]
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.root.join(path)).unwrap_or_else(|error| panic!("{path}: {error}"))

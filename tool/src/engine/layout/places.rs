@@ -149,19 +149,30 @@ impl Workspace {
         Ok((!crates.is_empty()).then_some((manifest, crates)))
     }
 
+    /// The folder for what the tool remembers. It may be deleted at any time.
+    pub fn state(&self) -> PathBuf {
+        self.root().join("target/kyopro-state")
+    }
+
     /// Not the manifest itself, because that file is replaced.
     pub fn lock_file(&self) -> PathBuf {
         self.root().join("target/kyopro.lock")
     }
 
-    /// Whether `path` is among the user's sources, samples and settings.
-    pub fn owns(&self, path: &Path) -> bool {
+    /// Whether Cargo builds the file at `path`, or would if it existed.
+    pub fn is_source(&self, path: &Path) -> bool {
         // A file that does not exist yet is judged by its folder.
         let folder = || Path::new(".").join(path).parent()?.canonicalize().ok();
         let target = path.canonicalize().ok().or_else(folder).unwrap_or_default();
-        let own = ["src", "samples", "tests", "templates", "Cargo.toml"]
-            .map(|name| self.root().join(name).canonicalize());
-        own.iter().flatten().any(|own| target.starts_with(own))
+        let programs = self
+            .helpers
+            .iter()
+            .chain([&self.solutions])
+            .flat_map(|package| package.paths.values().cloned());
+        programs
+            .chain([self.root().join("src")])
+            .flat_map(|own| own.canonicalize())
+            .any(|own| target.starts_with(own))
     }
 
     /// Refuses a name that Cargo would, or that would clash on some system.

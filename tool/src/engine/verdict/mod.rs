@@ -75,13 +75,28 @@ impl Grader {
         Ok(judgement)
     }
 
+    /// Runs the solution, and does not judge it.
+    pub fn run(&self, input: &Path) -> Result<Run> {
+        process::run(self.solution.command(), Some(input), self.limits)
+    }
+
+    /// One that runs `program` in the same way, and wants the very tokens that are expected.
+    #[cfg(feature = "cli")]
+    pub fn exact(&self, program: &Program) -> Self {
+        Self {
+            solution: program.clone(),
+            method: Method::Tokens,
+            tolerance: None,
+            ..self.clone()
+        }
+    }
+
     fn attempt(&self, input: &Path, expected: Option<&Path>) -> Result<Judgement> {
         if let Method::Interactor(interactor) = &self.method {
             let solution = (&self.solution, self.limits);
             return interactor::judge(solution, (interactor, self.helper_limits), input);
         }
-        let Run { outcome, stdout } =
-            process::run(self.solution.command(), Some(input), self.limits)?;
+        let Run { outcome, stdout } = self.run(input)?;
         let judgement = match (ending::fault(&outcome, self.limits), expected, &self.method) {
             (Some(fault), ..) => fault,
             (None, _, Method::Checker(checker)) => {

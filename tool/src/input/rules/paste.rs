@@ -175,7 +175,7 @@ impl Copy<'_> {
             };
             let rest = line(*next);
             if rest.is_empty()
-                || rest.starts_with([' ', '≤', '<', '>', '≥', '=', ',', ')', '(', '+'])
+                || rest.starts_with([' ', '≤', '<', '>', '≥', '=', '≠', ',', ')', '(', '+'])
             {
                 text += rest.strip_prefix(' ').unwrap_or(rest);
                 *next += 1;

@@ -35,8 +35,11 @@ fn every_pasted_form_comes_to_one_notation() {
     }
 }
 
-/// For each way of reading: lines that mean the same, an input that obeys them, and one that does not.
-const LINES: &[(&str, &[(&str, &str, &str)])] = &[
+/// Lines that mean the same, an input that obeys them, and one that does not.
+type Row = (&'static str, &'static str, &'static str);
+
+/// The rows for each way of reading.
+const LINES: &[(&str, &[Row])] = &[
     (
         "n: i64",
         &[

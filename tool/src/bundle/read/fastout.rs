@@ -1,7 +1,7 @@
 //! Writes out `#[fastout]` by hand, for a judge that cannot run proconio's procedural macros.
 
 use super::crates::{Crate, Supply};
-use super::source::{self, Edits};
+use crate::bundle::edits::{self, Edits};
 use anyhow::{Result, ensure};
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
@@ -40,7 +40,7 @@ pub fn expand(text: String, crates: &[Crate]) -> Result<String> {
     if !is_used || (has("proconio") && has("proconio-derive")) {
         return Ok(text);
     }
-    let file = source::parse(&text)?;
+    let file = edits::parse(&text)?;
     let mut expander = Expander {
         text: &text,
         edits: Edits::default(),

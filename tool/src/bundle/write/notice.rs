@@ -1,6 +1,6 @@
 //! The label and the licence notice above an inlined crate.
 
-use super::crates::Crate;
+use crate::bundle::read::crates::Crate;
 use crate::engine::layout;
 use crate::engine::text::{self, visible};
 use std::collections::HashMap;

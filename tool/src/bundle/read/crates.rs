@@ -1,12 +1,13 @@
 //! The crates below a solution, as Cargo resolved and built them.
 
-use super::judges::Site;
+use crate::bundle::judges::{Edition, Judge};
 use crate::engine::build::{Built, cargo};
 use crate::engine::layout::Package;
 use crate::engine::process;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -16,12 +17,13 @@ pub type CrateId = usize;
 /// The solution itself comes first in that list.
 pub const SOLUTION: CrateId = 0;
 
+#[derive(Default)]
 pub struct Crate {
     /// Its name in code. Among the inlined crates it is unique.
     pub name: String,
     pub about: About,
     pub root: PathBuf,
-    pub edition: String,
+    pub edition: Edition,
     pub features: Vec<String>,
     pub cfgs: Vec<String>,
     /// What Cargo built of it.
@@ -32,8 +34,9 @@ pub struct Crate {
 }
 
 /// How a crate gets to the judge.
-#[derive(PartialEq)]
+#[derive(Default, PartialEq)]
 pub enum Supply {
+    #[default]
     Inlined,
     Judge,
     /// A procedural macro that the judge lacks.
@@ -41,7 +44,7 @@ pub enum Supply {
 }
 
 /// A package, as `cargo metadata` describes it.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 pub struct About {
     id: String,
     pub name: String,
@@ -60,7 +63,7 @@ struct Target {
     name: String,
     kind: Vec<String>,
     src_path: PathBuf,
-    edition: String,
+    edition: Edition,
 }
 
 /// What Cargo said of a library or of its build script.
@@ -116,7 +119,7 @@ pub fn graph(
     package: &Package,
     root: &Path,
     built: &Built,
-    site: &Site,
+    judge: &Judge,
     host: &str,
 ) -> Result<Vec<Crate>> {
     let mut command = cargo::command(package, "metadata");
@@ -168,12 +171,7 @@ pub fn graph(
             cfgs: said().flat_map(|message| message.cfgs.clone()).collect(),
             ..Crate::new(about, target)
         };
-        // A fork or a local crate of the same name is not what the judge has.
-        let published = about
-            .source
-            .as_ref()
-            .is_some_and(|source| !source.starts_with("git+"));
-        if published && site.has(&about.name, &about.version) {
+        if krate.is_published() && judge.has(&about.name, &about.version) {
             krate.supply = Supply::Judge;
         } else if target.is("proc-macro") {
             krate.supply = Supply::Impossible;
@@ -218,17 +216,45 @@ impl Crate {
         self.about.source.is_none()
     }
 
+    /// A fork or a local crate of the same name is not what a judge has.
+    pub fn is_published(&self) -> bool {
+        self.about
+            .source
+            .as_ref()
+            .is_some_and(|source| !source.starts_with("git+"))
+    }
+
+    /// What Cargo tells a crate about itself, as far as libraries commonly ask.
+    pub fn environment(&self) -> [(&str, OsString); 3] {
+        let about = &self.about;
+        [
+            ("CARGO_PKG_NAME", about.name.clone().into()),
+            ("CARGO_PKG_VERSION", about.version.clone().into()),
+            (
+                "CARGO_MANIFEST_DIR",
+                about.manifest_path.with_file_name("").into(),
+            ),
+        ]
+    }
+
     fn new(about: &About, target: &Target) -> Self {
         Self {
             name: target.name.replace('-', "_"),
             about: about.clone(),
             root: target.src_path.clone(),
-            edition: target.edition.clone(),
-            features: vec![],
-            cfgs: vec![],
-            files: vec![],
-            deps: BTreeMap::new(),
-            supply: Supply::Inlined,
+            edition: target.edition,
+            ..Self::default()
         }
     }
+}
+
+/// `id`, and every crate that it depends on.
+pub fn below(crates: &[Crate], id: CrateId) -> BTreeSet<CrateId> {
+    let (mut found, mut queue) = (BTreeSet::new(), vec![id]);
+    while let Some(next) = queue.pop() {
+        if found.insert(next) {
+            queue.extend(crates[next].deps.values());
+        }
+    }
+    found
 }

@@ -1,6 +1,6 @@
 //! Prints tokens with only the white space that keeps them apart. Names stay as they are.
 
-use super::tokens::Tokens;
+use crate::bundle::tokens::Tokens;
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 
 /// A line ends at the first needed space past this column, where it costs nothing.
@@ -15,9 +15,9 @@ struct Printer {
     line_start: usize,
 }
 
-pub fn minify(stream: TokenStream) -> String {
+pub fn minify(stream: TokenStream, in_macro: bool) -> String {
     let mut printer = Printer::default();
-    printer.print(stream, Delimiter::Brace, false);
+    printer.print(stream, Delimiter::Brace, in_macro);
     printer.text
 }
 

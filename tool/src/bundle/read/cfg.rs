@@ -5,23 +5,12 @@
 //! It works on tokens because crates pass conditions to their macros as arguments.
 
 use super::crates::Crate;
-use super::tokens::{Tokens, lex, refill};
+use crate::bundle::tokens::{Tokens, is_among, lex, refill};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
 
-const INERT: [&str; 10] = [
-    "allow",
-    "clippy",
-    "deny",
-    "deprecated",
-    "doc",
-    "expect",
-    "forbid",
-    "must_use",
-    "rustfmt",
-    "warn",
-];
-const NEVER_SET: [&str; 6] = ["clippy", "doc", "docsrs", "doctest", "miri", "test"];
+const INERT: &str = "allow clippy deny deprecated doc expect forbid must_use rustfmt warn";
+const NEVER_SET: &str = "clippy debug_assertions doc docsrs doctest miri test";
 
 enum Condition {
     Known(bool),
@@ -38,28 +27,11 @@ impl Condition {
     }
 }
 
-/// Whether the settled attributes at the start of an item compile it out.
-pub fn is_disabled(item: &TokenStream) -> bool {
-    starts_disabled(item, "#")
-}
-
-pub fn is_file_disabled(file: &TokenStream) -> bool {
-    starts_disabled(file, "#!")
-}
-
-/// `sign` is what precedes the brackets of each attribute that counts.
-fn starts_disabled(code: &TokenStream, sign: &str) -> bool {
-    let tokens = Tokens::from(code.clone());
-    let is_attribute = |&start: &usize| {
-        sign.chars()
-            .zip(start..)
-            .all(|(symbol, index)| tokens.is_punct(index, symbol))
-    };
-    let starts = (0..).step_by(sign.len() + 1).take_while(is_attribute);
-    let mut attributes = starts.filter_map(|start| tokens.group(start + sign.len()));
-    attributes.any(|attribute| {
-        ["[cfg(any())]", "[test]"].contains(&attribute.to_string().replace(' ', "").as_str())
-    })
+/// Whether a settled attribute, without its brackets, compiles its item out.
+pub fn disables(attribute: &TokenStream) -> bool {
+    let tokens = Tokens::from(attribute.clone());
+    tokens.is_word(0, "test")
+        || (tokens.is_word(0, "cfg") && attribute.to_string().replace(' ', "") == "cfg(any())")
 }
 
 pub fn settle(stream: TokenStream, krate: &Crate) -> TokenStream {
@@ -71,7 +43,7 @@ pub fn settle(stream: TokenStream, krate: &Crate) -> TokenStream {
 fn settle_within(stream: TokenStream, krate: &Crate, in_arguments: bool) -> TokenStream {
     let tokens = Tokens::from(stream);
     let mut settled = TokenStream::new();
-    let mut index = 0;
+    let (mut index, mut disabled_body) = (0, None);
     while let Some(token) = tokens.0.get(index) {
         let bang = usize::from(tokens.is_punct(index + 1, '!'));
         let attribute = tokens
@@ -86,6 +58,16 @@ fn settle_within(stream: TokenStream, krate: &Crate, in_arguments: bool) -> Toke
             if in_arguments && kept.is_empty() {
                 kept.push(stand_in(attribute.stream()));
             }
+            // Macros often write whole modules of tests.
+            let end = tokens.item_end(index);
+            if !in_arguments
+                && bang == 0
+                && kept.iter().any(disables)
+                && (index..end).any(|at| tokens.is_word(at, "mod") || tokens.is_word(at, "fn"))
+                && !(index..end).any(|at| tokens.is_punct(at, ','))
+            {
+                disabled_body = Some(end);
+            }
             settled.extend(kept.iter().map(|content| quote!(#(#head)* [#content])));
             index += 2 + bang;
         } else if let Some(condition) = condition {
@@ -95,11 +77,12 @@ fn settle_within(stream: TokenStream, krate: &Crate, in_arguments: bool) -> Toke
         } else {
             let is_arguments = tokens.is_punct(index.wrapping_sub(1), '!')
                 && tokens.word(index.wrapping_sub(2)).is_some();
-            let inside = |group| {
-                refill(
+            let inside = |group| match disabled_body {
+                Some(body) if body == index => refill(group, TokenStream::new()),
+                _ => refill(
                     group,
                     settle_within(group.stream(), krate, in_arguments || is_arguments),
-                )
+                ),
             };
             settled.extend([tokens.group(index).map_or_else(|| token.clone(), inside)]);
             index += 1;
@@ -148,7 +131,7 @@ fn settle_attribute(content: TokenStream, krate: &Crate) -> Vec<TokenStream> {
                     .collect(),
             }
         }
-        _ if INERT.contains(&name.as_str()) => vec![],
+        _ if is_among(&name, INERT) => vec![],
         _ => vec![content],
     }
 }
@@ -166,7 +149,7 @@ fn evaluate(condition: TokenStream, krate: &Crate) -> Condition {
                 Condition::Known(krate.features.iter().any(|enabled| enabled == feature))
             }
             None if krate.cfgs.contains(&text) => Condition::Known(true),
-            None if NEVER_SET.contains(&text.as_str()) => Condition::Known(false),
+            None if is_among(&text, NEVER_SET) => Condition::Known(false),
             None => Condition::Open(condition),
         };
     };

@@ -1,0 +1,80 @@
+//! When an impl is needed. Nothing names it, but it is of no use without its trait and its type.
+
+use super::outline::Header;
+use super::resolve::{Meaning, Resolver};
+use super::tree::{Id, Kind, Path};
+
+/// It holds if, in every inner list, some unit is kept.
+pub type Condition = Vec<Vec<Id>>;
+
+/// One condition for each impl that a unit is, holds or may expand to.
+pub fn conditions(resolver: &Resolver, id: Id) -> Vec<Condition> {
+    let unit = &resolver.tree[id];
+    if let Kind::Impl(header) = &unit.kind {
+        return vec![condition(resolver, id, header)];
+    }
+    // What is about the unit's own types matters only if the unit is used.
+    let is_own = |path: &Option<Path>| matches!(path.as_deref(), Some([name]) if unit.outline.types.contains(name));
+    let headers = unit
+        .outline
+        .impls
+        .iter()
+        .filter(|header| !is_own(&header.of_trait) && !is_own(&header.of_type));
+    headers
+        .map(|header| condition(resolver, id, header))
+        .collect()
+}
+
+/// The traits or types of the tree, of which `path` is certain to mean one.
+pub fn certain(
+    resolver: &Resolver,
+    id: Id,
+    header: &Header,
+    path: &Option<Path>,
+) -> Option<Vec<Id>> {
+    let tree = resolver.tree;
+    let meanings = resolver.types(tree.module_of(id), header.krate, path.as_ref()?);
+    let is_type = |&id: &Id| matches!(tree[id].kind, Kind::Type | Kind::Trait);
+    let units: Option<Vec<_>> = meanings
+        .iter()
+        .map(|meaning| meaning.unit().filter(is_type))
+        .collect();
+    units.filter(|units| !units.is_empty())
+}
+
+/// The type's arguments do not count, since `Bag::new()` can find `impl Bag<Quiet>`.
+fn condition(resolver: &Resolver, id: Id, header: &Header) -> Condition {
+    let (tree, unit) = (resolver.tree, &resolver.tree[id]);
+    let mut condition: Condition = [&header.of_trait, &header.of_type]
+        .into_iter()
+        .filter_map(|path| certain(resolver, id, header, path))
+        .collect();
+    if condition
+        .iter()
+        .flatten()
+        .any(|&about| tree[about].krate == unit.krate)
+    {
+        return condition;
+    }
+    // By the orphan rule, something else in the header is the crate's own.
+    let arguments = unit
+        .outline
+        .arguments
+        .iter()
+        .filter(|_| header.has_variable)
+        .map(|word| vec![word.clone()]);
+    let paths = header.paths.iter().cloned().chain(arguments);
+    let meanings: Vec<_> = paths
+        .flat_map(|path| resolver.types(tree.module_of(id), header.krate, &path))
+        .collect();
+    let is_own_type = |&about: &Id| tree[about].krate == unit.krate && !tree.is_module(about);
+    let own: Vec<_> = meanings
+        .iter()
+        .filter_map(Meaning::unit)
+        .filter(is_own_type)
+        .collect();
+    if !own.is_empty() && !meanings.contains(&Meaning::Unknown) {
+        condition.push(own);
+    }
+    condition
+}

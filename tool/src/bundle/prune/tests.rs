@@ -1,0 +1,165 @@
+use super::tree::Tree;
+use super::{Dead, Policy, Resolver, keep};
+use crate::bundle::read::crates::Crate;
+use crate::bundle::write::Writer;
+use std::collections::HashSet;
+
+/// What the names alone leave of the library `lib`, which may use the crate `leaf`.
+fn pruned(solution: &str, library: &str) -> String {
+    let (library, leaf) = library.split_once("// leaf").unwrap_or((library, ""));
+    let crates = [
+        ("", Some(("lib", 1))),
+        ("lib", Some(("leaf", 2))),
+        ("leaf", None),
+    ]
+    .map(|(name, dep)| Crate {
+        name: name.into(),
+        deps: dep
+            .into_iter()
+            .map(|(name, id)| (name.to_owned(), id))
+            .collect(),
+        ..Crate::default()
+    });
+    let tree = Tree::new(&crates, |id| Ok([solution, library, leaf][id].into()));
+    let resolver = Resolver::new(&tree);
+    let kept = keep(&resolver, &Policy::Named(&Dead::default(), &HashSet::new()));
+    let writer = Writer {
+        tree: &tree,
+        resolver: &resolver,
+        kept: &kept,
+        trim: None,
+        denies_dead_code: false,
+    };
+    writer
+        .write(solution)
+        .unwrap()
+        .text
+        .replacen(solution, "", 1)
+}
+
+/// A solution, and a library in which every `KEPT` has to stay and every `GONE` has to go.
+const FIXTURES: &[(&str, &str)] = &[
+    (
+        "fn main() { lib::a() }",
+        "pub fn a() { b() } fn b() { KEPT } pub fn c() { GONE }",
+    ),
+    (
+        "fn main() { lib::a::f() }",
+        "pub mod a { pub fn f() { KEPT } } pub mod b { pub fn f() { GONE } }",
+    ),
+    (
+        "use lib::*; fn main() { x.f; g() }",
+        "pub fn f() { GONE } pub mod m { pub fn g() { KEPT } } pub use m::g;",
+    ),
+    (
+        "use lib::*; fn main() { println!(\"{N:W$}\") }",
+        "pub const N: u8 = KEPT; pub const W: u8 = KEPT; pub const M: u8 = GONE;",
+    ),
+    (
+        "use lib::T; fn main() { t.len() }",
+        "pub struct T; pub struct U; impl T { fn len() { KEPT } fn pop() { GONE } } impl U { fn len() { GONE } }",
+    ),
+    (
+        "use lib::*; fn main() { outer!(T, len) }",
+        "pub struct T; impl T { pub fn len() { KEPT } } #[macro_export] macro_rules! outer { ($v:expr, $m:ident) => { $crate::inner!($v, $m) } } #[macro_export] macro_rules! inner { ($v:expr, $m:ident) => { $v.$m(KEPT) } }",
+    ),
+    (
+        "fn main() { lib::call!(one) }",
+        "pub fn one() { KEPT } #[macro_export] macro_rules! call { (two) => { GONE }; ($f:ident) => { $crate::$f() } }",
+    ),
+    (
+        "use lib::T;",
+        "pub struct T; struct U; impl Drop for T { fn drop() { KEPT } } impl Drop for U { fn drop() { GONE } }",
+    ),
+    (
+        "use lib::T;",
+        "pub struct T; type A = T; impl Drop for A { fn drop() { KEPT } } fn unused() { impl Neg for T { fn neg() { KEPT } } } fn other() { struct L; impl Drop for L { fn drop() { GONE } } }",
+    ),
+    (
+        "use lib::Bag; fn main() { Bag::new() }",
+        "pub struct Bag<T>(T); struct Quiet(KEPT); impl Bag<Quiet> { pub fn new() { KEPT } }",
+    ),
+    (
+        "use lib::T;",
+        "pub struct T; struct U; impl From<T> for u8 { fn from() { KEPT } } impl From<U> for u8 { fn from() { GONE } }",
+    ),
+    (
+        "use lib::Tr; fn main() { x.a() }",
+        "pub trait Tr { fn a(); fn b(_: GONE); } struct Range; mod m { use std::ops::*; impl crate::Tr for Range<u8> { fn a() { KEPT } fn b() { GONE } } }",
+    ),
+    (
+        "use lib::prelude::*; fn main() { x.a() }",
+        "mod m { pub trait A { fn a() { KEPT } } pub trait B { fn b() { GONE } } } pub mod prelude { pub use crate::m::{A as _, B}; }",
+    ),
+    (
+        "fn main() { lib::f(); x.a() }",
+        "pub fn f() {} pub trait A { fn a() { GONE } }",
+    ),
+    (
+        "use lib::*; fn main() { f() }",
+        "macro_rules! forward { ($m:ident) => { pub use $m::*; } } forward!(leaf); // leaf\n pub fn f() { KEPT } pub fn g() { GONE }",
+    ),
+    (
+        "fn main() { lib::f() }",
+        "mod a { macro_rules! def { ($t:ident) => { pub trait $t { fn m() {} } } } def!(KEPT); } mod b { use crate::a::KEPT; pub fn f() { x.m() } } pub use b::f;",
+    ),
+    (
+        "use lib::*; fn main() { mint::new() }",
+        "macro_rules! def { ($n:ident, $v:expr) => { pub struct $n; } } def!(mint, KEPT); def!(other, GONE + main);",
+    ),
+    (
+        "use lib::T;",
+        "pub struct T; struct U; macro_rules! ops { ($t:ty, $x:expr) => { impl Neg for $t {} } } ops!(T, KEPT); ops!(U, GONE);",
+    ),
+    (
+        "use lib as _;",
+        "mod m { #[global_allocator] static A: KEPT = 0; #[used] static B: KEPT = 0; #[inline] fn f() { GONE } const _: () = KEPT; }",
+    ),
+    (
+        "fn main() { lib::f() }",
+        "#[cfg(test)] pub fn f() { GONE } #[cfg(windows)] pub fn f() { KEPT } #[cfg(feature = \"x\")] pub fn f() { GONE } macro_rules! t { () => { #[cfg(test)] mod t { GONE } } } t!();",
+    ),
+    ("fn main() { let lib = 1; }", "#[used] static A: GONE = 0;"),
+];
+
+#[test]
+fn what_may_be_meant_stays_and_the_rest_goes() {
+    for (solution, library) in FIXTURES {
+        let text = pruned(solution, library);
+        let count = |text: &str| text.matches("KEPT").count();
+        assert!(
+            count(&text) == count(library) && !text.contains("GONE"),
+            "{solution}\n{library}\n{text}"
+        );
+    }
+}
+
+#[test]
+fn paths_follow_their_crate() {
+    for (code, rewritten) in [
+        (
+            "pub(crate) fn g() {} pub fn f() { crate::g() }",
+            "pub(self)fn g(){}pub fn f(){self::g()}",
+        ),
+        (
+            "pub mod f { pub mod f { pub(crate) fn f() {} } }",
+            "pub(in super::super)fn f",
+        ),
+        ("pub fn f() { ::leaf::g(); }", "{crate::_leaf::g();}"),
+        (
+            "use leaf::{self}; pub fn f() { leaf::g() }",
+            "use crate::_leaf as leaf;",
+        ),
+        (
+            "pub fn f() { mod m { fn h() { leaf::g(); crate::f() } } }",
+            "crate::_lib::f()} use crate::_leaf as leaf;}",
+        ),
+        (
+            "#[macro_export] macro_rules! f { () => { $crate::g() } }",
+            "$crate::_lib::g()",
+        ),
+    ] {
+        let text = pruned("use lib::f;", &format!("{code} // leaf\n pub fn g() {{}}"));
+        assert!(text.contains(rewritten), "{code}\n{text}");
+    }
+}

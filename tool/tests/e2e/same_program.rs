@@ -291,3 +291,29 @@ fn a_std_item_newer_than_the_judges_compiler_is_named() {
         assert!(sandbox.read("rustc.log").contains("main.rs"));
     }
 }
+
+#[test]
+fn a_crate_may_be_nothing_but_a_macros_imports() {
+    let library = "macro_rules! forward { ($($m:ident),*) => { $(pub use $m::{self, *};)* } } forward!(leaf);";
+    let sandbox = workspace(
+        [2024, 2021],
+        library,
+        "",
+        "println!(\"{}\", lib::f() + lib::leaf::f());",
+    );
+    sandbox.edit(
+        "lib/Cargo.toml",
+        "[package]",
+        "[dependencies]\nleaf = { path = \"../leaf\" }\n[package]",
+    );
+    sandbox.write(
+        "leaf/Cargo.toml",
+        "[package]\nname = \"leaf\"\nedition = \"2021\"\n",
+    );
+    sandbox.write(
+        "leaf/src/lib.rs",
+        "pub fn f() -> u8 { 1 } pub fn unused_one() {}",
+    );
+    same(&sandbox, "codeforces").has("with leaf, lib inlined");
+    assert!(!sandbox.read("out.rs").contains("unused_one"));
+}

@@ -7,11 +7,23 @@ use super::tree::{Id, Kind, Path};
 /// It holds if, in every inner list, some unit is kept.
 pub type Condition = Vec<Vec<Id>>;
 
-/// One condition for each impl that a unit is, holds or may expand to.
+/// One condition for each impl that a unit is, holds or may expand to. A member of a trait's
+/// impl goes with its declaration.
 pub fn conditions(resolver: &Resolver, id: Id) -> Vec<Condition> {
     let unit = &resolver.tree[id];
-    if let Kind::Impl(header) = &unit.kind {
-        return vec![condition(resolver, id, header)];
+    match (
+        &unit.kind,
+        unit.parent.map(|parent| &resolver.tree[parent].kind),
+    ) {
+        (Kind::Impl(header), _) => return vec![condition(resolver, id, header)],
+        (Kind::Method(_), _)
+        | (
+            Kind::Member,
+            Some(Kind::Impl(Header {
+                is_inherent: false, ..
+            })),
+        ) => return vec![Vec::from_iter(declarations(resolver, id))],
+        _ => {}
     }
     // What is about the unit's own types matters only if the unit is used.
     let is_own = |path: &Option<Path>| matches!(path.as_deref(), Some([name]) if unit.outline.types.contains(name));
@@ -25,13 +37,63 @@ pub fn conditions(resolver: &Resolver, id: Id) -> Vec<Condition> {
         .collect()
 }
 
+/// The traits' own declarations of an impl's member, if those traits are all in the tree.
+fn declarations(resolver: &Resolver, member: Id) -> Option<Vec<Id>> {
+    let tree = resolver.tree;
+    let declared_in = |traits: Vec<Id>| {
+        let members = traits
+            .into_iter()
+            .filter(|&id| matches!(tree[id].kind, Kind::Trait))
+            .flat_map(|id| &tree[id].children);
+        Some(Vec::from_iter(
+            members
+                .copied()
+                .filter(|&id| tree[id].name == tree[member].name),
+        ))
+        .filter(|found| !found.is_empty())
+    };
+    let parent = tree[member].parent?;
+    match (&tree[member].kind, &tree[parent].kind) {
+        (_, Kind::Impl(header)) => {
+            declared_in(certain(resolver, parent, header, &header.of_trait)?)
+        }
+        (Kind::Method(header), _) => {
+            let owner = tree[parent].parent?;
+            let calls_it = |&id: &Id| {
+                tree[id]
+                    .outline
+                    .arguments
+                    .iter()
+                    .any(|word| tree.macros_named(word).contains(&owner))
+            };
+            let at_call = |call: Id| match header.of_trait {
+                Some(_) => declared_in(certain(resolver, call, header, &header.of_trait)?),
+                None => {
+                    let meanings = tree[call].outline.arguments.iter().flat_map(|word| {
+                        resolver.types(
+                            tree.module_of(call),
+                            tree[call].krate,
+                            std::slice::from_ref(word),
+                        )
+                    });
+                    declared_in(meanings.filter_map(|meaning| meaning.unit()).collect())
+                }
+            };
+            Some(
+                tree.ids()
+                    .filter(calls_it)
+                    .map(at_call)
+                    .collect::<Option<Vec<_>>>()?
+                    .concat(),
+            )
+            .filter(|found| !found.is_empty())
+        }
+        _ => None,
+    }
+}
+
 /// The traits or types of the tree, of which `path` is certain to mean one.
-pub fn certain(
-    resolver: &Resolver,
-    id: Id,
-    header: &Header,
-    path: &Option<Path>,
-) -> Option<Vec<Id>> {
+fn certain(resolver: &Resolver, id: Id, header: &Header, path: &Option<Path>) -> Option<Vec<Id>> {
     let tree = resolver.tree;
     let meanings = resolver.types(tree.module_of(id), header.krate, path.as_ref()?);
     let is_type = |&id: &Id| matches!(tree[id].kind, Kind::Type | Kind::Trait);

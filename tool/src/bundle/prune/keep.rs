@@ -7,7 +7,7 @@
 use super::dead::Dead;
 use super::impls::{self, Condition};
 use super::resolve::{Meaning, Resolver};
-use super::tree::{Extern, GLOB, Id, Kind, Tree, Visibility};
+use super::tree::{Extern, Id, Kind, Tree, Visibility};
 use super::words::{Usage, Words};
 use crate::bundle::read::crates::{self, CrateId, SOLUTION};
 use crate::bundle::tokens::{Tokens, is_among};
@@ -42,11 +42,11 @@ pub enum Trust {
 /// Who can see a word.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Scope {
-    /// It is written in this module, or in one inside it.
+    /// It is written where this module's private names, or for a method its traits, are in scope.
     Module(Id),
     /// It is written in this crate, or in one that depends on it.
     Crate(CrateId),
-    /// The same, and beside a glob, which may bring any trait into scope.
+    /// The same, and beside a glob that cannot be followed, so that any trait may be in scope.
     Globbed(CrateId),
 }
 
@@ -142,9 +142,9 @@ impl<'t> Keeper<'t> {
             };
             match (&unit.kind, &unit.name) {
                 // A rule's words count where the macro is called.
-                (Kind::Rule(_), _) => continue,
+                (Kind::Rule(_) | Kind::Method(_), _) => continue,
                 (Kind::Member, Some(name)) if self.may_override(id) => {
-                    self.write(module, Usage::Member, name, Trust::Unchecked, false)
+                    self.write(module, Usage::Member, name, Trust::Unchecked, Some(&[]))
                 }
                 _ => {}
             }
@@ -168,8 +168,12 @@ impl<'t> Keeper<'t> {
     }
 
     fn expand(&mut self, id: Id) {
-        let (tree, Kind::Rule(_), Some(owner)) =
-            (self.tree, &self.tree[id].kind, self.tree[id].parent)
+        let tree = self.tree;
+        let Some(owner) = tree
+            .lineage(id)
+            .skip(1)
+            .take(2)
+            .find(|&id| matches!(tree[id].kind, Kind::Macro { .. }))
         else {
             return;
         };
@@ -231,19 +235,29 @@ impl<'t> Keeper<'t> {
     }
 
     fn write_all(&mut self, module: Id, words: &'t Words, trust: Trust) {
-        let is_outside = |&glob: &Id| self.resolver.import(glob).eq([Meaning::Outside]);
-        let has_glob = words.has_glob || !self.tree.named(module, GLOB).iter().all(is_outside);
+        let sources = self
+            .resolver
+            .glob_sources(module)
+            .filter(|_| !words.has_glob);
         for (usage, word) in &words.all {
             let trust = if *usage == Usage::Item && words.imported.contains(word) {
                 Trust::Unchecked
             } else {
                 trust
             };
-            self.write(module, *usage, word, trust, has_glob);
+            self.write(module, *usage, word, trust, sources.as_deref());
         }
     }
 
-    fn write(&mut self, module: Id, usage: Usage, word: &'t str, trust: Trust, has_glob: bool) {
+    /// `sources` are the modules whose traits are in scope, if that is known.
+    fn write(
+        &mut self,
+        module: Id,
+        usage: Usage,
+        word: &'t str,
+        trust: Trust,
+        sources: Option<&[Id]>,
+    ) {
         let (tree, krate) = (self.tree, self.tree[module].krate);
         if let Usage::Head | Usage::Crate = usage {
             let Some(&found) = tree.roots[&krate].externs.get(word) else {
@@ -266,15 +280,13 @@ impl<'t> Keeper<'t> {
             }
             return;
         }
-        let globbed = self.below[krate]
-            .iter()
-            .filter(|_| has_glob && usage == Usage::Member)
-            .map(|&id| Scope::Globbed(id));
-        let scopes = tree
-            .lineage(module)
-            .map(Scope::Module)
-            .chain(self.below[krate].iter().map(|&id| Scope::Crate(id)));
-        for scope in scopes.chain(globbed) {
+        let below = || self.below[krate].iter().copied();
+        let nearby: Vec<_> = match (usage, sources) {
+            (Usage::Member, Some(sources)) => sources.iter().copied().map(Scope::Module).collect(),
+            (Usage::Member, None) => below().map(Scope::Globbed).collect(),
+            _ => tree.lineage(module).map(Scope::Module).collect(),
+        };
+        for scope in nearby.into_iter().chain(below().map(Scope::Crate)) {
             let known = self.written.entry((scope, usage, word)).or_insert(trust);
             *known = trust.max(*known);
         }
@@ -341,6 +353,7 @@ impl<'t> Keeper<'t> {
             Kind::Import(path) => return is_open && self.is_import_needed(id, path, scope),
             Kind::Impl(header) if header.is_inherent => return outline.is_active,
             Kind::Impl(_) => false,
+            Kind::Method(_) => return is_held && self.is_implied(id),
             Kind::Fixture => {
                 is_held
                     || (matches!(&tree[parent].kind, Kind::Impl(header) if header.is_inherent)
@@ -353,41 +366,19 @@ impl<'t> Keeper<'t> {
                     Kind::Impl(header) if header.is_inherent => {
                         is_called && self.is_implied(parent)
                     }
-                    Kind::Impl(header) => {
-                        is_held
-                            && impls::certain(self.resolver, parent, header, &header.of_trait)
-                                .is_none_or(|traits| {
-                                    let mut declared = traits
-                                        .iter()
-                                        .flat_map(|&id| &tree[id].children)
-                                        .filter(|&&member| tree[member].name == unit.name)
-                                        .peekable();
-                                    declared.peek().is_none()
-                                        || declared.any(|member| self.kept.units.contains(member))
-                                })
-                    }
+                    Kind::Impl(_) => return is_held && self.is_implied(id),
                     _ => is_held && is_called,
                 }
             }
             Kind::Call => {
                 let is_obscure =
                     outline.names.is_empty() && outline.impls.is_empty() && !outline.has_import;
-                let methods = outline
-                    .values
-                    .iter()
-                    .chain(&outline.arguments)
-                    .filter(|_| outline.has_trait);
-                let mut uses = outline
+                let is_named = outline
                     .names
                     .iter()
-                    .map(|name| (Usage::Item, name))
-                    .chain(methods.map(|name| (Usage::Member, name)));
+                    .any(|name| self.is_written(everywhere, Usage::Item, name, false));
                 is_obscure
-                    || (is_open
-                        && (outline.has_import
-                            || uses.any(|(usage, name)| {
-                                self.is_written(everywhere, usage, name, false)
-                            })))
+                    || (is_open && (outline.has_import || is_named || self.is_called(id, parent)))
             }
         };
         is_named || (outline.is_active && tree.is_module(parent)) || self.is_implied(id)
@@ -425,7 +416,11 @@ impl<'t> Keeper<'t> {
                     }),
                     None => !self.dead.has(tree, id) || self.kept.units.contains(&id),
                 }),
-            _ => tree[id].outline.has_trait,
+            _ => tree[id].outline.methods().any(|name| {
+                scopes
+                    .iter()
+                    .any(|&scope| self.is_written(scope, Usage::Member, name, false))
+            }),
         }
     }
 

@@ -7,6 +7,7 @@ mod keep;
 mod outline;
 mod parse;
 mod resolve;
+pub mod rule;
 #[cfg(test)]
 mod tests;
 pub mod tree;

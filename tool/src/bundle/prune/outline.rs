@@ -23,6 +23,8 @@ pub struct Outline {
     pub impls: Vec<Header>,
     /// The words that it hands to macros, and the names of those.
     pub arguments: BTreeSet<String>,
+    /// Those of them in calls that stand where an item would.
+    pub item_arguments: BTreeSet<String>,
     pub has_trait: bool,
     pub has_import: bool,
     /// An attribute, such as `#[global_allocator]`, may give it effect without a name.
@@ -53,8 +55,14 @@ impl Outline {
                 self.is_active |= in_module && !is_passive(&attribute);
             } else if let Some(group) = tokens.group(index) {
                 if tokens.is_punct(before, '!') {
-                    self.arguments.extend(tokens.word(index.wrapping_sub(2)));
-                    self.arguments.extend(tokens::identifiers(group.stream()));
+                    let words = [
+                        Vec::from_iter(tokens.word(index.wrapping_sub(2))),
+                        tokens::identifiers(group.stream()),
+                    ]
+                    .concat();
+                    self.item_arguments
+                        .extend(words.iter().filter(|_| in_module).cloned());
+                    self.arguments.extend(words);
                 }
                 self.read(group.stream(), krate, in_module);
             } else if let Some(keyword) = tokens
@@ -66,6 +74,14 @@ impl Outline {
                 item_end = Some(tokens.item_end(index));
             }
         }
+    }
+
+    /// The methods that a trait which it defines may have.
+    pub fn methods(&self) -> impl Iterator<Item = &String> {
+        self.values
+            .iter()
+            .chain(&self.arguments)
+            .filter(|_| self.has_trait)
     }
 
     /// Returns whether the word at `index` begins an item.
@@ -94,7 +110,13 @@ impl Outline {
             {
                 return false;
             }
-            "impl" => self.impls.push(Header::at(tokens, index, krate)),
+            "impl" => {
+                let has_body = tokens.group(tokens.item_end(index)).is_some();
+                self.impls.extend(
+                    Some(Header::at(tokens, index, krate))
+                        .filter(|header| has_body || !header.is_inherent),
+                );
+            }
             "use" => self.has_import |= in_module,
             "crate" if tokens.is_word(before, "extern") => self.has_import |= in_module,
             "const"

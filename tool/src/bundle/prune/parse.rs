@@ -1,6 +1,7 @@
 //! Cuts the solution, and the crates that it names, into a [`Tree`].
 
 use super::outline::{self, Header, Outline};
+use super::rule::{self, Method};
 use super::tree::{Extern, GLOB, Id, Kind, Path, Root, Tree, Unit, Visibility};
 use super::words::{Usage, Within, Words};
 use crate::bundle::edits;
@@ -12,6 +13,8 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use syn::{Attribute, ImplItem, Item, TraitItem, UseTree};
+
+const PRIMITIVES: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
 
 impl<'a> Tree<'a> {
     /// `read` gives the text of a crate.
@@ -76,17 +79,28 @@ impl<'a> Tree<'a> {
         let call = Tokens::from(self[id].tokens.clone());
         let bang = (0..call.0.len()).find(|&at| call.is_invocation(at));
         let first = bang.and_then(|bang| Tokens::from(call.group(bang + 1)?.stream()).word(0));
-        while let Some(&called) = outline
-            .arguments
-            .iter()
-            .flat_map(|word| self.macros_named(word))
-            .find(|called| !seen.contains(*called))
-        {
-            seen.insert(called);
+        let next = |outline: &Outline, seen: &BTreeSet<(Id, bool)>| {
+            let words = outline
+                .item_arguments
+                .iter()
+                .map(|word| (word, true))
+                .chain(outline.arguments.iter().map(|word| (word, false)));
+            let mut calls = words.flat_map(|(word, in_module)| {
+                self.macros_named(word)
+                    .iter()
+                    .map(move |&called| (called, in_module))
+            });
+            calls.find(|call| !seen.contains(call))
+        };
+        while let Some((called, in_module)) = next(&outline, &seen) {
+            seen.extend([(called, in_module), (called, false)]);
             let is_direct =
                 bang.and_then(|bang| call.word(bang.wrapping_sub(1))) == self[called].name;
             for &rule in &self[called].children {
-                let rule = Tokens::from(self[rule].tokens.clone());
+                let (methods, rule) = (
+                    &self[rule].children,
+                    Tokens::from(self[rule].tokens.clone()),
+                );
                 let [matcher, body] = [0, 3].map(|at| {
                     rule.group(at)
                         .map(|group| group.stream())
@@ -96,7 +110,12 @@ impl<'a> Tree<'a> {
                     .iter()
                     .any(|word| Some(word) == self[called].name.as_ref());
                 outline.variables.clear();
-                outline.read(body, self[called].krate, is_call);
+                let mut methods = methods.iter().map(|&method| self[method].tokens.clone());
+                outline.read(
+                    rule::put_methods(body, &mut methods),
+                    self[called].krate,
+                    in_module,
+                );
                 // Most macros that define something take its name first.
                 let matcher = Tokens::from(matcher);
                 let leading = matcher.word(1).filter(|_| {
@@ -111,9 +130,15 @@ impl<'a> Tree<'a> {
                 defines_arguments |= !outline.variables.is_empty();
             }
         }
+        // A macro that hands `f32` to another means the type.
+        let is_given = |word: &String| {
+            !tokens::is_among(word, PRIMITIVES) || self[id].words.has(Usage::Macro, word)
+        };
+        outline.arguments.retain(is_given);
+        outline.item_arguments.retain(is_given);
         if is_call {
             if defines_arguments {
-                outline.names.extend(outline.arguments.iter().cloned());
+                outline.names.extend(outline.item_arguments.iter().cloned());
             }
             let module = self.module_of(id);
             let names = outline
@@ -338,28 +363,26 @@ impl Parser<'_, '_> {
             let [TokenTree::Group(matcher), _, _, TokenTree::Group(body), ..] = rule else {
                 continue;
             };
-            let pattern = Tokens::from(matcher.stream());
-            // Not `$name` or its `:kind`, and nothing in a group, which may be optional.
-            let is_literal = |&at: &usize| {
-                !(pattern.is_punct(at.wrapping_sub(1), '$')
-                    || (pattern.is_punct(at.wrapping_sub(3), '$') && pattern.is_punct(at - 1, ':')))
-            };
-            let literals = (0..pattern.0.len())
-                .filter(is_literal)
-                .filter_map(|at| pattern.word(at));
-            let code = if has_local_calls {
-                qualify_calls(body.stream())
-            } else {
-                body.stream()
-            };
+            let (code, mut methods) = (
+                if has_local_calls {
+                    rule::qualify_calls(body.stream())
+                } else {
+                    body.stream()
+                },
+                vec![],
+            );
+            let code = rule::take_methods(code, self.krate, None, &mut methods);
             let body = refill(body, code.clone());
             let rule = self.add(
-                Kind::Rule(literals.collect()),
+                Kind::Rule(rule::literals(matcher.stream())),
                 None,
                 Some(id),
                 quote!(#matcher => #body),
             );
-            self.tree[rule].words = Words::of(code, Within::Macro);
+            self.tree[rule].words = Words::of(code, Within::Block);
+            for Method { name, header, code } in methods {
+                self.add(Kind::Method(header), Some(name), Some(rule), code);
+            }
         }
     }
 
@@ -471,7 +494,7 @@ impl Parser<'_, '_> {
         };
         let mut outline = Outline::default();
         match kind {
-            Kind::Call | Kind::Value | Kind::Member => {
+            Kind::Call | Kind::Value | Kind::Member | Kind::Fixture => {
                 outline.read(tokens.clone(), self.krate, matches!(kind, Kind::Call))
             }
             _ => {}
@@ -482,6 +505,7 @@ impl Parser<'_, '_> {
             .all(|attribute| outline::is_passive(&attribute));
         let words = match kind {
             Kind::Rule(_) => Words::default(),
+
             Kind::Call if (0..code.0.len()).any(|at| code.is_invocation(at)) => {
                 Words::of(tokens.clone(), Within::ItemMacro)
             }
@@ -523,28 +547,4 @@ fn without_body(item: TokenStream) -> TokenStream {
     let mut tokens = Vec::from_iter(item);
     tokens.pop();
     tokens.into_iter().collect()
-}
-
-/// What `#[macro_export(local_inner_macros)]` does to a rule.
-fn qualify_calls(code: TokenStream) -> TokenStream {
-    let tokens = Tokens::from(code);
-    let qualify = |(index, token): (usize, &TokenTree)| {
-        let is_bare = !tokens.is_colons(index.wrapping_sub(2))
-            && !tokens.is_punct(index.wrapping_sub(1), '$');
-        let is_call = tokens
-            .word(index)
-            .is_some_and(|word| !tokens::is_among(&word, "if while"))
-            && tokens.is_invocation(index + 1);
-        match tokens.group(index) {
-            Some(group) => refill(group, qualify_calls(group.stream())).into(),
-            None if is_bare && is_call => quote!($crate::#token),
-            None => token.clone().into(),
-        }
-    };
-    tokens
-        .0
-        .iter()
-        .enumerate()
-        .map(qualify)
-        .collect::<TokenStream>()
 }

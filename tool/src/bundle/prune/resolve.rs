@@ -112,6 +112,27 @@ impl<'t> Resolver<'t> {
         )
     }
 
+    /// A module and those that its globs lead to, unless a macro may have a hand in that.
+    pub fn glob_sources(&self, module: Id) -> Option<Vec<Id>> {
+        let (mut sources, mut done) = (vec![module], 0);
+        while let Some(&next) = sources.get(done) {
+            done += 1;
+            for &glob in self.tree.named(next, GLOB) {
+                for meaning in self.import(glob).chain([Meaning::Unit(glob)]) {
+                    if self.is_guess(meaning) {
+                        return None;
+                    }
+                    sources.extend(
+                        meaning
+                            .unit()
+                            .filter(|&id| self.tree.is_module(id) && !sources.contains(&id)),
+                    );
+                }
+            }
+        }
+        Some(sources)
+    }
+
     pub fn of_extern(&self, found: Extern) -> Meaning {
         let Extern::Crate(id) = found else {
             return Meaning::Outside;

@@ -112,6 +112,14 @@ const FIXTURES: &[(&str, &str)] = &[
         "pub struct T; struct U; macro_rules! ops { ($t:ty, $x:expr) => { impl Neg for $t {} } } ops!(T, KEPT); ops!(U, GONE);",
     ),
     (
+        "use lib::Tr; fn main() { x.a() }",
+        "pub trait Tr { fn a(); fn b(); fn count(); } macro_rules! m { ($r:ident, $($t:ty)*) => { $(impl $r for $t { fn a() { KEPT } #[inline] fn b() { GONE } } impl Iterator for $t { fn count() { KEPT } })* } } m!(Tr, u8);",
+    ),
+    (
+        "fn main() { lib::m!(&'a u8) }",
+        "#[macro_export] macro_rules! m { (&'a u8) => { KEPT }; (&'a i8) => { GONE }; ($t:ty) => {} }",
+    ),
+    (
         "use lib as _;",
         "mod m { #[global_allocator] static A: KEPT = 0; #[used] static B: KEPT = 0; #[inline] fn f() { GONE } const _: () = KEPT; }",
     ),

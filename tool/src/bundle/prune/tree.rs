@@ -84,6 +84,8 @@ pub enum Kind {
     },
     /// With the words that a call must spell out to match it.
     Rule(Vec<String>),
+    /// A function in a trait's impl that a rule writes.
+    Method(Header),
     /// A macro call, or another item without a name. Its outline says what it is for.
     Call,
     /// One leaf of a `use` declaration. A glob has no name.

@@ -31,7 +31,7 @@ pub struct Words {
 pub enum Within {
     Item,
     Block,
-    /// A macro can put any word of its rules or its arguments anywhere.
+    /// A macro can put any word of its arguments anywhere.
     Macro,
     /// And one that is called in a module may take the name of a crate.
     ItemMacro,
@@ -119,6 +119,10 @@ fn usages(
         tokens.is_colons(back(2)),
         tokens.is_colons(index + 1),
     );
+    // In a rule, what a variable stands for may end in a dot.
+    let follows_variable = tokens.is_punct(back(2), '$')
+        || tokens.is_punct(back(3), '$') && tokens.group(back(2)).is_some();
+    let in_macro = in_macro || follows_variable;
     let after_dot = tokens.is_punct(back(1), '.') && !tokens.is_pair(back(2), '.', '.');
     let is_call = goes_on || tokens.group_in(index + 1, Delimiter::Parenthesis).is_some();
     let is_declared = tokens.is_word(back(1), "fn")

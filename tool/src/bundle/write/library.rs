@@ -3,11 +3,12 @@
 use super::minify::minify;
 use super::paths::{self, Place};
 use super::{Bundle, Writer};
-use crate::bundle::prune::tree::{Id, Kind, Visibility};
-use crate::bundle::prune::{Meaning, itertools};
+use crate::bundle::prune::tree::{GLOB, Id, Kind, Visibility};
+use crate::bundle::prune::{Meaning, itertools, rule};
 use crate::bundle::read::crates::CrateId;
 use crate::bundle::tokens::{self, Tokens, is_among};
 use anyhow::{Result, ensure};
+use proc_macro2::TokenStream;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Crates that can do without `std` import some of what its prelude has.
@@ -57,15 +58,25 @@ impl Writer<'_> {
             None => unit.tokens.clone(),
         };
         let text = match unit.kind {
-            Kind::Rule(_) => paths::rewrite(
-                self,
-                &minify(code, true),
-                Place {
-                    krate: unit.krate,
-                    host: self.host(id)?,
-                    to_root: None,
-                },
-            ),
+            Kind::Rule(_) => {
+                let mut methods = unit.children.iter().map(|method| {
+                    if self.kept.units.contains(method) {
+                        self.tree[*method].tokens.clone()
+                    } else {
+                        TokenStream::new()
+                    }
+                });
+                let code = rule::put_methods(code, &mut methods);
+                paths::rewrite(
+                    self,
+                    &minify(code.clone(), true),
+                    Place {
+                        krate: unit.krate,
+                        host: self.host(id, code)?,
+                        to_root: None,
+                    },
+                )
+            }
             _ => self.rewrite(id, &minify(code, false)),
         };
         let start = bundle.push_code(&text);
@@ -121,7 +132,7 @@ impl Writer<'_> {
     }
 
     /// The crate that `crate::` means in a rule: the one that calls the macro.
-    fn host(&self, rule: Id) -> Result<CrateId> {
+    fn host(&self, rule: Id, code: TokenStream) -> Result<CrateId> {
         let (tree, own) = (self.tree, self.tree[rule].krate);
         let owner = tree[rule].parent.expect("a rule has its macro");
         let callers = self
@@ -138,7 +149,7 @@ impl Writer<'_> {
             return Ok(own);
         };
         let mut names = vec![];
-        tokens::walk(tree[rule].tokens.clone(), &mut |tokens, at| {
+        tokens::walk(code, &mut |tokens, at| {
             names.extend(
                 tokens
                     .word(at + 3)
@@ -229,7 +240,7 @@ impl Writer<'_> {
             if matches!(&path[..], [root, .., last] if is_private && is_among(root, "std core alloc") && is_among(last, PRELUDE) && unit.name.as_ref() == Some(last))
                 && self
                     .tree
-                    .named(module, crate::bundle::prune::tree::GLOB)
+                    .named(module, GLOB)
                     .iter()
                     .all(|&glob| self.resolver.import(glob).eq([Meaning::Outside]))
             {

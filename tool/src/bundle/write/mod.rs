@@ -7,7 +7,7 @@ mod paths;
 
 use super::edits::{self, Edits};
 use super::prune::itertools::Trim;
-use super::prune::tree::{Extern, Id, Kind, Tree};
+use super::prune::tree::{Extern, GLOB, Id, Kind, Tree};
 use super::prune::{Kept, Need, Resolver, Usage};
 use super::read::crates::{CrateId, SOLUTION, Supply};
 use super::tokens;
@@ -74,7 +74,7 @@ impl Writer<'_> {
                 to_root: None,
             },
         );
-        let needs: String = self
+        let mut needs: String = self
             .needs(tree.roots[&SOLUTION].module)
             .iter()
             .map(|need| format!("{need}\n"))
@@ -85,6 +85,17 @@ impl Writer<'_> {
             .filter(|(id, root)| **id != SOLUTION && self.kept.units.contains(&root.module))
             .map(|(&id, _)| id)
             .collect();
+        // The judge's macros can be brought in only at the bundle's root.
+        for &source in libraries.iter().flat_map(|id| &tree.roots[id].macro_use) {
+            if let Extern::Crate(source) = source
+                && tree.crates[source].supply == Supply::Judge
+            {
+                needs += &format!(
+                    "#[macro_use] extern crate {} as _;\n",
+                    tree.crates[source].name
+                );
+            }
+        }
         let split = if self.shadows_a_macro(&solution) {
             first_item(&solution)?
         } else {
@@ -107,9 +118,17 @@ impl Writer<'_> {
         }
         bundle.text += &needs;
         let mut notices = Notices::default();
+        // To the lint, what is public at the root is live.
+        let [before, after] = if self.denies_dead_code {
+            ["mod _probe {", "}"]
+        } else {
+            ["", ""]
+        };
+        bundle.text += before;
         libraries
             .into_iter()
             .try_for_each(|id| self.library(id, &mut notices, &mut bundle))?;
+        bundle.text += after;
         bundle.text += &solution[split..];
         Ok(bundle)
     }
@@ -129,22 +148,11 @@ impl Writer<'_> {
             bundle.text += &notices.comment(krate);
             bundle.weigh("licence notices", start);
         }
-        // The judge's macros can be brought in only at the bundle's root.
-        for &source in &root.macro_use {
-            if let Extern::Crate(source) = source
-                && tree.crates[source].supply == Supply::Judge
-            {
-                bundle.text += &format!(
-                    "#[macro_use] extern crate {} as _;\n",
-                    tree.crates[source].name
-                );
-            }
-        }
         bundle.text += &format!("#[allow({})]\n", if is_empty { "warnings" } else { ALLOW });
         if self.denies_dead_code {
             bundle.text += "#[deny(dead_code)]";
         }
-        bundle.text += &format!("mod {} {{\n", self.home(id));
+        bundle.text += &format!("pub mod {} {{\n", self.home(id));
         self.module(root.module, bundle)?;
         bundle.text += "\n}\n";
         Ok(())
@@ -261,7 +269,15 @@ impl Writer<'_> {
             Extern::Std => "::std".into(),
             Extern::Crate(SOLUTION) => "crate".into(),
             Extern::Crate(id) if self.tree.crates[id].supply == Supply::Inlined => {
-                format!("crate::{}", self.home(id))
+                format!(
+                    "crate::{}{}",
+                    if self.denies_dead_code {
+                        "_probe::"
+                    } else {
+                        ""
+                    },
+                    self.home(id)
+                )
             }
             Extern::Crate(id) => format!("::{}", self.tree.crates[id].name),
         }
@@ -279,8 +295,20 @@ impl Writer<'_> {
             Need::Crate(Extern::Std) if self.tree[module].krate == SOLUTION => None,
             Need::Crate(found) => {
                 let path = self.path_of(found);
-                (path != format!("::{name}"))
-                    .then(|| format!("use {path} as {};", library::raw(name)))
+                let import = format!("use {path} as {};", library::raw(name));
+                // A macro's import may bind this very name, and only a glob gives way to that.
+                let may_clash = self.tree.macros_named(name).is_empty()
+                    && self.tree.named(module, GLOB).iter().any(|&id| {
+                        matches!(self.tree[id].kind, Kind::Call)
+                            && self.tree[id].outline.arguments.contains(name)
+                    });
+                (path != format!("::{name}")).then(|| {
+                    if may_clash {
+                        format!("mod _{name}_ {{ pub {import} }} use self::_{name}_::*;")
+                    } else {
+                        import
+                    }
+                })
             }
         };
         self.kept

@@ -4,7 +4,7 @@
 use super::Writer;
 use crate::bundle::edits::Edits;
 use crate::bundle::prune::tree::Extern;
-use crate::bundle::read::crates::{CrateId, SOLUTION};
+use crate::bundle::read::crates::CrateId;
 use crate::bundle::tokens::{self, Tokens, lex};
 use proc_macro2::{Delimiter, TokenStream};
 use std::collections::BTreeSet;
@@ -76,12 +76,12 @@ impl Rewriter<'_> {
             } else if tokens.is_word(index, "crate") && tokens.is_word(before, "extern") {
                 self.rewrite_extern(&tokens, before, place.krate);
             } else if tokens.is_word(index, "crate") && tokens.is_punct(before, '$') {
-                if place.krate != SOLUTION {
-                    self.edits.insert_after(
-                        tokens.0[index].span(),
-                        format!("::{}", self.writer.home(place.krate)),
-                    );
-                }
+                self.replace(
+                    &tokens,
+                    index,
+                    index,
+                    &self.writer.path_of(Extern::Crate(place.krate)),
+                );
             } else if tokens.is_word(index, "crate") {
                 // Old compilers do not take `use super as name`.
                 let to_root = place.to_root.filter(|_| tokens.is_colons(index + 1));

@@ -108,11 +108,15 @@ pub fn bundle(
         ));
     }
 
+    workspace
+        .passed_over(&solution.folder)
+        .into_iter()
+        .for_each(|file| report(Event::Warning(file.why)));
     report(Event::Building);
     let built = Built::new(
         [source],
-        problem.helper().filter(|_| cases.is_some()),
-        Profile::CHECKED,
+        problem.judging_helpers().filter(|_| cases.is_some()),
+        Profile::Checked,
     )?;
     built.solution(source)?;
     report(Event::Bundling);
@@ -146,7 +150,12 @@ pub fn bundle(
         let original = built.grader(&problem, source)?;
         let mut bundled = original.clone();
         (bundled.solution, bundled.limits.stack) = (
-            Program::new(solution.name(), submission.executable()),
+            Program {
+                name: solution.name().to_owned(),
+                argv: vec![submission.executable()?.into()],
+                source: "bundle/main.rs".into(),
+                ..Program::default()
+            },
             judge.stack(),
         );
         let tests_for_judge = judge

@@ -6,19 +6,9 @@ use crate::engine::layout::Workspace;
 use crate::engine::text::shown;
 use anyhow::{Context, Result, ensure};
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-/// An empty file, which records that this content was written to this place. A solution
-/// that needs no library is its own bundle, and cannot be told by its text.
-fn receipt(workspace: &Workspace, path: &Path, content: &[u8]) -> PathBuf {
-    let mut hasher = DefaultHasher::new();
-    (path.canonicalize().ok(), content).hash(&mut hasher);
-    workspace
-        .state()
-        .join(format!("bundles/{:x}", hasher.finish()))
-}
-
+/// A solution that needs no library is its own bundle, and only the receipt tells it apart.
 pub fn ensure_free(workspace: &Workspace, path: &Path) -> Result<()> {
     let content = if path.is_file() {
         fs::read(path).with_context(|| format!("cannot read {}", shown(path)))?
@@ -27,7 +17,7 @@ pub fn ensure_free(workspace: &Workspace, path: &Path) -> Result<()> {
     };
     let is_bundle = content.is_empty()
         || String::from_utf8_lossy(&content).contains(BANNER)
-        || receipt(workspace, path, &content).exists();
+        || workspace.receipt(path, &content).exists();
     ensure!(
         is_bundle && !workspace.is_source(path),
         "{} is among your own files; write the bundle somewhere else, or remove that file",
@@ -40,9 +30,14 @@ pub fn write(workspace: &Workspace, path: &Path, text: &str) -> Result<()> {
     ensure_free(workspace, path)?;
     if path.is_file() {
         store::replace(path, text)?;
+    } else if !path.exists()
+        && !path.is_symlink()
+        && Path::new(".").join(path).parent().is_some_and(Path::is_dir)
+    {
+        store::create(&Path::new(".").join(path), text.as_bytes())?;
     } else {
         fs::write(path, text).with_context(|| format!("cannot write {}", shown(path)))?;
     }
-    let _ = store::create(&receipt(workspace, path, text.as_bytes()), std::io::empty()); // It may exist.
+    let _ = store::create(&workspace.receipt(path, text.as_bytes()), std::io::empty()); // It may exist.
     Ok(())
 }

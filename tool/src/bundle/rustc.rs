@@ -6,10 +6,10 @@ use crate::engine::process;
 use crate::engine::text;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
+use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
 pub struct Rustc {
     program: OsString,
@@ -66,7 +66,7 @@ impl Rustc {
         };
         let mut command = rustc.command();
         command.arg("-vV");
-        let version = fs::read_to_string(process::run_tool(command)?.stdout)?;
+        let (_, version) = process::run_tool(command, |_| {})?;
         let field = |name| {
             version
                 .lines()

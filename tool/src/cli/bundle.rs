@@ -6,8 +6,7 @@ use crate::bundle::{
 };
 use crate::engine::report::{BAD, BOLD, GOOD, paint};
 use crate::engine::text::{count, shown, visible};
-use anstream::eprintln;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::builder::PossibleValuesParser;
 use std::cmp::Reverse;
 use std::io::Write;
@@ -15,7 +14,8 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    solution: String,
+    /// A name, an alias, a path or the end of a name [default: the one saved last]
+    solution: Option<String>,
     /// The judge to bundle for [default: from the problem's URL]
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(JUDGES.iter().map(|judge| judge.name.as_str())))]
     judge: Option<String>,
@@ -32,7 +32,7 @@ pub struct Arguments {
 
 pub fn bundle(arguments: &Arguments) -> Result<Status> {
     let workspace = console::enter()?;
-    let solution = workspace.find(&arguments.solution)?;
+    let solution = console::choose(&workspace, arguments.solution.as_deref())?;
     let request = Request {
         judge: arguments.judge.as_deref(),
         output: arguments.output.as_deref(),
@@ -41,7 +41,7 @@ pub fn bundle(arguments: &Arguments) -> Result<Status> {
     };
     let mut activity = Activity::default();
     let outcome = bundle::bundle(&workspace, &solution, &request, &mut |event| match event {
-        Event::Building => activity.begin(|| Activity::spinner("building")),
+        Event::Building => activity.begin(Activity::building),
         Event::Bundling => activity.begin(|| Activity::spinner("bundling")),
         Event::Warning(message) => activity.suspend(|| console::warn(message)),
     });
@@ -67,7 +67,11 @@ pub fn bundle(arguments: &Arguments) -> Result<Status> {
         places += ", on the clipboard";
     }
     if places.is_empty() {
-        std::io::stdout().write_all(bundle.text.as_bytes())?;
+        let mut stdout = std::io::stdout();
+        stdout
+            .write_all(bundle.text.as_bytes())
+            .and_then(|()| stdout.flush())
+            .context("cannot write to stdout")?;
     }
     checked.evidence.iter().for_each(warn_of);
     let content = if bundle.inlined.is_empty() {

@@ -1,16 +1,41 @@
 //! What the commands share in talking to the user.
 
-use crate::engine::build::Profile;
-use crate::engine::layout::Workspace;
-use crate::engine::process::Usage;
+use crate::engine::build::{OBSERVER, Profile};
+use crate::engine::layout::{Choice, Solution, Workspace};
 use crate::engine::process::interrupt::{self, Interrupted};
+use crate::engine::process::{Usage, locked};
 use crate::engine::report::{self, BAD, DIM, NOTICE, paint};
-use crate::engine::text::{clip, visible};
+use crate::engine::text::{clip, count, visible};
 use crate::engine::verdict::{Failure, Judgement, Verdict};
-use anstream::eprintln;
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use std::time::Duration;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
+use std::io::{self, Write};
+use std::sync::{Mutex, OnceLock};
+use std::time::{Duration, Instant};
+
+/// A build that takes longer says what it compiles, even where there is no terminal.
+const LONG_BUILD: Duration = Duration::from_secs(5);
+
+/// Why stdout could not be written. A reader that has stopped reading is no failure.
+pub static STDOUT_ERROR: OnceLock<io::Error> = OnceLock::new();
+/// The spinner of the build that is going on, when that began and how many crates it has compiled.
+static BUILD: Mutex<Option<(Option<WeakProgressBar>, Instant, usize)>> = Mutex::new(None);
+
+/// These two take the place of the standard ones, which panic when they cannot write.
+macro_rules! println {
+    ($($text:tt)*) => { $crate::cli::console::print_line(format_args!($($text)*)) };
+}
+macro_rules! eprintln {
+    ($($text:tt)*) => { drop(::std::io::Write::write_fmt(&mut anstream::stderr(), format_args!("{}\n", format_args!($($text)*)))) };
+}
+
+pub fn print_line(text: std::fmt::Arguments) {
+    if let Err(error) = writeln!(anstream::stdout(), "{text}")
+        && error.kind() != io::ErrorKind::BrokenPipe
+    {
+        let _ = STDOUT_ERROR.set(error);
+    }
+}
 
 /// The exit status. Of several, the greatest counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,7 +58,41 @@ impl From<Verdict> for Status {
 /// The workspace around the current folder. From here on, a signal stops work in good order.
 pub fn enter() -> Result<Workspace> {
     interrupt::catch_signals()?;
+    OBSERVER.get_or_init(|| show_compiled);
     Workspace::discover()
+}
+
+/// The solution that the user means. If that takes a choice, it is announced.
+pub fn choose(workspace: &Workspace, given: Option<&str>) -> Result<Solution> {
+    let choice = workspace.choose(given)?;
+    announce(&choice);
+    Ok(choice.solution)
+}
+
+pub fn announce(Choice { solution, reason }: &Choice) {
+    reason
+        .iter()
+        .for_each(|reason| note(format!("taking {}: {reason}", solution.name())));
+}
+
+fn show_compiled(name: &str) {
+    let Some((spinner, began, crates)) = &mut *locked(&BUILD) else {
+        return;
+    };
+    *crates += 1;
+    let message = format!(
+        "building: {} compiled, the last {}",
+        count(*crates, "crate"),
+        visible(name)
+    );
+    match spinner {
+        Some(spinner) => spinner
+            .upgrade()
+            .iter()
+            .for_each(|spinner| spinner.set_message(message.clone())),
+        None if began.elapsed() > LONG_BUILD => note(message),
+        None => {}
+    }
 }
 
 /// Shows an error. An interruption needs no words.
@@ -88,20 +147,27 @@ pub struct Build {
     /// Build without overflow checks, as the judge does
     #[arg(long)]
     release: bool,
+    /// Build with debug assertions and line numbers, and show stderr; too slow to judge speed
+    #[arg(long, conflicts_with = "release")]
+    debug: bool,
 }
 
 impl Build {
     pub fn profile(&self) -> Profile {
-        if self.release {
-            Profile::RELEASE
-        } else {
-            Profile::CHECKED
+        match (self.release, self.debug) {
+            (true, _) => Profile::Release,
+            (_, true) => Profile::Debug,
+            _ => Profile::Checked,
         }
     }
 
     /// The flags that ask for the same build again.
     pub fn flags(&self) -> &'static [&'static str] {
-        if self.release { &["--release"] } else { &[] }
+        match self.profile() {
+            Profile::Release => &["--release"],
+            Profile::Debug => &["--debug"],
+            Profile::Checked => &[],
+        }
     }
 }
 
@@ -115,6 +181,16 @@ impl Activity {
             ProgressBar::new_spinner().with_message(message),
             "{spinner} {msg} {elapsed}",
         )
+    }
+
+    pub fn building() -> Self {
+        let activity = Self::spinner("building");
+        *locked(&BUILD) = Some((
+            activity.0.as_ref().map(ProgressBar::downgrade),
+            Instant::now(),
+            0,
+        ));
+        activity
     }
 
     pub fn bar(total: usize) -> Self {

@@ -11,7 +11,8 @@ use std::io::{self, Write};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    solution: String,
+    /// A name, an alias, a path or the end of a name [default: the one saved last]
+    solution: Option<String>,
     /// The same seed gives the same input [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -28,7 +29,7 @@ pub struct Arguments {
 
 pub fn generate(arguments: &Arguments) -> Result<Status> {
     let workspace = console::enter()?;
-    let solution = &workspace.find(&arguments.solution)?;
+    let solution = &console::choose(&workspace, arguments.solution.as_deref())?;
     let mut stdout = io::stdout().lock();
     if arguments.rules {
         write!(
@@ -52,7 +53,7 @@ pub fn generate(arguments: &Arguments) -> Result<Status> {
         console::note(format!("--seed {seed}: {}", largest.name));
         stdout.write_all(input.as_bytes())?;
     } else {
-        let building = Activity::spinner("building");
+        let building = Activity::building();
         let inputs = Inputs::build(&workspace, solution)?;
         drop(building);
         if let Inputs::Derived(model) = &inputs {

@@ -8,8 +8,7 @@ use crate::engine::report::{self, BOLD, paint};
 use crate::engine::text::{clip, shown, visible};
 use crate::import::companion::Task;
 use crate::import::{self, Change, server};
-use anstream::println;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use std::collections::HashMap;
 use std::time::Duration;
 
@@ -25,6 +24,9 @@ pub struct Arguments {
 
 pub fn listen(arguments: &Arguments) -> Result<Status> {
     let workspace = console::enter()?;
+    if let Some(owner) = workspace.owner() {
+        bail!(import::foreign(owner));
+    }
     let server = server::serve(arguments.port)?;
     let addresses: Vec<_> = server.addresses.iter().map(ToString::to_string).collect();
     println!("listening on {}", addresses.join(" and "));
@@ -58,7 +60,7 @@ pub fn listen(arguments: &Arguments) -> Result<Status> {
 }
 
 fn receive(workspace: &Workspace, task: Task) -> Result<()> {
-    let files = task.files();
+    let files = task.unnamed_files();
     let draft = task.into_draft();
     let title = clip(
         &visible(draft.settings.title.as_deref().unwrap_or_default()),
@@ -86,10 +88,24 @@ fn receive(workspace: &Workspace, task: Task) -> Result<()> {
             shown(&added.folder.path)
         ));
     }
+    let named = Vec::from_iter(
+        draft
+            .settings
+            .input_file
+            .iter()
+            .chain(&draft.settings.output_file)
+            .map(|file| file.0.as_str()),
+    );
+    if !named.is_empty() {
+        console::warn(format!(
+            "{name} uses file I/O on its judge ({}), and is judged so here",
+            named.join(" and ")
+        ));
+    }
     if !files.is_empty() {
         let files = clip(&files.join(" and "), 100);
         console::warn(format!(
-            "{name} uses file I/O on its judge ({files}); here it is judged on stdin and stdout"
+            "{name} uses file I/O on its judge ({files}); set `input_file` and `output_file`, or it is judged on stdin and stdout"
         ));
     }
     if Workspace::open(workspace.root())?

@@ -1,7 +1,10 @@
 //! The command line: it parses the arguments, calls a workflow and prints its events.
 
-mod bundle;
+#[macro_use]
 mod console;
+
+mod bundle;
+mod completions;
 mod generate;
 mod listen;
 mod new;
@@ -11,8 +14,6 @@ mod test;
 
 use crate::engine::process::interrupt;
 use clap::{CommandFactory, Parser};
-use console::Status;
-use std::io::Write;
 use std::process::ExitCode;
 
 /// Judges, stresses, imports and bundles competitive programming solutions
@@ -37,7 +38,7 @@ enum Command {
     /// Print one checked file that holds a solution and the library code its judge lacks
     Bundle(bundle::Arguments),
     /// Print shell completions
-    Completions { shell: clap_complete::Shell },
+    Completions(completions::Arguments),
 }
 
 /// Runs the command that this process's arguments name.
@@ -50,16 +51,12 @@ pub fn run_command() -> ExitCode {
         Command::New(arguments) => new::new(&arguments),
         Command::Listen(arguments) => listen::listen(&arguments),
         Command::Bundle(arguments) => bundle::bundle(&arguments),
-        Command::Completions { shell } => {
-            // Through a buffer, because `generate` panics on a closed pipe.
-            let mut script = vec![];
-            clap_complete::generate(shell, &mut Command::command(), "kyopro", &mut script);
-            std::io::stdout()
-                .write_all(&script)
-                .map(|()| Status::Passed)
-                .map_err(Into::into)
-        }
+        Command::Completions(arguments) => completions::completions(&arguments, Command::command()),
     };
+    let result = result.and_then(|status| match console::STDOUT_ERROR.get() {
+        Some(error) => Err(anyhow::anyhow!("cannot write to stdout: {error}")),
+        None => Ok(status),
+    });
     let status = result.unwrap_or_else(|error| console::fail(&error));
     interrupt::exit_status().unwrap_or(status as u8).into()
 }

@@ -5,12 +5,12 @@ use crate::common::store;
 use crate::engine::layout::{Case, Role, Workspace};
 use crate::engine::process::Bytes;
 use crate::engine::report::{DIM, GOOD, paint};
-use crate::engine::text::{self, clip, count, shown, visible};
+use crate::engine::text::{clip, count, shown, visible};
 use crate::import::statement::{self, Statement};
 use crate::import::{self, Added, Change, Draft};
-use anstream::println;
 use anyhow::{Context, Result};
 use clap::builder::PossibleValue;
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -40,7 +40,10 @@ impl clap::ValueEnum for Role {
 pub fn new(arguments: &Arguments) -> Result<Status> {
     let found = Workspace::discover()?;
     let name = &arguments.name;
-    found.check_name(name)?; // Before the user is kept waiting on stdin.
+    // Before the user is kept waiting on stdin.
+    if found.owner().is_none() {
+        found.check_name(name)?;
+    }
     let statement = arguments
         .statement
         .as_deref()
@@ -63,6 +66,14 @@ pub fn new(arguments: &Arguments) -> Result<Status> {
         }
     }
     warn_of_differences(&added);
+    if let Some(owner) = workspace.owner() {
+        if arguments.statement.is_some() {
+            console::note(format!(
+                "only the constraints were taken: the samples and limits are {owner}'s"
+            ));
+        }
+        return Ok(Status::Passed);
+    }
     if arguments.statement.is_some() {
         println!("found {}", describe(&draft));
         for sample in &draft.samples {
@@ -75,11 +86,14 @@ pub fn new(arguments: &Arguments) -> Result<Status> {
         }
     }
     for doubt in doubts {
-        let file = shown(&Case::files(&added.folder.path, &doubt.sample)[1]);
+        let (file, data) = (
+            shown(&Case::files(&added.folder.path, &doubt.sample)[doubt.part as usize]),
+            ["input", "output"][doubt.part as usize],
+        );
         let choice = if doubt.kept {
-            "output, but may be explanation"
+            format!("{data}, but may be explanation")
         } else {
-            "explanation, but may be output"
+            format!("explanation, but may be {data}")
         };
         console::warn(format!(
             "check {file}: `{}` was taken as {choice}",
@@ -101,7 +115,11 @@ fn read_statement(path: &Path) -> Result<Statement> {
         |source: &mut dyn Read| statement::parse(&store::read_at_most(source, MAX_STATEMENT.0)?);
     let statement = match path.to_str() {
         Some("-") => parse(&mut std::io::stdin()).context("cannot read the statement on stdin"),
-        _ => text::with_file(path, |mut file| parse(&mut file)),
+        // It may be a pipe, such as `<(pbpaste)`.
+        _ => File::open(path)
+            .map_err(Into::into)
+            .and_then(|mut file| parse(&mut file))
+            .with_context(|| format!("cannot read {}", shown(path))),
     };
     statement.context("nothing was written")
 }
@@ -142,6 +160,12 @@ fn glimpse(text: &str) -> String {
 }
 
 pub fn warn_of_differences(added: &Added) {
+    for path in &added.cleaned {
+        console::warn(format!(
+            "check {}: unusual spaces or signs in it were made plain",
+            shown(path)
+        ));
+    }
     for change in added.changes.iter().chain(&added.samples) {
         if let Change::Differs(path) = change {
             console::warn(format!(
@@ -155,9 +179,10 @@ pub fn warn_of_differences(added: &Added) {
 /// In a package of the user's own, the built-in template may lack its crate.
 pub fn warn_without_proconio(workspace: &Workspace) -> Result<()> {
     if !workspace.depends_on("proconio")? && workspace.template(None)?.is_none() {
-        console::warn(
-            "the template needs proconio: run `cargo add proconio@=0.5.0 --features derive`",
-        );
+        console::warn(format!(
+            "the template needs proconio: run `cargo add proconio@=0.5.0 --features derive -p {}`",
+            workspace.package_name()
+        ));
     }
     Ok(())
 }

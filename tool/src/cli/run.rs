@@ -3,25 +3,36 @@
 use super::console::{self, Activity, Build, Status};
 use crate::engine::build::Built;
 use crate::engine::report::{DIM, paint};
+use crate::engine::{program::Dialect, text::shown};
 use crate::judging;
-use anstream::eprintln;
 use anyhow::Result;
+use std::path::Path;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    solution: String,
+    /// A name, an alias, a path or the end of a name [default: the one saved last]
+    solution: Option<String>,
     #[command(flatten)]
     build: Build,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
     let workspace = console::enter()?;
-    let solution = workspace.find(&arguments.solution)?;
+    let solution = console::choose(&workspace, arguments.solution.as_deref())?;
     let limits = workspace.problem(&solution.folder)?.limits();
-    let building = Activity::spinner("building");
+    let building = Activity::building();
     let built = Built::new([&solution.source], [], arguments.build.profile())?;
     drop(building);
-    let (usage, fault) = judging::run::run(&built.solution(&solution.source)?, limits)?;
+    let program = built.solution(&solution.source)?;
+    if program.dialect == Dialect::Debug
+        && let Some(held) = &program.held
+    {
+        let executable = held
+            .path()
+            .with_file_name(Path::new(&program.argv[0]).file_name().unwrap_or_default());
+        console::note(format!("for a debugger: {}", shown(&executable)));
+    }
+    let (usage, fault) = judging::run::run(&program, limits)?;
     let usage = console::usage(usage);
     eprintln!(
         "{}",

@@ -9,7 +9,6 @@ use crate::stress::{
     self, DEFAULT_MAX_SIZE, Event, Finding, Goal, Outcome, Relief, Request, Rivals, Schedule,
     SeedFault,
 };
-use anstream::{eprintln, println};
 use anyhow::Result;
 use clap::value_parser;
 use std::time::Instant;
@@ -19,8 +18,9 @@ const SHOWN_GUESSES: usize = 12;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    solution: String,
-    /// Compare with this solution, in place of <problem>-brute; with itself, compare with nothing
+    /// A name, an alias, a path or the end of a name [default: the one saved last]
+    solution: Option<String>,
+    /// Compare with this solution, .rs, .cpp or .py file or executable; with itself, compare with nothing
     #[arg(long, value_name = "SOLUTION")]
     against: Option<String>,
     /// How many inputs to try
@@ -53,7 +53,11 @@ struct Printer<'a> {
 
 pub fn stress(arguments: &Arguments) -> Result<Status> {
     let workspace = console::enter()?;
-    let solution = &workspace.find(&arguments.solution)?;
+    let solution = &console::choose(&workspace, arguments.solution.as_deref())?;
+    workspace
+        .passed_over(&solution.folder)
+        .iter()
+        .for_each(|file| console::warn(&file.why));
     let seed = arguments.seed.unwrap_or_else(console::random_seed);
     let goal = match &arguments.case {
         Some(case) => Goal::Case(case),
@@ -90,7 +94,10 @@ pub fn stress(arguments: &Arguments) -> Result<Status> {
         }
         Outcome::Passed => Status::Passed,
         Outcome::Found(finding) => {
-            show(solution.name(), &finding, arguments.build.flags());
+            let runner = workspace.owner().map_or("`cargo test`".into(), |_| {
+                format!("`{}`", report::command(&["test"]))
+            });
+            show(solution.name(), &finding, arguments.build.flags(), &runner);
             Status::Failed
         }
         Outcome::WrongReference(failure) => console::fail(&failure.into()).max(Status::Unanswered),
@@ -111,8 +118,9 @@ impl Printer<'_> {
 
     fn show(&mut self, event: Event) {
         match event {
-            Event::Building => self.activity.begin(|| Activity::spinner("building")),
-            Event::SharedCrates(manifest) => self.warn(format!("added the solution's crates to {}", shown(manifest))),
+            Event::Building => self.activity.begin(Activity::building),
+            Event::Chose(choice) => self.activity.suspend(|| console::announce(choice)),
+Event::SharedCrates(manifest) => self.warn(format!("added the solution's crates to {}", shown(manifest))),
             Event::Starting(rivals) => {
                 self.activity.stop();
                 self.announce(rivals);
@@ -228,6 +236,7 @@ fn show(
         model,
     }: &Finding,
     flags: &[&str],
+    runner: &str,
 ) {
     let run = report::command(&[&["run", name], flags].concat());
     let generate = largest_seed
@@ -254,9 +263,9 @@ fn show(
             shown(&saved.input),
         );
         match saved.case {
-            Some(_) => println!("{verb} as {input}, which `cargo test` runs"),
+            Some(_) => println!("{verb} as {input}, which {runner} runs"),
             None => {
-                println!("{verb} as {input}, where `cargo test` leaves it alone: it has no answer")
+                println!("{verb} as {input}, where {runner} leaves it alone: it has no answer")
             }
         }
         if let Some(generate) = generate {

@@ -1,22 +1,27 @@
 //! `kyopro test`.
 
 use super::console::{self, Activity, Build, Status};
+use crate::engine::build::CompileError;
 use crate::engine::layout::{Solution, Workspace};
 use crate::engine::process::interrupt::Interrupted;
+use crate::engine::process::locked;
 use crate::engine::report::{self, BAD, DIM, GOOD, NOTICE, paint};
 use crate::engine::suite::Task;
 use crate::engine::text::{count, visible};
-use crate::engine::verdict::{Judgement, Verdict};
+use crate::engine::verdict::{Detail, Judgement, Verdict};
 use crate::judging::test::{self, Event, Request};
-use crate::judging::watch;
-use anstream::{eprintln, println};
-use anyhow::Result;
+use crate::judging::watch::{self, Inputs};
+use anyhow::{Context, Result};
 use serde::Serialize;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::io::{IsTerminal, Write, stdout};
+use std::path::PathBuf;
 use std::time::Duration;
 
 const CLEAR_SCREEN: &[u8] = b"\x1b[H\x1b[2J";
+
+/// The most failures that the summary names.
+const NAMED_FAILURES: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -26,6 +31,12 @@ pub struct Arguments {
     /// Judge only this case
     #[arg(long, value_name = "NAME")]
     case: Option<String>,
+    /// Judge the cases in this folder, in place of the samples
+    #[arg(long, value_name = "DIR")]
+    cases: Option<PathBuf>,
+    /// Cut nothing from a report
+    #[arg(long)]
+    full: bool,
     #[command(flatten)]
     build: Build,
     /// Print one JSON object for each case, and nothing else on stdout
@@ -55,29 +66,56 @@ struct Printer<'a> {
     slowest: Option<(Duration, String)>,
     /// One report for each solution, so that it is not pushed off the screen by its like.
     reports: Vec<String>,
-    reported: HashSet<String>,
+    failures: Vec<String>,
+    inputs: Option<&'a Inputs>,
 }
 
 pub fn test(arguments: &Arguments) -> Result<Status> {
     let workspace = console::enter()?;
-    let named = find_all(&workspace, arguments.solutions.iter().map(String::as_str))?;
-    if !arguments.watch {
-        return judge(&workspace, &named, arguments);
+    let mut named = vec![];
+    // A folder of cases is for one problem.
+    let last = (arguments.solutions.is_empty() && arguments.cases.is_some()).then_some(None);
+    for given in arguments
+        .solutions
+        .iter()
+        .map(|given| Some(given.as_str()))
+        .chain(last)
+    {
+        let solution = console::choose(&workspace, given)?;
+        if !named.contains(&solution) {
+            named.push(solution);
+        }
     }
-    match watch::watch(&workspace, &named, |solutions| {
+    if !arguments.watch {
+        return judge(&workspace, &named, arguments, None);
+    }
+    match watch::watch(workspace.root(), &named, |solutions, inputs| {
         if stdout().is_terminal() && !arguments.json {
             let mut screen = anstream::AutoStream::always(stdout());
             let _ = screen.write_all(CLEAR_SCREEN).and_then(|()| screen.flush());
         }
         let names = solutions.iter().map(Solution::name);
-        let judged = Workspace::open(workspace.root())
-            .and_then(|now| judge(&now, &find_all(&now, names.clone())?, arguments));
+        locked(inputs).extend(arguments.cases.clone());
+        let judged = Workspace::open(workspace.root()).and_then(|now| {
+            let find = |name| {
+                now.solution(name)
+                    .with_context(|| format!("{name} is gone"))
+            };
+            match names.clone().map(find).collect::<Result<Vec<_>>>()? {
+                none if none.is_empty() => Ok(Status::Passed),
+                solutions => judge(&now, &solutions, arguments, Some(inputs)),
+            }
+        });
         match judged {
             Err(error) if error.is::<Interrupted>() => return,
             Err(error) => drop(console::fail(&error)),
             Ok(_) => {}
         }
-        let names = visible(Vec::from_iter(names).join(", "));
+        let names = if solutions.is_empty() {
+            "for a solution to be saved".into()
+        } else {
+            visible(Vec::from_iter(names).join(", "))
+        };
         eprintln!(
             "{}",
             paint(DIM, format_args!("watching {names}; Ctrl-C stops"))
@@ -85,27 +123,24 @@ pub fn test(arguments: &Arguments) -> Result<Status> {
     })? {}
 }
 
-fn find_all<'a>(
+fn judge(
     workspace: &Workspace,
-    names: impl Iterator<Item = &'a str>,
-) -> Result<Vec<Solution>> {
-    let mut solutions = vec![];
-    for name in names {
-        let solution = workspace.find(name)?;
-        if !solutions.contains(&solution) {
-            solutions.push(solution);
-        }
-    }
-    Ok(solutions)
-}
-
-fn judge(workspace: &Workspace, solutions: &[Solution], arguments: &Arguments) -> Result<Status> {
+    solutions: &[Solution],
+    arguments: &Arguments,
+    inputs: Option<&Inputs>,
+) -> Result<Status> {
     let request = Request {
         solutions,
         case: arguments.case.as_deref(),
+        cases: arguments.cases.as_deref(),
         profile: arguments.build.profile(),
+        detail: if arguments.full {
+            Detail::Full
+        } else {
+            Detail::Brief
+        },
     };
-    let (activity, name_width, tally, slowest, reports, reported) = Default::default();
+    let (activity, name_width, tally, slowest, reports, failures) = Default::default();
     let mut printer = Printer {
         arguments,
         activity,
@@ -113,7 +148,8 @@ fn judge(workspace: &Workspace, solutions: &[Solution], arguments: &Arguments) -
         tally,
         slowest,
         reports,
-        reported,
+        failures,
+        inputs,
     };
     let worst = test::test(workspace, &request, |event| printer.show(event))?;
     printer.finish();
@@ -134,7 +170,13 @@ impl Printer<'_> {
 
     fn show(&mut self, event: Event) {
         match event {
-            Event::Building => self.activity = Activity::spinner("building"),
+            Event::PassedOver(why) => console::warn(why),
+            Event::Built(built) => self
+                .inputs
+                .iter()
+                .for_each(|inputs| locked(inputs).extend(built.inputs.iter().cloned())),
+            Event::Failed(task, judgement) => self.failed(task, judgement),
+            Event::Building => self.activity = Activity::building(),
             Event::Skipped { solution, reason } => self.say(&format!(
                 "{} {}: {}",
                 paint(NOTICE, "skipped"),
@@ -165,18 +207,36 @@ impl Printer<'_> {
         }
         self.activity.step();
         *self.tally.entry(judgement.verdict).or_default() += 1;
-        if judgement.verdict != Verdict::Accepted && self.reported.insert(task.solution.clone()) {
-            let flags = self.arguments.build.flags();
-            let rerun = judgement
-                .usage
-                .map(|_| report::rerun(&task.solution, task.case_name(), flags));
-            self.reports
-                .push(report::failure(&name, judgement, rerun.as_deref()));
+        if judgement.verdict != Verdict::Accepted {
+            self.failures.push(name.clone());
+        } else if !judgement.excerpts.is_empty() {
+            self.say(&report::excerpts(judgement).join("\n"));
         }
         self.slowest = self
             .slowest
             .take()
             .max(judgement.usage.map(|usage| (usage.cpu, name)));
+    }
+
+    fn failed(&mut self, task: &Task, judgement: &Judgement) {
+        let folder = self
+            .arguments
+            .cases
+            .as_ref()
+            .map(|dir| format!("--cases={}", dir.display()));
+        let flags = [self.arguments.build.flags(), folder.as_deref().as_slice()].concat();
+        let rerun = judgement
+            .usage
+            .map(|_| report::rerun(&task.solution, task.case_name(), &flags));
+        let mut judgement = judgement.clone();
+        // A report shows only the first few messages.
+        if let Some(CompileError(messages)) =
+            judgement.compiler.as_mut().filter(|_| self.arguments.full)
+        {
+            *messages = vec![messages.concat()];
+        }
+        self.reports
+            .push(report::failure(&task.name(), &judgement, rerun.as_deref()));
     }
 
     fn finish(mut self) {
@@ -196,6 +256,14 @@ impl Printer<'_> {
         }
         if let Some((cpu, name)) = &self.slowest {
             summary += &format!("; slowest: {name}, {} ms", cpu.as_millis());
+        }
+        // By now their own lines are off the screen.
+        if cases > NAMED_FAILURES && !self.failures.is_empty() {
+            let more = self.failures.len().saturating_sub(NAMED_FAILURES);
+            self.failures.truncate(NAMED_FAILURES);
+            self.failures
+                .extend((more > 0).then(|| format!("and {more} more")));
+            summary += &format!("\nfailed: {}", self.failures.join(", "));
         }
         if cases > 0 {
             self.say(&format!("\n{summary}"));

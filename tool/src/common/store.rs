@@ -1,11 +1,12 @@
-//! Writes into the user's workspace. A file appears whole or not at all.
+//! Writes into the user's workspace. A change happens whole or not at all.
 
 use crate::engine::layout::Workspace;
+use crate::engine::process::interrupt;
 use crate::engine::text::{self, shown};
 use anyhow::{Context, Result, ensure};
-use std::fs::{self, File};
-use std::io::{self, Read};
-use std::path::Path;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 /// Keeps other `kyopro` processes from writing to the workspace until it is dropped.
@@ -18,7 +19,10 @@ pub fn lock(workspace: &Workspace) -> Result<File> {
             .append(true)
             .read(true)
             .open(&path)?;
-        file.lock()?;
+        while let Err(TryLockError::WouldBlock) = file.try_lock() {
+            interrupt::check().map_err(io::Error::other)?;
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
         Ok(file)
     };
     lock().with_context(|| format!("cannot lock {}", shown(&path)))
@@ -35,6 +39,85 @@ pub fn read_at_most(source: impl Read, limit: u64) -> Result<String> {
     };
     ensure!(limited.limit() > 0, "it is larger than {size} {unit}");
     text
+}
+
+/// Changes that are all undone unless they are committed.
+#[derive(Default)]
+pub struct Transaction(Vec<Undo>);
+
+enum Undo {
+    Remove(PathBuf),
+    RemoveFolder(PathBuf),
+    /// Takes these bytes off the file's end.
+    Cut(PathBuf, Vec<u8>),
+}
+
+impl Transaction {
+    pub fn create(&mut self, path: &Path, content: impl Read) -> Result<()> {
+        let missing: Vec<_> = path
+            .ancestors()
+            .skip(1)
+            .take_while(|dir| !dir.exists())
+            .collect();
+        self.0.extend(
+            missing
+                .into_iter()
+                .rev()
+                .map(|dir| Undo::RemoveFolder(dir.to_owned())),
+        );
+        create(path, content)?;
+        self.0.push(Undo::Remove(path.to_owned()));
+        Ok(())
+    }
+
+    /// Adds lines in the file's own encoding and line ends. It is never rewritten, so an edit
+    /// that is saved meanwhile stays.
+    pub fn append(&mut self, path: &Path, lines: &str) -> Result<()> {
+        let mut append = || -> io::Result<()> {
+            let old = fs::read(path)?;
+            let (encoding, _) =
+                encoding_rs::Encoding::for_bom(&old).unwrap_or((encoding_rs::UTF_8, 0));
+            let new = continuation(&encoding.decode(&old).0, lines);
+            let bytes: Vec<u8> = match encoding.name() {
+                "UTF-16LE" => new.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+                "UTF-16BE" => new.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+                _ => new.into(),
+            };
+            let written = File::options().append(true).open(path)?.write(&bytes)?;
+            self.0
+                .push(Undo::Cut(path.to_owned(), bytes[..written].to_vec()));
+            if written < bytes.len() {
+                Err(io::ErrorKind::StorageFull.into())
+            } else {
+                Ok(())
+            }
+        };
+        append().with_context(|| format!("cannot write {}", shown(path)))
+    }
+
+    pub fn commit(mut self) {
+        self.0.clear();
+    }
+}
+
+impl Drop for Transaction {
+    fn drop(&mut self) {
+        let cut = |path: &Path, end: &[u8]| match fs::read(path)?.strip_suffix(end) {
+            Some(rest) => File::options()
+                .write(true)
+                .open(path)?
+                .set_len(rest.len() as u64),
+            None => Ok(()),
+        };
+        for undo in self.0.iter().rev() {
+            // The error that caused this is the one to report.
+            let _ = match undo {
+                Undo::Remove(path) => fs::remove_file(path),
+                Undo::RemoveFolder(path) => fs::remove_dir(path),
+                Undo::Cut(path, end) => cut(path, end),
+            };
+        }
+    }
 }
 
 /// Creates a file and its folders. It is an error if the file exists.
@@ -61,15 +144,15 @@ pub fn replace(path: &Path, content: &str) -> Result<()> {
     replace().with_context(|| format!("cannot write {}", shown(path)))
 }
 
-/// `text` with `lines` after it, which take the line ends that `text` has.
-pub fn appended(text: &str, lines: &str) -> String {
+/// `lines` as they have to follow `text`.
+fn continuation(text: &str, lines: &str) -> String {
     let gap = if text.is_empty() || text.ends_with('\n') {
         ""
     } else {
         "\n"
     };
     let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    text.to_owned() + &format!("{gap}{lines}").replace('\n', line_end)
+    format!("{gap}{lines}").replace('\n', line_end)
 }
 
 /// A hidden file next to `path`, with ordinary permissions and not a temporary file's.

@@ -6,7 +6,7 @@ use crate::engine::process::interrupt;
 use crate::engine::report;
 use crate::engine::suite::{self, Plan, Task};
 use crate::engine::text::visible;
-use crate::engine::verdict::Verdict;
+use crate::engine::verdict::{Detail, Verdict};
 use std::fmt;
 use std::sync::{OnceLock, RwLock};
 
@@ -39,10 +39,10 @@ impl Harness {
     /// process from within [`Harness::run`].
     pub fn discover(selected: impl Fn(&str) -> bool) -> Result<Self, Error> {
         let find = || -> anyhow::Result<Self> {
+            interrupt::catch_signals()?;
             let workspace = Workspace::discover()?;
             let mut tasks = suite::all_tasks(&workspace)?;
             tasks.retain(|task| selected(&task.name()));
-            interrupt::catch_signals()?;
             Ok(Self {
                 tasks,
                 programs: OnceLock::new(),
@@ -57,7 +57,7 @@ impl Harness {
         self.tasks.iter().map(|task| Test {
             name: task.name(),
             skipped: match &task.plan {
-                Plan::Skip(reason) => Some(visible(reason)),
+                Plan::Skip(reason) | Plan::Notice(reason) => Some(visible(reason)),
                 Plan::Judge(_) | Plan::Broken(_) => None,
             },
         })
@@ -70,20 +70,30 @@ impl Harness {
         drop(running);
         if let Some(status) = interrupt::exit_status() {
             let _tidy = self.running.write();
+            // Exiting runs no destructor.
+            for dir in self
+                .programs
+                .get()
+                .into_iter()
+                .flatten()
+                .flat_map(|built| built.held.values())
+            {
+                let _ = std::fs::remove_dir_all(dir.path());
+            }
             std::process::exit(status.into());
         }
         result
     }
 
     fn judge(&self, task: &Task) -> Result<(), Error> {
-        let build = || Built::for_tasks(&self.tasks, &[], Profile::CHECKED);
+        let build = || Built::for_tasks(&self.tasks, &[], Profile::Checked);
         let programs = self
             .programs
             .get_or_init(build)
             .as_ref()
             .map_err(|error| Error(report::error(error)))?;
         let judgement = task
-            .judge(programs)
+            .judge(programs, Detail::Brief)
             .map_err(|interrupted| Error(interrupted.to_string()))?;
         if judgement.verdict == Verdict::Accepted {
             return Ok(());

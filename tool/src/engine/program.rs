@@ -1,29 +1,101 @@
 //! A thing that can be run.
 
+use crate::engine::process::{self, Ending, Limits, Outcome, Run};
 use crate::engine::text::visible;
-use std::ffi::OsString;
+use anyhow::Result;
+use std::ffi::{OsStr, OsString};
 use std::fmt;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
+use tempfile::TempDir;
+
+/// How many times as long an interpreted or unoptimised program may take.
+const SLOW: u32 = 5;
 
 /// A solution or a helper, whatever it was built from.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Program {
     pub name: String,
-    argv: Vec<OsString>,
+    pub argv: Vec<OsString>,
+    pub dialect: Dialect,
+    /// The file that its `main` is in.
+    pub source: PathBuf,
+    /// The folder of its own copy of the executable, which goes when no run needs it.
+    #[cfg_attr(
+        not(feature = "cli"),
+        expect(dead_code, reason = "it only has to live")
+    )]
+    pub held: Option<Arc<TempDir>>,
+}
+
+/// The conventions that a program follows.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Dialect {
+    #[default]
+    Plain,
+    /// It was built with `--debug`.
+    Debug,
+    Python,
+    Testlib,
+}
+
+/// What the end of a checker or an interactor says.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ruling {
+    Accepted,
+    Rejected,
+    Broken,
 }
 
 impl Program {
-    pub fn new(name: &str, executable: impl Into<OsString>) -> Self {
-        Self {
-            name: name.to_owned(),
-            argv: vec![executable.into()],
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.argv[0]);
+        // A judge sets no such variable, and a backtrace would bury the panic's message.
+        command.args(&self.argv[1..]).env_remove("RUST_BACKTRACE");
+        if self.dialect == Dialect::Debug {
+            command.env("RUST_BACKTRACE", "1");
+        }
+        command
+    }
+
+    /// The limits for this program, given those for an optimised one.
+    pub fn limits(&self, limits: Limits) -> Limits {
+        let factor = if matches!(self.dialect, Dialect::Python | Dialect::Debug) {
+            SLOW
+        } else {
+            1
+        };
+        Limits {
+            time: limits.time.saturating_mul(factor),
+            ..limits
         }
     }
 
-    pub fn command(&self) -> Command {
-        let mut command = Command::new(&self.argv[0]);
-        command.args(&self.argv[1..]);
-        command
+    /// Runs a helper that takes arguments.
+    pub fn run(&self, arguments: &[impl AsRef<OsStr>], limits: Limits) -> Result<Run> {
+        let mut command = self.command();
+        command.args(arguments);
+        process::run(command, None::<&Path>, self.limits(limits), None)
+    }
+
+    pub fn ruling(&self, outcome: &Outcome) -> Ruling {
+        // Python ends with status 1 on an exception, too.
+        let has_raised = || {
+            outcome
+                .stderr_text()
+                .lines()
+                .any(|line| line.starts_with("  File \""))
+        };
+        match (outcome.ending, self.dialect) {
+            (Ending::Exited(0), _) => Ruling::Accepted,
+            (Ending::Exited(1), Dialect::Python) if has_raised() => Ruling::Broken,
+            // testlib's presentation error, extra output and early end of the output.
+            (Ending::Exited(1), _) | (Ending::Exited(2 | 4 | 8), Dialect::Testlib) => {
+                Ruling::Rejected
+            }
+            _ => Ruling::Broken,
+        }
     }
 }
 

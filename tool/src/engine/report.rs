@@ -37,6 +37,19 @@ pub fn failure(name: &str, judgement: &Judgement, rerun: Option<&str>) -> String
     );
     let mut lines = vec![heading];
     lines.extend(judgement.compiler.iter().map(compiler_messages));
+    lines.extend(excerpts(judgement));
+    lines.extend(
+        judgement
+            .hint
+            .map(|hint| format!("{} {hint}", paint(NOTICE, "hint:"))),
+    );
+    lines.extend(rerun.map(|command| format!("{} {command}", paint(BOLD, "rerun:"))));
+    lines.join("\n")
+}
+
+/// The lines that show a judgement's evidence.
+pub fn excerpts(judgement: &Judgement) -> Vec<String> {
+    let mut lines = vec![];
     let labels = judgement.excerpts.iter().flat_map(|excerpt| &excerpt.lines);
     let width = labels.map(|line| line.label.len()).max().unwrap_or(0);
     for excerpt in &judgement.excerpts {
@@ -48,13 +61,7 @@ pub fn failure(name: &str, judgement: &Judgement, rerun: Option<&str>) -> String
                 .map(|line| row(excerpt.subject, line, width)),
         );
     }
-    lines.extend(
-        judgement
-            .hint
-            .map(|hint| format!("{} {hint}", paint(NOTICE, "hint:"))),
-    );
-    lines.extend(rerun.map(|command| format!("{} {command}", paint(BOLD, "rerun:"))));
-    lines.join("\n")
+    lines
 }
 
 /// The first errors. Later ones often follow from them, and would push them off the screen.
@@ -71,6 +78,10 @@ fn compiler_messages(CompileError(messages): &CompileError) -> String {
 fn title(excerpt: &Excerpt) -> String {
     let name = match excerpt.subject {
         Subject::Input => "input",
+        #[cfg(feature = "cli")]
+        Subject::TestCase(number, all) => {
+            &format!("test case {number} of {all}, which has that line")
+        }
         Subject::Expected => "expected",
         Subject::Actual => "actual",
         Subject::Stderr => "stderr",

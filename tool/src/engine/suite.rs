@@ -1,11 +1,13 @@
 //! Turns solutions into the tasks that judge them, builds what those need, and runs one.
 
 use crate::engine::build::{Built, Profile};
-use crate::engine::layout::{Case, Method, Problem, Solution, Source, Workspace};
+use crate::engine::layout::{
+    Case, Language, Method, PassedOver, Problem, Solution, Source, Workspace,
+};
 use crate::engine::process::interrupt::Interrupted;
 use crate::engine::program::Program;
 use crate::engine::text::{shown, visible};
-use crate::engine::verdict::{Failure, Grader, Judgement, Verdict};
+use crate::engine::verdict::{Detail, Failure, Grader, Judgement, Verdict};
 use anyhow::Result;
 use std::sync::Arc;
 
@@ -21,14 +23,35 @@ pub enum Plan {
     Judge(Arc<(Source, Problem)>),
     /// There is nothing to judge yet, for this reason.
     Skip(String),
+    /// A file is passed over that the user may count on.
+    Notice(String),
     /// It can never pass, for this reason.
     Broken(String),
 }
 
 /// The tasks of one solution.
 pub fn tasks_of(workspace: &Workspace, solution: &Solution) -> Vec<Task> {
+    let notices = workspace.passed_over(&solution.folder).into_iter();
+    let notices = notices.map(|PassedOver { file, why }| {
+        Task::new(
+            &format!("{}::{file}", solution.name()),
+            None,
+            &Plan::Notice(why),
+        )
+    });
+    notices
+        .chain(tasks_on(
+            workspace,
+            solution,
+            workspace.cases(&solution.folder),
+        ))
+        .collect()
+}
+
+/// The tasks that judge a solution on these cases.
+pub fn tasks_on(workspace: &Workspace, solution: &Solution, cases: Result<Vec<Case>>) -> Vec<Task> {
     let folder = &solution.folder;
-    let (plan, cases) = match (workspace.problem(folder), workspace.cases(folder)) {
+    let (plan, cases) = match (workspace.problem(folder), cases) {
         (_, Err(error)) => (Plan::Broken(format!("{error:#}")), vec![]),
         (Err(error), Ok(cases)) => (Plan::Broken(format!("{error:#}")), cases),
         (Ok(problem), _) if problem.method().is_none() => {
@@ -90,13 +113,13 @@ impl Task {
         }
     }
 
-    pub fn judge(&self, built: &Built) -> Result<Judgement, Interrupted> {
+    pub fn judge(&self, built: &Built, detail: Detail) -> Result<Judgement, Interrupted> {
         match (&self.plan, &self.case) {
             (Plan::Judge(plan), Some(case)) => match built.grader(&plan.1, &plan.0) {
-                Ok(grader) => grader.case(case),
+                Ok(grader) => Grader { detail, ..grader }.case(case),
                 Err(failure) => Ok(*failure.judgement),
             },
-            (Plan::Skip(reason) | Plan::Broken(reason), _) => {
+            (Plan::Skip(reason) | Plan::Notice(reason) | Plan::Broken(reason), _) => {
                 Ok(Judgement::new(Verdict::InternalError, reason))
             }
             (Plan::Judge(_), None) => unreachable!("only a case is planned for judging"),
@@ -113,7 +136,7 @@ impl Built {
     ) -> Result<Self> {
         let mut built = Self::default();
         built.add(solutions, profile)?;
-        built.add(helpers, Profile::CHECKED)?;
+        built.add(helpers, Profile::Checked)?;
         Ok(built)
     }
 
@@ -121,13 +144,13 @@ impl Built {
     pub fn for_tasks(tasks: &[Task], also: &[Solution], profile: Profile) -> Result<Self> {
         let plans = tasks.iter().filter_map(|task| match &task.plan {
             Plan::Judge(plan) => Some(&**plan),
-            Plan::Skip(_) | Plan::Broken(_) => None,
+            _ => None,
         });
         let solutions = plans.clone().map(|(source, _)| source);
         let solutions = solutions.chain(also.iter().map(|solution| &solution.source));
         Self::new(
             solutions,
-            plans.filter_map(|(_, problem)| problem.helper()),
+            plans.flat_map(|(_, problem)| problem.judging_helpers()),
             profile,
         )
     }
@@ -144,8 +167,13 @@ impl Built {
 
     fn program(&self, source: &Source, verdict: Verdict) -> Result<Program, Failure> {
         let program = self.programs[source].clone();
-        program
-            .map_err(|error| Judgement::uncompiled(verdict, &source.name, &error).of(&source.name))
+        program.map_err(|error| {
+            let mut judgement = Judgement::uncompiled(verdict, &source.name, &error);
+            if matches!(source.language, Language::Python | Language::Executable) {
+                judgement.reason = format!("{} cannot be run", source.name);
+            }
+            judgement.of(&source.name)
+        })
     }
 
     /// A grader for `solution`, or else the failure of whatever did not compile.
@@ -161,7 +189,13 @@ impl Built {
             },
             limits: problem.limits(),
             helper_limits: problem.helper_limits(),
-            tolerance: problem.settings.tolerance,
+            matching: problem.matching(),
+            files: problem.files(),
+            detail: Detail::Brief,
+            final_checker: problem
+                .final_checker()
+                .map(|checker| self.helper(checker))
+                .transpose()?,
         })
     }
 }

@@ -3,9 +3,12 @@
 use anyhow::{Context, Result, ensure};
 use std::fmt::Write as _;
 use std::fs::File;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use tempfile::{NamedTempFile, TempPath};
+
+pub const UNWRITABLE: &str = "cannot write a temporary file";
 
 /// Copies text in the form that a judge feeds it: UTF-8, with every line ended by LF.
 fn normalize(source: impl Read, mut sink: impl Write) -> Result<()> {
@@ -26,9 +29,10 @@ fn normalize(source: impl Read, mut sink: impl Write) -> Result<()> {
             // A CRLF may be split between two reads.
             let fresh = &text[usize::from(after_cr && text.starts_with('\n'))..];
             if fresh.contains('\r') {
-                sink.write_all(fresh.replace("\r\n", "\n").replace('\r', "\n").as_bytes())?;
+                sink.write_all(fresh.replace("\r\n", "\n").replace('\r', "\n").as_bytes())
+                    .context(UNWRITABLE)?;
             } else {
-                sink.write_all(fresh.as_bytes())?;
+                sink.write_all(fresh.as_bytes()).context(UNWRITABLE)?;
             }
             (after_cr, line_open) = (text.ends_with('\r'), !text.ends_with(['\r', '\n']));
         }
@@ -59,15 +63,30 @@ pub fn spool(source: impl Read) -> Result<TempPath> {
 
 /// Hands the opened file to `reader`, and names the file in any error.
 pub fn with_file<T>(path: &Path, reader: impl FnOnce(File) -> Result<T>) -> Result<T> {
-    let result = File::open(path)
-        .map_err(anyhow::Error::from)
-        .and_then(reader);
+    let open = || {
+        // Opening a FIFO would wait for ever, and a device may never end.
+        ensure!(path.metadata()?.is_file(), "it is not a regular file");
+        Ok(File::open(path)?)
+    };
+    let result = open().and_then(reader);
     result.with_context(|| format!("cannot read {}", shown(path)))
 }
 
 /// An empty temporary file.
 pub fn scratch() -> Result<NamedTempFile> {
     NamedTempFile::with_prefix("kyopro-").context("cannot create a temporary file")
+}
+
+/// A temporary file that holds `content`.
+pub fn stored(content: &str) -> Result<TempPath> {
+    let mut file = scratch()?;
+    file.write_all(content.as_bytes()).context(UNWRITABLE)?;
+    Ok(file.into_temp_path())
+}
+
+/// A number that tells contents apart. It may differ between builds of the tool.
+pub fn digest(content: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(content)
 }
 
 /// Text for one line of a terminal: control characters, invisible ones and invalid UTF-8

@@ -1,7 +1,7 @@
 //! A problem as the Competitive Companion browser extension posts it.
 
 use super::draft::{Draft, Sample};
-use crate::engine::layout::Settings;
+use crate::engine::layout::{FileName, Settings};
 use serde::Deserialize;
 use std::num::NonZeroU32;
 
@@ -41,11 +41,23 @@ struct Stream {
     file: Option<String>,
 }
 
+impl Stream {
+    fn name(&self) -> Option<FileName> {
+        self.file
+            .clone()
+            .filter(|_| self.kind == "file")?
+            .try_into()
+            .ok()
+    }
+}
+
 impl Task {
-    /// The files that the judge uses in place of stdin and stdout.
-    pub fn files(&self) -> Vec<String> {
+    /// The files that the judge uses in place of stdin and stdout, and that no key can name.
+    pub fn unnamed_files(&self) -> Vec<String> {
         let streams = self.input.iter().chain(&self.output);
-        let files = streams.filter(|stream| !["stdin", "stdout"].contains(&stream.kind.as_str()));
+        let files = streams.filter(|stream| {
+            !["stdin", "stdout"].contains(&stream.kind.as_str()) && stream.name().is_none()
+        });
         files
             .map(|stream| stream.file.clone().unwrap_or("a file".into()))
             .collect()
@@ -66,6 +78,8 @@ impl Task {
                 time_limit_ms: limit(self.time_limit),
                 memory_limit_mib: limit(self.memory_limit),
                 interactive: self.interactive.filter(|&interactive| interactive),
+                input_file: self.input.and_then(|stream| stream.name()),
+                output_file: self.output.and_then(|stream| stream.name()),
                 ..Settings::default()
             },
             constraints: None,

@@ -1,4 +1,5 @@
-//! Adds problems to the workspace. It only ever creates files and appends to them.
+//! Adds problems to the workspace. It only ever creates files and appends to them, and an
+//! import that fails leaves nothing.
 
 mod brute;
 pub mod companion;
@@ -12,17 +13,16 @@ mod write;
 pub use draft::Draft;
 pub use write::Change;
 
-use crate::common::store;
+use crate::common::store::{self, Transaction};
 use crate::engine::layout::{Case, Folder, Role, Settings, Workspace};
 use crate::engine::text::{self, shown};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use draft::Sample;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
-use write::create_if_absent;
 
 const KEYS: &str =
-    "# Keys: url, time_limit_ms (2000), memory_limit_mib (1024), tolerance, interactive\n";
+    "# Keys: url, time_limit_ms (2000), memory_limit_mib (1024), tolerance, ignore_case\n";
 
 /// What an import did.
 pub struct Added {
@@ -31,6 +31,8 @@ pub struct Added {
     /// To the settings and the programs.
     pub changes: Vec<Change>,
     pub samples: Vec<Change>,
+    /// The samples' files in which a look-alike, such as a minus sign, was made plain.
+    pub cleaned: Vec<PathBuf>,
 }
 
 /// Adds whatever a solution still lacks of `draft` and of the helpers in `roles`. With no
@@ -43,51 +45,97 @@ pub fn add(
 ) -> Result<Added> {
     let _lock = store::lock(workspace)?;
     let workspace = &Workspace::open(workspace.root())?; // Another import may have gone first.
-    let name = match name {
-        Some(name) => name.to_owned(),
-        None => name::choose(workspace, &draft.settings)?,
+    let is_received = name.is_none();
+    let name = match (name, workspace.owner()) {
+        (Some(name), None) => name.to_owned(),
+        (None, None) => name::choose(workspace, &draft.settings)?,
+        (Some(name), Some(_)) if workspace.names().any(|own| own == name) => {
+            workspace.choose(Some(name))?.solution.source.name
+        }
+        (_, Some(owner)) => bail!(foreign(owner)),
     };
-    workspace.check_name(&name)?;
-    let folder = workspace.folder_for(&name, !draft.samples.is_empty());
-    // Whatever can be refused is prepared before anything is written.
-    let solution = program::solution(workspace, &name, &draft.settings)?;
-
-    let mut changes = vec![add_settings(
-        &folder,
-        &workspace.problem(&folder)?.settings,
-        &draft.settings,
-    )?];
-    let (cases, mut samples) = (workspace.cases(&folder)?, vec![]);
-    for sample in &draft.samples {
-        let existing = cases.iter().find(|case| case.name == sample.name);
-        samples.extend(add_sample(&folder.path, existing, sample)?);
+    let (mut writes, mut changes, mut samples, mut cleaned) =
+        (Transaction::default(), vec![], vec![], vec![]);
+    let folder = workspace.folder_for(
+        &name,
+        !draft.samples.is_empty() && workspace.owner().is_none(),
+    );
+    if workspace.owner().is_none() {
+        workspace.check_name(&name)?;
+        let (slot, source) = (
+            workspace.solution_slot(&name)?,
+            program::solution(workspace, &draft.settings)?,
+        );
+        if is_received && !slot.source.exists() {
+            let _ = std::fs::create_dir_all(slot.source.with_file_name(""));
+            let _ = store::create(
+                &workspace.receipt(&slot.source, source.as_bytes()),
+                std::io::empty(),
+            ); // It may exist.
+        }
+        // Samples with no solution would fail `cargo test`, if this process is killed.
+        let program = program::write(slot, &source, &mut writes)?;
+        changes.push(add_settings(
+            &folder,
+            &workspace.problem(&folder)?.settings,
+            &draft.settings,
+            &mut writes,
+        )?);
+        changes.extend(program);
+        let cases = workspace.cases(&folder)?;
+        for sample in &draft.samples {
+            let existing = cases.iter().find(|case| case.name == sample.name);
+            samples.extend(add_sample(
+                &folder.path,
+                existing,
+                sample,
+                &mut cleaned,
+                &mut writes,
+            )?);
+        }
     }
     if let Some(constraints) = &draft.constraints {
-        changes.push(create_if_absent(folder.constraints_file(), constraints)?);
+        changes.push(writes.create_if_absent(folder.constraints_file(), constraints)?);
     }
-    changes.extend(solution.write()?);
     for &role in roles {
-        changes.extend(program::helper(workspace, &name, &folder, role)?);
+        changes.extend(program::helper(
+            workspace,
+            &name,
+            &folder,
+            role,
+            &mut writes,
+        )?);
     }
     if roles.contains(&Role::Brute) {
-        changes.extend(program::share_crates(workspace)?.map(Change::Extended));
+        changes.extend(program::share_crates(workspace, &mut writes)?.map(Change::Extended));
     }
+    writes.commit();
     Ok(Added {
         name,
         folder,
         changes,
         samples,
+        cleaned,
     })
+}
+
+/// Why no problem is added to a package that `owner` keeps.
+pub fn foreign(owner: &str) -> String {
+    format!(
+        "this package is {owner}'s, so add problems with that; here `new NAME --with` adds helpers to one that exists"
+    )
 }
 
 /// Lets the helpers use the solutions' crates and library. Returns their manifest, if it changed.
 pub fn share_crates(workspace: &Workspace) -> Result<Option<PathBuf>> {
-    let _lock = store::lock(workspace)?;
-    program::share_crates(workspace)
+    let (_lock, mut writes) = (store::lock(workspace)?, Transaction::default());
+    let manifest = program::share_crates(workspace, &mut writes)?;
+    writes.commit();
+    Ok(manifest)
 }
 
-/// The keys that an import can set.
-fn keys(settings: &Settings) -> [(&str, Option<toml::Value>); 5] {
+/// The keys that an import can set. None of them names a program.
+fn keys(settings: &Settings) -> [(&str, Option<toml::Value>); 7] {
     let number = |value: Option<NonZeroU32>| value.map(|value| value.get().into());
     [
         ("title", settings.title.clone().map(Into::into)),
@@ -95,10 +143,23 @@ fn keys(settings: &Settings) -> [(&str, Option<toml::Value>); 5] {
         ("time_limit_ms", number(settings.time_limit_ms)),
         ("memory_limit_mib", number(settings.memory_limit_mib)),
         ("interactive", settings.interactive.map(Into::into)),
+        (
+            "input_file",
+            settings.input_file.clone().map(|name| name.0.into()),
+        ),
+        (
+            "output_file",
+            settings.output_file.clone().map(|name| name.0.into()),
+        ),
     ]
 }
 
-fn add_settings(folder: &Folder, own: &Settings, new: &Settings) -> Result<Change> {
+fn add_settings(
+    folder: &Folder,
+    own: &Settings,
+    new: &Settings,
+    writes: &mut Transaction,
+) -> Result<Change> {
     let path = folder.settings_file();
     let (mut lines, mut differs) = (String::new(), false);
     for ((key, own), (_, new)) in keys(own).into_iter().zip(keys(new)) {
@@ -110,9 +171,9 @@ fn add_settings(folder: &Folder, own: &Settings, new: &Settings) -> Result<Chang
         }
     }
     Ok(if !path.exists() {
-        create_if_absent(path, &format!("{KEYS}{lines}"))?
+        writes.create_if_absent(path, &format!("{KEYS}{lines}"))?
     } else if !lines.is_empty() {
-        store::replace(&path, &store::appended(&text::read(&path)?, &lines))?;
+        writes.append(&path, &lines)?;
         Change::Extended(path)
     } else if differs {
         Change::Differs(path)
@@ -121,16 +182,25 @@ fn add_settings(folder: &Folder, own: &Settings, new: &Settings) -> Result<Chang
     })
 }
 
-fn add_sample(dir: &Path, existing: Option<&Case>, sample: &Sample) -> Result<Vec<Change>> {
+fn add_sample(
+    dir: &Path,
+    existing: Option<&Case>,
+    sample: &Sample,
+    cleaned: &mut Vec<PathBuf>,
+    writes: &mut Transaction,
+) -> Result<Vec<Change>> {
     let [mut input, mut output] = Case::files(dir, &sample.name);
     if let Some(case) = existing {
-        input = case.input.path().map_or(input, Path::to_owned);
-        output = case.output.path().map_or(output, Path::to_owned);
+        input = case.input.file().map_or(input, Path::to_owned);
+        output = case.output.file().map_or(output, Path::to_owned);
     }
     // The output goes first: an input without it would fail `cargo test`.
     let mut files = vec![];
     for (path, content) in [(output, &sample.output), (input, &sample.input)] {
-        let content = text::decode(content.as_bytes())
+        let spaced = content.replace('\u{a0}', " ");
+        let plain: String = spaced.chars().filter_map(plain).collect();
+        cleaned.extend((plain != spaced).then(|| path.clone()));
+        let content = text::decode(plain.as_bytes())
             .with_context(|| format!("cannot import {}", shown(&path)))?;
         // Half of the user's pair and half of the judge's would be no case at all.
         if path.exists() && text::read(&path).ok().as_ref() != Some(&content) {
@@ -140,6 +210,17 @@ fn add_sample(dir: &Path, existing: Option<&Case>, sample: &Sample) -> Result<Ve
     }
     files
         .into_iter()
-        .map(|(path, content)| create_if_absent(path, &content))
+        .map(|(path, content)| writes.create_if_absent(path, &content))
         .collect()
+}
+
+/// What a web page may show in place of a plain character, or of nothing.
+fn plain(c: char) -> Option<char> {
+    match c {
+        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}' => None,
+        '−' => Some('-'),
+        '\u{2028}' | '\u{2029}' => Some('\n'),
+        _ if c.is_whitespace() && !c.is_ascii() => Some(' '),
+        _ => Some(c),
+    }
 }

@@ -1,7 +1,7 @@
 //! Adds a program: its source, from a template, and its `[[bin]]` entry.
 
-use super::write::{Change, create_if_absent};
-use crate::common::store;
+use super::write::Change;
+use crate::common::store::Transaction;
 use crate::engine::layout::places::Slot;
 use crate::engine::layout::{Folder, Role, Settings, Workspace};
 use crate::engine::text::{self, shown, visible};
@@ -10,25 +10,13 @@ use std::path::PathBuf;
 
 const SOLUTION: &str = include_str!("../../templates/solution.rs");
 
-/// A program that is ready to be written.
-pub struct NewProgram {
-    slot: Slot,
-    source: String,
-    /// The manifest's new text, if the program has no entry yet.
-    manifest: Option<String>,
-}
-
-pub fn solution(workspace: &Workspace, name: &str, settings: &Settings) -> Result<NewProgram> {
+pub fn solution(workspace: &Workspace, settings: &Settings) -> Result<String> {
     let facts = settings.title.iter().chain(&settings.url);
     let header: String = facts
         .map(|fact| format!("// {}\n", visible(fact)))
         .collect();
     let gap = if header.is_empty() { "" } else { "\n" };
-    let body = template(workspace, None)?;
-    NewProgram::new(
-        workspace.solution_slot(name)?,
-        format!("{header}{gap}{body}"),
-    )
+    Ok(format!("{header}{gap}{}", template(workspace, None)?))
 }
 
 /// Writes a helper, and first the helpers' package if there is none.
@@ -37,11 +25,9 @@ pub fn helper(
     solution: &str,
     folder: &Folder,
     role: Role,
+    writes: &mut Transaction,
 ) -> Result<Vec<Change>> {
-    let (slot, mut source) = (
-        workspace.helper_slot(folder, role)?,
-        template(workspace, Some(role))?,
-    );
+    let mut source = template(workspace, Some(role))?;
     if role == Role::Brute
         && workspace.template(Some(role))?.is_none()
         && let Some(solution) = workspace.solution(solution)
@@ -52,18 +38,42 @@ pub fn helper(
             source = super::brute::skeleton(&solution).unwrap_or(source);
         }
     }
-    let mut changes = vec![];
+    let (slot, mut changes) = (workspace.helper_slot(folder, role)?, vec![]);
+    if let Some(other) = workspace
+        .problem(folder)?
+        .helpers
+        .remove(&role)
+        .filter(|helper| helper.path != slot.source)
+    {
+        return Ok(vec![Change::Kept(other.path)]);
+    }
+    // Another tool's package gains no binary: the helper is a file among the problem's.
+    if workspace.owner().is_some() {
+        let (file, settings) = (format!("{}.rs", role.suffix()), folder.settings_file());
+        if role == Role::Generator && workspace.template(Some(role))?.is_none() {
+            source = include_str!("../../templates/gen_alone.rs").into();
+        }
+        changes.push(writes.create_if_absent(folder.path.join(&file), &source)?);
+        let created = writes.create_if_absent(settings.clone(), "")?;
+        writes.append(&settings, &format!("{} = {file:?}\n", role.key()))?;
+        changes.push(if let Change::Kept(_) = created {
+            Change::Extended(settings)
+        } else {
+            created
+        });
+        return Ok(changes);
+    }
     if !slot.manifest.exists() {
-        changes.push(create_if_absent(
+        changes.push(writes.create_if_absent(
             slot.manifest.clone(),
             include_str!("../../templates/support.toml"),
         )?);
     }
-    changes.extend(NewProgram::new(slot, source)?.write()?);
+    changes.extend(write(slot, &source, writes)?);
     Ok(changes)
 }
 
-pub fn share_crates(workspace: &Workspace) -> Result<Option<PathBuf>> {
+pub fn share_crates(workspace: &Workspace, writes: &mut Transaction) -> Result<Option<PathBuf>> {
     let Some((manifest, crates)) = workspace.unshared_crates()? else {
         return Ok(None);
     };
@@ -76,10 +86,7 @@ pub fn share_crates(workspace: &Workspace) -> Result<Option<PathBuf>> {
         tables.insert(name, table.into());
     }
     let tables = toml::Table::from_iter([("dependencies".to_owned(), tables.into())]);
-    store::replace(
-        &manifest,
-        &store::appended(&std::fs::read_to_string(&manifest)?, &format!("\n{tables}")),
-    )?;
+    writes.append(&manifest, &format!("\n{tables}"))?;
     Ok(Some(manifest))
 }
 
@@ -95,38 +102,26 @@ fn template(workspace: &Workspace, role: Option<Role>) -> Result<String> {
     Ok(workspace.template(role)?.unwrap_or(built_in.into()))
 }
 
-impl NewProgram {
-    fn new(slot: Slot, source: String) -> Result<Self> {
-        let mut manifest = None;
-        if !slot.listed {
-            // Appending keeps every byte that the user wrote, line ends included.
-            let relative = slot.source.strip_prefix(slot.manifest.with_file_name(""))?;
-            let relative = relative.to_string_lossy().replace('\\', "/");
-            let [name, relative] = [&*slot.name, &relative].map(toml::Value::from);
-            let entry = format!("\n[[bin]]\nname = {name}\npath = {relative}\ntest = false\n");
-            let text = store::appended(&std::fs::read_to_string(&slot.manifest)?, &entry);
-            ensure!(
-                text.trim_start_matches('\u{feff}')
-                    .parse::<toml::Table>()
-                    .is_ok(),
-                "{} lists its binaries as `bin = […]`; write them as [[bin]] tables",
-                shown(&slot.manifest)
-            );
-            manifest = Some(text);
-        }
-        Ok(Self {
-            slot,
-            source,
-            manifest,
-        })
+pub fn write(slot: Slot, source: &str, writes: &mut Transaction) -> Result<Vec<Change>> {
+    let mut changes = vec![writes.create_if_absent(slot.source.clone(), source)?];
+    if !slot.listed {
+        let relative = slot
+            .source
+            .strip_prefix(slot.manifest.with_file_name(""))?
+            .to_string_lossy()
+            .replace('\\', "/");
+        let [name, relative] = [&*slot.name, &relative].map(toml::Value::from);
+        let entry = format!("\n[[bin]]\nname = {name}\npath = {relative}\ntest = false\n");
+        let is_valid = (text::read(&slot.manifest)? + &entry)
+            .parse::<toml::Table>()
+            .is_ok();
+        ensure!(
+            is_valid,
+            "{} lists its binaries as `bin = […]`; write them as [[bin]] tables",
+            shown(&slot.manifest)
+        );
+        writes.append(&slot.manifest, &entry)?;
+        changes.push(Change::Extended(slot.manifest));
     }
-
-    pub fn write(self) -> Result<Vec<Change>> {
-        let mut changes = vec![create_if_absent(self.slot.source, &self.source)?];
-        if let Some(text) = self.manifest {
-            store::replace(&self.slot.manifest, &text)?;
-            changes.push(Change::Extended(self.slot.manifest));
-        }
-        Ok(changes)
-    }
+    Ok(changes)
 }

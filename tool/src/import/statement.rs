@@ -9,6 +9,9 @@ use anyhow::{Result, bail, ensure};
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
+/// A page has a few hundred.
+const MAX_LINES: usize = 1_000_000;
+
 #[derive(Default)]
 pub struct Statement {
     pub draft: Draft,
@@ -17,16 +20,17 @@ pub struct Statement {
     pub allows_error: bool,
 }
 
-/// A line that may be output or explanation.
+/// A line that may be data or explanation.
 pub struct Doubt {
     pub sample: String,
     pub line: String,
-    /// Whether it was taken as output.
+    pub part: Part,
+    /// Whether it was taken as data.
     pub kept: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Part {
+pub enum Part {
     Input,
     Output,
 }
@@ -36,9 +40,15 @@ struct Section<'a> {
     part: Part,
     number: u32,
     lines: Vec<&'a str>,
+    /// A line that was taken for the page's, and may be the sample's.
+    cut_at: Option<&'a str>,
 }
 
 pub fn parse(page: &str) -> Result<Statement> {
+    ensure!(
+        page.lines().nth(MAX_LINES).is_none(),
+        "it has more than {MAX_LINES} lines"
+    );
     let page = page.replace('\u{a0}', " ");
     let sections = sections(&page);
     ensure!(
@@ -61,7 +71,7 @@ pub fn parse(page: &str) -> Result<Statement> {
             }
             _ => bail!("sample output {number} has no sample input {number}"),
         };
-        let (sample, doubt) = read_sample(number, &input.lines, &output.lines);
+        let (sample, doubt) = read_sample(number, &input.lines, &output.lines, output.cut_at);
         // The page has each sample once in each language. The reading with less doubt wins.
         match samples.get_mut(&number) {
             Some((first, _)) if !same_tokens(&first.input, &sample.input) => {
@@ -74,6 +84,7 @@ pub fn parse(page: &str) -> Result<Statement> {
                 *first_doubt = Some(Doubt {
                     sample: sample.name,
                     line,
+                    part: Part::Output,
                     kept: false,
                 });
             }
@@ -147,9 +158,22 @@ fn sections(page: &str) -> Vec<Section<'_>> {
                 part,
                 number,
                 lines: vec![],
+                cut_at: None,
             });
             open = true;
-        } else if ends_samples(line.trim()) {
+        } else if ends_samples(line.trim())
+            && sections
+                .last()
+                .is_none_or(|last| last.part == Part::Output && !last.lines.is_empty())
+        {
+            // With no blank line before it, the word may be the output's own.
+            if open
+                && let Some(section) = sections
+                    .last_mut()
+                    .filter(|last| !line.contains(':') && !last.lines.contains(&""))
+            {
+                section.cut_at = Some(line);
+            }
             open = false;
         } else if open && let Some(section) = sections.last_mut() {
             // Blank lines and the labels of up to two buttons come before the sample.
@@ -195,7 +219,12 @@ fn heading(line: &str) -> Option<(Part, u32)> {
     ))
 }
 
-fn read_sample(number: u32, input: &[&str], output: &[&str]) -> (Sample, Option<Doubt>) {
+fn read_sample(
+    number: u32,
+    input: &[&str],
+    output: &[&str],
+    cut_at: Option<&str>,
+) -> (Sample, Option<Doubt>) {
     // The output is the first paragraph, up to any line after its first that reads as prose.
     let mut end = output
         .iter()
@@ -210,7 +239,9 @@ fn read_sample(number: u32, input: &[&str], output: &[&str]) -> (Sample, Option<
             Some((*first, end > 0))
         }
         // More output after a blank line, or a sentence that the program has to print.
-        (_, Some(next)) if !is_prose(next) || (!output[end].is_empty() && !is_japanese(next)) => {
+        (_, Some(next))
+            if !is_prose(next) || (!output[end].is_empty() && !is_japanese_sentence(next)) =>
+        {
             Some((*next, false))
         }
         // With no blank line before the prose, the explanation may have begun earlier: a
@@ -222,13 +253,27 @@ fn read_sample(number: u32, input: &[&str], output: &[&str]) -> (Sample, Option<
             .find(|line| may_be_prose(line))
             .map(|line| (*line, true)),
     };
-    // Old tasks also explain an input.
+    let doubt = doubt
+        .or(cut_at.map(|line| (line, false)))
+        .map(|(line, kept)| (line, Part::Output, kept));
+    // Old tasks also explain an input. But an input may be sentences, so only Japanese is sure.
     let input_end = input
         .windows(2)
-        .position(|pair| pair[0].is_empty() && is_japanese(pair[1]));
+        .position(|pair| pair[0].is_empty() && is_prose(pair[1]));
+    let input_doubt = match input_end {
+        Some(end) => Some((input[end + 1], Part::Input, false))
+            .filter(|(line, ..)| !is_japanese_sentence(line)),
+        None => input
+            .iter()
+            .skip(1)
+            .rfind(|line| !line.is_empty())
+            .filter(|line| is_prose(line))
+            .map(|line| (*line, Part::Input, true)),
+    };
     let text = |lines: &[&str]| lines.join("\n").trim_end().to_owned();
     let name = number.to_string();
-    let doubt = doubt.map(|(line, kept)| Doubt {
+    let doubt = input_doubt.or(doubt).map(|(line, part, kept)| Doubt {
+        part,
         sample: name.clone(),
         line: line.to_owned(),
         kept,
@@ -247,11 +292,20 @@ fn is_japanese(line: &str) -> bool {
     line.contains(|c| matches!(c, '、'..='ヿ' | '一'..='鿿' | '，' | '．'))
 }
 
-/// Whether a line reads as a sentence.
+fn is_japanese_sentence(line: &str) -> bool {
+    is_japanese(line) && line.contains(['。', '、', '，', '．', '.', ','])
+}
+
+/// Whether a line reads as a sentence or a caption.
 fn is_prose(line: &str) -> bool {
     let ends_sentence = words(line) >= 2 && line.ends_with(['.', ':', ',']);
+    let is_caption = line
+        .strip_suffix(':')
+        .is_some_and(|word| ["Figure", "Note", "Notes", "Explanation", "Hint"].contains(&word))
+        || line.starts_with("Figure ");
     // A zero-width space comes with a copied subscript.
     is_japanese(line)
+        || is_caption
         || ends_sentence
         || words(line) >= 3 && line.contains(" the ")
         || line.contains(['•', '\u{200b}'])
@@ -259,6 +313,7 @@ fn is_prose(line: &str) -> bool {
 
 fn may_be_prose(line: &str) -> bool {
     words(line) >= 2
+        || (words(line) == 1 && line.ends_with([':', '.']))
         || !line.is_ascii()
         || line.contains('=') && line.contains(|c: char| c.is_ascii_digit())
 }

@@ -1,7 +1,7 @@
 //! What an import does to a file.
 
-use crate::common::store;
-use anyhow::Result;
+use crate::common::store::Transaction;
+use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
 pub enum Change {
@@ -13,10 +13,17 @@ pub enum Change {
     Differs(PathBuf),
 }
 
-pub fn create_if_absent(path: PathBuf, content: &str) -> Result<Change> {
-    if path.exists() {
-        return Ok(Change::Kept(path));
+impl Transaction {
+    pub fn create_if_absent(&mut self, path: PathBuf, content: &str) -> Result<Change> {
+        if path.exists() {
+            ensure!(
+                path.is_file(),
+                "{} is in the way: it is not a file",
+                crate::engine::text::shown(&path)
+            );
+            return Ok(Change::Kept(path));
+        }
+        self.create(&path, content.as_bytes())?;
+        Ok(Change::Created(path))
     }
-    store::create(&path, content.as_bytes())?;
-    Ok(Change::Created(path))
 }

@@ -49,6 +49,15 @@ pub struct Reading {
     samples: Vec<Sample>,
 }
 
+/// Where each test case of an input begins, if the solution reads it as several.
+pub fn test_cases(source: &str, input: &str) -> Option<Vec<usize>> {
+    let shape = Shape::read(source)
+        .ok()
+        .filter(|shape| shape.tests().is_some())?;
+    Some(Format::default().parse_with_tests(&shape, input).ok()?.1)
+        .filter(|starts| starts.len() > 1)
+}
+
 impl Reading {
     /// The most bytes that `constraints.txt` may have.
     pub const MAX_CONSTRAINTS: u64 = 16 << 10;

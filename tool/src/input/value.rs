@@ -79,11 +79,18 @@ struct Parser<'a> {
     /// The letters of the word that is being read.
     word: std::str::Chars<'a>,
     advanced: Option<RepeatId>,
+    /// Where each test case begins in the text.
+    tests: Vec<usize>,
 }
 
 impl Format {
     /// Reads `text` to its last token, and learns its layout.
     pub fn parse(&mut self, shape: &Shape, text: &str) -> Result<Input> {
+        Ok(self.parse_with_tests(shape, text)?.0)
+    }
+
+    /// The same, and where each test case begins.
+    pub fn parse_with_tests(&mut self, shape: &Shape, text: &str) -> Result<(Input, Vec<usize>)> {
         let mut parser = Parser {
             scope: Scope::new(shape),
             format: self,
@@ -91,6 +98,7 @@ impl Format {
             rest: text,
             word: "".chars(),
             advanced: None,
+            tests: vec![],
         };
         let input = parser.repeat(ROOT)?;
         if let Some(extra) = parser.rest.split_whitespace().next() {
@@ -104,7 +112,7 @@ impl Format {
                 parser.line()
             );
         }
-        Ok(input)
+        Ok((input, parser.tests))
     }
 
     pub fn print(&self, shape: &Shape, input: &Input) -> String {
@@ -218,9 +226,13 @@ impl Parser<'_> {
             )
         })?;
         self.scope.enter(id, count);
-        let mut rows = vec![];
+        let (mut rows, is_tests) = (vec![], id == ROOT + 1 && shape.tests() == Some(id));
         for index in 1..=count {
             self.scope.rows[id].0 = index;
+            if is_tests {
+                self.tests
+                    .push(self.text.len() - self.rest.trim_start().len());
+            }
             if index > 1 && !repeat.is_word {
                 self.advanced = Some(id);
             }

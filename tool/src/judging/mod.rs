@@ -2,4 +2,5 @@
 
 pub mod run;
 pub mod test;
+mod test_case;
 pub mod watch;

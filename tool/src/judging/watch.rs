@@ -1,85 +1,193 @@
 //! Judges again on every save.
+//!
+//! It looks at paths again and again, and holds no handle on a file or a folder. So it makes no
+//! difference how a path came to lead to something new.
 
-use crate::engine::layout::{Solution, Workspace};
-use crate::engine::process::interrupt;
-use anyhow::{Context, Result};
-use notify::{RecursiveMode, Watcher};
+use crate::engine::build::freshness::changed_since;
+use crate::engine::layout::{Solution, Workspace, list};
+use crate::engine::process::{self, interrupt, locked};
+use crate::engine::text::digest;
+use anyhow::Result;
+use std::collections::{BTreeMap, BTreeSet};
 use std::convert::Infallible;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::Mutex;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant, SystemTime};
 
-/// An editor saves in several steps. This much quiet means that it has finished.
-const QUIET: Duration = Duration::from_millis(30);
+/// The time between two looks. An editor saves in several steps, and has finished when two
+/// looks agree.
+const POLL: Duration = Duration::from_millis(15);
+/// How far below a watched folder a change is seen.
+const DEPTH: usize = 4;
+
+/// The paths that a run depends on. It adds those that its build has read.
+pub type Inputs = Mutex<BTreeSet<PathBuf>>;
+
+/// What some paths led to.
+#[derive(Default, PartialEq)]
+struct Stamps(BTreeMap<PathBuf, u64>);
+
+struct Watcher<'a> {
+    root: &'a Path,
+    follows: bool,
+    workspace: Workspace,
+    structure: Stamps,
+    /// The files of all solutions, if the one saved last is followed.
+    solutions: Stamps,
+}
 
 /// Calls `judge` with the solutions to judge: those `named`, or else the one saved last.
 pub fn watch(
-    workspace: &Workspace,
+    root: &Path,
     named: &[Solution],
-    judge: impl Fn(&[Solution]) + Sync,
+    judge: impl Fn(&[Solution], &Inputs) + Sync,
 ) -> Result<Infallible> {
-    let (root, follow) = (workspace.root(), named.is_empty());
-    let mut current = named.to_vec();
-    if follow {
-        current.extend(workspace.saved_last(|_| true));
-    }
-    let (sender, saves) = mpsc::channel();
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        let changes = event.into_iter().filter(|event| !event.kind.is_access());
-        changes
-            .flat_map(|event| event.paths)
-            .for_each(|path| drop(sender.send(path)));
-    })?;
-    let mut add = |dir: &Path, mode| {
-        watcher
-            .watch(dir, mode)
-            .context("cannot watch the workspace")
+    let (structure, workspace) = (
+        Stamps::of(Workspace::structure(root), 0),
+        Workspace::open(root)?,
+    );
+    let mut watcher = Watcher {
+        root,
+        follows: named.is_empty(),
+        workspace,
+        structure,
+        solutions: Stamps::default(),
     };
-    add(root, RecursiveMode::NonRecursive)?;
-    let mut unwatched = workspace.watched();
+    watcher.solutions = watcher.look_at_solutions();
+    let mut current = named.to_vec();
+    if watcher.follows {
+        current.extend(watcher.workspace.saved_last(watcher.workspace.names()));
+    }
+    let inputs = Inputs::default();
     loop {
-        for dir in unwatched.extract_if(.., |dir| dir.is_dir()) {
-            add(&dir, RecursiveMode::Recursive)?;
-        }
+        // A build that fails does not say what it read, so files are kept and only folders forgotten.
+        locked(&inputs).retain(|path| !path.is_dir());
+        let (before, started) = (watcher.look(&current, &inputs), SystemTime::now());
         // A save does not wait for a run that it has made pointless.
-        current = thread::scope(|scope| {
-            scope.spawn(|| judge(&current));
-            let next = next_solutions(root, &saves, &current, follow);
+        let next = thread::scope(|scope| {
+            scope.spawn(|| judge(&current, &inputs));
+            let next = watcher.next(&current, &inputs, before, started);
             interrupt::set_cancelled(true);
             next
         })?;
         interrupt::set_cancelled(false);
+        if next != current {
+            locked(&inputs).clear();
+        }
+        current = next;
     }
 }
 
-/// Waits for a save that calls for judging, and returns the solutions to judge.
-fn next_solutions(
-    root: &Path,
-    saves: &Receiver<PathBuf>,
-    current: &[Solution],
-    follow: bool,
-) -> Result<Vec<Solution>> {
-    loop {
-        interrupt::check()?;
-        let mut saved: Vec<_> = std::iter::from_fn(|| saves.recv_timeout(QUIET).ok()).collect();
-        saved.retain(|path| Workspace::may_matter(path));
-        if saved.is_empty() {
-            continue;
+impl Stamps {
+    fn of(paths: impl IntoIterator<Item = PathBuf>, depth: usize) -> Self {
+        Self(
+            paths
+                .into_iter()
+                .map(|path| (stamp(&path, depth), path))
+                .map(|(stamp, path)| (path, stamp))
+                .collect(),
+        )
+    }
+}
+
+/// A folder's own times count only where its content is not looked at: swap files change them.
+fn stamp(path: &Path, depth: usize) -> u64 {
+    match path.metadata() {
+        Ok(file) if file.is_dir() && depth > 0 => {
+            let entries = list(path)
+                .unwrap_or_default()
+                .into_iter()
+                .filter(|(name, _)| !name.ends_with(['~', '#']) && name != "target");
+            entries.fold(0, |sum: u64, (name, path)| {
+                sum.wrapping_add(digest((name, stamp(&path, depth - 1))))
+            })
         }
-        // Judging will show what is wrong with a workspace that cannot be read.
-        let Ok(workspace) = Workspace::open(root) else {
-            return Ok(current.to_vec());
-        };
-        if follow
-            && let Some(solution) =
-                workspace.saved_last(|source| saved.iter().any(|path| path == source))
+        file => digest(
+            file.ok()
+                .map(|file| (file.len(), file.modified().ok(), process::changed_at(&file))),
+        ),
+    }
+}
+
+impl Watcher<'_> {
+    fn look_at_solutions(&self) -> Stamps {
+        let files = self.workspace.solution_files().filter(|_| self.follows);
+        Stamps::of(files.map(|(_, path)| path.to_owned()), 0)
+    }
+
+    fn look(&self, current: &[Solution], inputs: &Inputs) -> Stamps {
+        let mut paths = locked(inputs).clone();
+        for solution in current
+            .iter()
+            .map(|old| self.workspace.solution(old.name()).unwrap_or(old.clone()))
         {
-            return Ok(vec![solution]);
+            paths.extend(self.workspace.files_of(&solution.folder));
+            paths.extend(
+                self.workspace
+                    .problem(&solution.folder)
+                    .iter()
+                    .flat_map(|problem| {
+                        problem.judging_helpers().map(|helper| helper.path.clone())
+                    }),
+            );
+            paths.insert(solution.source.path);
         }
-        let is_affected = |solution| saved.iter().any(|path| workspace.affects(path, solution));
-        if current.iter().any(is_affected) {
-            return Ok(current.to_vec());
+        Stamps::of(paths, DEPTH)
+    }
+
+    /// Waits for a save that calls for judging, and returns the solutions to judge.
+    fn next(
+        &mut self,
+        current: &[Solution],
+        inputs: &Inputs,
+        mut seen: Stamps,
+        started: SystemTime,
+    ) -> Result<Vec<Solution>> {
+        let (mut next, mut pause) = (None, POLL);
+        loop {
+            thread::sleep(pause);
+            interrupt::check()?;
+            let (began, structure) = (
+                Instant::now(),
+                Stamps::of(Workspace::structure(self.root), 0),
+            );
+            // Judging will show what is wrong with a workspace that cannot be read.
+            if structure != self.structure
+                && let Ok(workspace) = Workspace::open(self.root)
+            {
+                (self.workspace, self.structure) = (workspace, structure);
+            }
+            let (solutions, now) = (self.look_at_solutions(), self.look(current, inputs));
+            let is_saved =
+                |(_, path): &(&str, &Path)| solutions.0.get(*path) != self.solutions.0.get(*path);
+            let saved = self.workspace.saved_last(
+                self.workspace
+                    .solution_files()
+                    .filter(is_saved)
+                    .map(|(name, _)| name),
+            );
+            let has_changed = now.0.iter().any(|(path, stamp)| match seen.0.get(path) {
+                Some(old) => old != stamp,
+                // The build may have read it before it was saved. Or else it is a new helper.
+                None => {
+                    !locked(inputs).contains(path)
+                        || (!path.is_dir() && changed_since(path, started))
+                }
+            });
+            (self.solutions, seen) = (solutions, now);
+            match (saved, has_changed, next.take()) {
+                (Some(solution), ..) => next = Some(vec![solution]),
+                (None, true, earlier) => next = earlier.or(Some(current.to_vec())),
+                (None, false, Some(next)) => return Ok(next),
+                (None, false, None) => {}
+            }
+            // A large workspace is looked at less often, so that the run keeps its cores.
+            pause = if next.is_some() {
+                POLL
+            } else {
+                POLL.max(began.elapsed() * 10)
+            };
         }
     }
 }

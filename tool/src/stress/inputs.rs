@@ -3,14 +3,13 @@
 use crate::common::store;
 use crate::engine::build::{Built, Profile};
 use crate::engine::layout::{Method, Problem, Role, Solution, Workspace};
-use crate::engine::process::{self, Limits, Run};
+use crate::engine::process::{Limits, Run};
 use crate::engine::program::Program;
 use crate::engine::report;
-use crate::engine::text::{self, shown};
+use crate::engine::text::{self, shown, stored};
 use crate::engine::verdict;
 use crate::input::{Example, Model, Reading};
 use anyhow::{Context, Result, anyhow, bail};
-use std::io::Write;
 use tempfile::TempPath;
 
 /// Rules are learnt from this much of a problem's cases, smallest first.
@@ -52,7 +51,7 @@ impl Inputs {
     /// The same, building only the generator.
     pub fn build(workspace: &Workspace, solution: &Solution) -> Result<Self> {
         let problem = workspace.problem(&solution.folder)?;
-        let built = Built::new([], problem.helpers.get(&Role::Generator), Profile::CHECKED)?;
+        let built = Built::new([], problem.helpers.get(&Role::Generator), Profile::Checked)?;
         Self::of(workspace, solution, &problem, &built)
     }
 
@@ -61,12 +60,11 @@ impl Inputs {
             Self::Derived(model) => return stored(&model.small(round.seed, round.size)?),
             Self::Generator(generator, limits) => (generator, *limits),
         };
-        let mut command = generator.command();
-        command.args([round.seed.to_string(), round.size.to_string()]);
-        let Run { outcome, stdout } = process::run(command, None, limits)?;
+        let Run { outcome, stdout } =
+            generator.run(&[round.seed.to_string(), round.size.to_string()], limits)?;
         if !outcome.succeeded() {
             bail!(
-                verdict::helper_fault(Role::Generator, &outcome, limits)
+                verdict::helper_fault(Role::Generator, generator, &outcome, limits)
                     .of(round.label(&generator.name))
             );
         }
@@ -102,13 +100,6 @@ impl Inputs {
         }
         Ok(examples)
     }
-}
-
-pub fn stored(input: &str) -> Result<TempPath> {
-    let mut file = text::scratch()?;
-    file.write_all(input.as_bytes())
-        .context("cannot write a temporary file")?;
-    Ok(file.into_temp_path())
 }
 
 /// Learns what a solution's inputs are like, from its problem's files and from `more`.

@@ -1,9 +1,9 @@
 //! Runs a solution on the largest inputs that the rules allow.
 
 use super::Event;
-use super::inputs::stored;
 use super::trial::{Counterexample, Rivals, Trial};
 use crate::common::parallel;
+use crate::engine::text::stored;
 use crate::engine::verdict::{Verdict, identical};
 use crate::input::Model;
 use anyhow::{Context, Result, bail, ensure};

@@ -13,7 +13,7 @@ pub use trial::{Counterexample, Rivals};
 
 use crate::common::store;
 use crate::engine::build::{Built, Profile};
-use crate::engine::layout::{Problem, Solution, Workspace};
+use crate::engine::layout::{Choice, Problem, Solution, Workspace};
 use crate::engine::process::Limits;
 use crate::engine::process::interrupt::Interrupted;
 use crate::engine::text;
@@ -49,6 +49,8 @@ pub enum Goal<'a> {
 
 pub enum Event<'a> {
     Building,
+    /// `--against` did not say exactly which solution.
+    Chose(&'a Choice),
     /// This manifest has gained the solution's crates.
     SharedCrates(&'a Path),
     Starting(&'a Rivals),
@@ -135,7 +137,13 @@ fn build(
     // No brute force answers a largest input.
     let reference = match (request.goal, request.against) {
         (Goal::Largest { .. }, None) => None,
-        (_, against) => trial::reference(workspace, request.solution, problem, against)?,
+        (_, against) => trial::reference(
+            workspace,
+            request.solution,
+            problem,
+            against,
+            &mut |choice| report(Event::Chose(choice)),
+        )?,
     };
     let build = || {
         Rivals::build(
@@ -335,6 +343,7 @@ impl Stress<'_> {
         }
         let _lock = store::lock(self.workspace)?;
         finding.saved = Some(save::save(
+            self.workspace,
             &finding.found,
             &self.solution.folder,
             self.rivals.grader.is_interactive(),

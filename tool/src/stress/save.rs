@@ -1,8 +1,8 @@
 //! Keeps a counterexample among the problem's samples.
 
 use super::trial::Counterexample;
-use crate::common::store;
-use crate::engine::layout::{Case, Data, Folder, places};
+use crate::common::store::Transaction;
+use crate::engine::layout::{Case, Data, Folder, Survey, Workspace, places};
 use crate::engine::verdict::identical;
 use anyhow::Result;
 use std::fs::File;
@@ -10,19 +10,24 @@ use std::path::{Path, PathBuf};
 
 pub struct Saved {
     pub input: PathBuf,
-    /// Its name, if it is a case and so `cargo test` runs it.
+    /// Its name, if it is a case and so is judged from now on.
     pub case: Option<String>,
     /// An earlier run had saved the same one.
     pub known: bool,
 }
 
 /// Saves it under a name that is free. The caller holds the lock.
-pub fn save(found: &Counterexample, folder: &Folder, interactive: bool) -> Result<Saved> {
+pub fn save(
+    workspace: &Workspace,
+    found: &Counterexample,
+    folder: &Folder,
+    interactive: bool,
+) -> Result<Saved> {
     let is_case = interactive || found.answer.is_some();
-    let dir = if is_case {
-        folder.path.clone()
+    let cases = if is_case {
+        workspace.cases(folder)?
     } else {
-        folder.unanswered()
+        Survey::of(&folder.unanswered())?.cases
     };
     let saved = |input, name, known| Saved {
         input,
@@ -31,25 +36,36 @@ pub fn save(found: &Counterexample, folder: &Folder, interactive: bool) -> Resul
     };
     let same = |saved: &Data, new: &Path| {
         saved
-            .path()
-            .is_ok_and(|saved| identical(saved, new).unwrap_or(false))
+            .file()
+            .is_some_and(|saved| identical(saved, new).unwrap_or(false))
     };
-    for case in Case::all_in(&dir)? {
-        if same(&case.input, &found.input)
+    for case in &cases {
+        if let Some(input) = case.input.file()
+            && same(&case.input, &found.input)
             && found
                 .answer
                 .as_ref()
                 .is_none_or(|answer| same(&case.output, answer))
         {
-            return Ok(saved(case.input.path()?.to_owned(), case.name, true));
+            return Ok(saved(input.to_owned(), case.name.clone(), true));
         }
     }
-    let name = places::free_stress_name(&dir)?;
-    let [input, output] = Case::files(&dir, &name);
+    let files = |name: &str| {
+        if is_case {
+            workspace.case_files(folder, name)
+        } else {
+            Case::files(&folder.unanswered(), name)
+        }
+    };
+    let ((name, [input, output]), mut writes) = (
+        places::free_stress_name(&cases, files),
+        Transaction::default(),
+    );
     // The answer goes first: an input without it would fail `cargo test`.
     if let Some(answer) = &found.answer {
-        store::create(&output, File::open(answer)?)?;
+        writes.create(&output, File::open(answer)?)?;
     }
-    store::create(&input, File::open(&found.input)?)?;
+    writes.create(&input, File::open(&found.input)?)?;
+    writes.commit();
     Ok(saved(input, name, false))
 }

@@ -1,6 +1,6 @@
 //! Looks for a smaller counterexample than the first, within a time bound.
 
-use super::inputs::{self, Inputs, Round};
+use super::inputs::{Inputs, Round};
 use super::trial::{Counterexample, Rivals, Trial};
 use crate::common::parallel;
 use crate::engine::process::interrupt;
@@ -46,7 +46,7 @@ pub fn by_editing(
 ) -> Result<()> {
     let mut input = model.parse(&text::read(&found.input)?)?;
     let label = format!("{}, shrunk", found.label);
-    let mut fails = |text: &str| match rivals.judge(inputs::stored(text)?, &|_| label.clone())? {
+    let mut fails = |text: &str| match rivals.judge(text::stored(text)?, &|_| label.clone())? {
         Trial::Failed(smaller) if smaller.judgement.verdict == found.judgement.verdict => {
             *found = smaller;
             Ok(true)

@@ -1,12 +1,15 @@
 //! Judges the solution on one input, against the reference.
 
 use crate::engine::build::{Built, Profile};
-use crate::engine::layout::{Case, Method, Problem, Role, Solution, Source, Workspace};
-use crate::engine::process::{self, Ending, Limits, Run};
+use crate::engine::layout::{
+    Case, Choice, Files, Method, Problem, Role, Solution, Source, Workspace,
+};
+use crate::engine::process::{Ending, Limits, Run};
 use crate::engine::program::Program;
 use crate::engine::report;
-use crate::engine::verdict::{self, Excerpt, Failure, Grader, Judgement, Subject, Verdict};
+use crate::engine::verdict::{self, Detail, Excerpt, Failure, Grader, Judgement, Subject, Verdict};
 use anyhow::{Context, Result, bail, ensure};
+use std::path::Path;
 use std::time::Duration;
 use tempfile::TempPath;
 
@@ -43,6 +46,7 @@ pub fn reference(
     solution: &Solution,
     problem: &Problem,
     against: Option<&str>,
+    announce: &mut dyn FnMut(&Choice),
 ) -> Result<Option<Source>> {
     let method = problem.method().with_context(|| {
         let add = report::command(&["new", solution.name(), "--with", "interactor"]);
@@ -60,7 +64,14 @@ pub fn reference(
     }
     Ok(match (against, problem.helpers.get(&Role::Brute)) {
         (Some(other), brute) if brute.is_none_or(|brute| brute.name != other) => {
-            Some(workspace.find(other)?.source).filter(|other| *other != solution.source)
+            let reference = if workspace.solution(other).is_none() && Path::new(other).is_file() {
+                workspace.program_at(other.as_ref(), &solution.folder)?
+            } else {
+                let choice = workspace.choose(Some(other))?;
+                announce(&choice);
+                choice.solution.source
+            };
+            Some(reference).filter(|reference| *reference != solution.source)
         }
         (_, brute) => brute.cloned(),
     })
@@ -77,7 +88,7 @@ impl Rivals {
         let helpers = reference
             .into_iter()
             .chain(problem.helpers.get(&Role::Generator))
-            .chain(problem.helper());
+            .chain(problem.judging_helpers());
         let built = Built::new([&solution.source], helpers, profile)?;
         let rivals = Self {
             grader: built.grader(problem, &solution.source)?,
@@ -89,19 +100,33 @@ impl Rivals {
         Ok((rivals, built))
     }
 
+    fn grader_for(&self, reference: &Program, limits: Limits) -> Grader {
+        let files = Files {
+            or_streams: true,
+            ..self.grader.files.clone()
+        };
+        Grader {
+            solution: reference.clone(),
+            limits,
+            files,
+            ..self.grader.clone()
+        }
+    }
+
     /// `label` adds to a program's name where the input came from.
     pub fn judge(&self, input: TempPath, label: &dyn Fn(&str) -> String) -> Result<Trial> {
         let mut answer = None;
         if let Some(reference) = &self.reference {
-            let Run { outcome, stdout } =
-                process::run(reference.command(), Some(&input), self.reference_limits)?;
+            let Run { outcome, stdout } = self
+                .grader_for(reference, self.reference_limits)
+                .run(&input)?;
             if !outcome.succeeded() {
                 let stopped = matches!(outcome.ending, Ending::Stopped(_));
                 let mut judgement =
-                    verdict::helper_fault(Role::Brute, &outcome, self.reference_limits);
+                    verdict::helper_fault(Role::Brute, reference, &outcome, self.reference_limits);
                 judgement
                     .excerpts
-                    .insert(0, Excerpt::start(Subject::Input, &input)?);
+                    .insert(0, Excerpt::start(Subject::Input, &input, Detail::Generous)?);
                 if stopped {
                     judgement = judgement
                         .hinting("if it is only slow on an input this large, lower --max-size");
@@ -119,6 +144,7 @@ impl Rivals {
             (Verdict::InternalError, Method::Checker(helper) | Method::Interactor(helper)) => {
                 bail!(judgement.of(label(&helper.name)))
             }
+            (Verdict::InternalError, _) => bail!(judgement.of(label(&self.grader.solution.name))),
             _ => Trial::Failed(Counterexample {
                 label: label(&self.grader.solution.name),
                 input,
@@ -133,8 +159,13 @@ impl Rivals {
         let Some(reference) = &self.reference else {
             return Ok(None);
         };
-        let mut grader = self.grader.clone();
-        (grader.solution, grader.limits.time) = (reference.clone(), Duration::from_millis(200));
+        let grader = self.grader_for(
+            reference,
+            Limits {
+                time: Duration::from_millis(200),
+                ..self.reference_limits
+            },
+        );
         for case in cases
             .iter()
             .filter(|case| !case.is_counterexample())

@@ -151,3 +151,56 @@ fn outside_a_workspace_it_explains_itself() {
         .exits(2)
         .has("there are no solutions in src/bin");
 }
+
+#[test]
+fn a_file_that_looks_like_a_case_or_settings_is_used_or_named() {
+    let sandbox = Sandbox::problem("println!(\"1.0000001\")", "", "1");
+    sandbox
+        .write("samples/a/problem.TOML", "tolerance = 1e-6")
+        .write("samples/a/2.in.txt", "")
+        .write("samples/a/2.out", "2");
+    sandbox
+        .write("samples/a/3.out", "")
+        .write("samples/a/input4.txt", "")
+        .write("samples/a/problem.toml.txt", "");
+    let output = sandbox.kyopro("test a --json").verdicts("AC WA");
+    output
+        .has("samples/a/3.out is passed over")
+        .has("input4.txt is passed over")
+        .has("problem.toml.txt is passed over");
+}
+
+#[test]
+fn downloaded_test_data_is_judged_in_the_problems_folder_or_elsewhere() {
+    let sandbox = Sandbox::problem(ECHO, "1", "1");
+    for (input, output) in [
+        ("in/x.txt", "out/x.txt"),
+        ("secret/g/y.in", "secret/g/y.ans"),
+        ("01", "01.a"),
+    ] {
+        sandbox
+            .write(&format!("samples/a/{input}"), "1")
+            .write(&format!("samples/a/{output}"), "2");
+    }
+    sandbox
+        .write("samples/a/unanswered/z.in", "")
+        .kyopro("test a")
+        .exits(1)
+        .has("1 of 4 cases passed");
+    for case in 0..30 {
+        sandbox.write(&format!("data/in/{case}.txt"), "1").write(
+            &format!("data/out/{case}.txt"),
+            if case % 20 == 7 { "2" } else { "1" },
+        );
+    }
+    sandbox
+        .kyopro("test a --cases data")
+        .exits(1)
+        .has("28 of 30")
+        .has("failed: a::7, a::27")
+        .has("test a --case 7 --cases=data");
+    sandbox
+        .kyopro("test a --cases src")
+        .exits(2)
+        .has("there are no cases in src");
+}

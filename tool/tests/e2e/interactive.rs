@@ -107,3 +107,33 @@ fn without_an_interactor_the_problem_is_skipped() {
         .has("skipped a: interactive");
     sandbox.kyopro("test a").exits(2);
 }
+
+#[test]
+fn identical_cases_get_one_verdict_whichever_side_ends_first() {
+    let sandbox = Sandbox::bare();
+    sandbox
+        .solution("a", "println!(\"?\"); line().parse::<u8>().unwrap();")
+        .helper("a-interactor", "line(); println!(\"-1\"); exit(1)");
+    (0..300).for_each(|case| drop(sandbox.write(&format!("samples/a/{case}.in"), "")));
+    sandbox
+        .kyopro("test")
+        .exits(1)
+        .has("0 of 300 cases passed, 300 WA");
+    converse(
+        "println!(\"41\"); panic!()",
+        &format!("sleep(300); {INTERACTOR}"),
+    )
+    .verdicts("WA");
+}
+
+#[test]
+fn an_interactor_that_crashes_late_is_broken_and_one_that_reads_to_the_end_is_not() {
+    converse(
+        DOUBLE,
+        &format!("{INTERACTOR} sleep(300); panic!(\"late\")"),
+    )
+    .exits(2)
+    .verdicts("IE")
+    .has("late");
+    converse(DOUBLE, &format!("{INTERACTOR} assert_eq!(read(), \"\");")).verdicts("AC");
+}

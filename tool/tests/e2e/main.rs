@@ -1,12 +1,16 @@
 //! End-to-end tests: the real command and real programs, in temporary workspaces.
 
 mod bundle;
+mod compete;
+mod contest;
 mod derived;
 mod doc_examples;
 mod files;
+mod freshness;
 mod grids;
 mod harness;
 mod interactive;
+mod languages;
 mod listen;
 #[cfg(unix)]
 mod manual;

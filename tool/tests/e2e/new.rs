@@ -234,3 +234,32 @@ fn imports_at_once_and_imports_killed_halfway_leave_the_manifest_whole() {
         (60, 60)
     );
 }
+
+#[test]
+fn an_import_that_fails_part_way_leaves_nothing() {
+    let sandbox = Sandbox::bare();
+    let manifest = sandbox.read("Cargo.toml");
+    sandbox
+        .write("page", "Sample Input 1\n1\nSample Output 1\n1\n")
+        .write("tests", "A file, where the helpers' folder would go.");
+    sandbox.kyopro("new a --statement page --with gen").exits(2);
+    assert!(!sandbox.has("src") && !sandbox.has("samples/a"));
+    assert_eq!(sandbox.read("Cargo.toml"), manifest);
+}
+
+#[test]
+fn the_manifest_is_appended_to_so_that_no_edit_is_overwritten() {
+    let sandbox = Sandbox::bare();
+    // An editor that has the file open writes to the same one afterwards.
+    let mut editor = std::fs::File::options()
+        .append(true)
+        .open(sandbox.root.join("Cargo.toml"))
+        .unwrap();
+    sandbox.kyopro("new a").exits(0);
+    std::io::Write::write_all(&mut editor, b"# mine\n").unwrap();
+    assert!(
+        sandbox
+            .read("Cargo.toml")
+            .ends_with("test = false\n# mine\n")
+    );
+}

@@ -1,10 +1,10 @@
 //! What the tool uses and leaves behind, as Linux's `/proc` shows it.
 
 use crate::harness::HARNESS;
-use crate::sandbox::{Background, KYOPRO, Output, PATIENCE, Sandbox};
+use crate::sandbox::{Background, ECHO, KYOPRO, Output, Sandbox};
 use std::fs;
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// Starts a child, and one that leaves the process group, and writes down all three pids.
 const BREED: &str = r#"
@@ -13,14 +13,6 @@ const BREED: &str = r#"
     let stray = Command::new("sleep").arg("1000").process_group(0).spawn().unwrap().id();
     std::fs::write("draft", format!("{} {child} {stray}", std::process::id())).unwrap();
     std::fs::rename("draft", "pids").unwrap();"#;
-
-fn await_pids(sandbox: &Sandbox) {
-    let started = Instant::now();
-    while !sandbox.has("pids") {
-        assert!(started.elapsed() < PATIENCE, "the solution never ran");
-        sleep(Duration::from_millis(10));
-    }
-}
 
 #[track_caller]
 fn assert_nothing_is_left(sandbox: &Sandbox) {
@@ -65,12 +57,18 @@ fn a_signal_leaves_no_process_and_no_file() {
         .into_iter()
         .chain([sandbox.command(&*HARNESS, "")]);
     for (command, (signal, status)) in commands.zip(
-        [("INT", 130), ("TERM", 143), ("HUP", 129)]
-            .into_iter()
-            .cycle(),
+        [
+            ("INT", 130),
+            ("TERM", 143),
+            ("HUP", 129),
+            ("QUIT", 131),
+            ("USR1", 138),
+        ]
+        .into_iter()
+        .cycle(),
     ) {
         let running = Background::of(command);
-        await_pids(&sandbox);
+        sandbox.await_file("pids");
         running.signal(signal);
         running.finish().exits(status).lacks("RE ");
         assert_nothing_is_left(&sandbox);
@@ -129,4 +127,77 @@ fn one_core_and_many_give_the_same_counterexample() {
         sandbox.read("samples/a/stress-1.in")
     });
     assert_eq!(found[0], found[1]);
+}
+
+fn state(pid: &str) -> char {
+    let stat = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap();
+    stat.rsplit_once(") ").unwrap().1.chars().next().unwrap()
+}
+
+#[test]
+fn ctrl_z_pauses_the_solution_and_changes_no_verdict() {
+    let announce = "std::fs::write(\"draft\", std::process::id().to_string()).unwrap(); std::fs::rename(\"draft\", \"pid\").unwrap();";
+    let sandbox = Sandbox::problem(&format!("{announce} line(); println!(\"done\");"), "", "");
+    sandbox
+        .helper(
+            "a-interactor",
+            "while !std::path::Path::new(\"go\").exists() {} println!(); line();",
+        )
+        .settings("time_limit_ms = 500");
+    let running = sandbox.spawn("test a");
+    sandbox.await_file("pid");
+    running.signal("TSTP");
+    sleep(Duration::from_secs(2)); // More than it may wait.
+    assert_eq!(state(&sandbox.read("pid")), 'T');
+    sandbox.write("go", "");
+    running.signal("CONT");
+    running.finish().exits(0);
+}
+
+#[test]
+fn memory_is_the_solutions_own_whatever_the_tool_holds() {
+    let sandbox = Sandbox::problem("", "", "");
+    let kib = || {
+        sandbox.kyopro("test a --case 1 --json").exits(0).records()[0]["memory_kib"]
+            .as_u64()
+            .unwrap()
+    };
+    let alone = kib();
+    sandbox.settings(&format!("title = \"{}\"", "x".repeat(20 << 20)));
+    assert!(kib() < alone + 1024, "{alone}");
+}
+
+#[test]
+fn what_the_machine_refuses_is_never_the_solutions_failure() {
+    let sandbox = Sandbox::problem(
+        "println!(\"{}\", \"1 \".repeat(read().trim().parse().unwrap()));",
+        "1",
+        "1",
+    );
+    sandbox
+        .helper("a-gen", "println!(\"{}\", 9000000 + arg(1) % 9);")
+        .helper(
+            "a-brute",
+            "println!(\"{}\", \"1 \".repeat(read().trim().parse().unwrap()));",
+        );
+    sandbox.kyopro("stress a --runs 1").exits(0);
+    // A limit on a file's size stands in for a full disk.
+    let shell = |line: &str| Output::of(sandbox.command("sh", "-c").arg(line).arg(KYOPRO));
+    shell("ulimit -f 8000; \"$0\" stress a")
+        .exits(2)
+        .has("cannot write a temporary file");
+    assert_eq!(sandbox.list("samples/a"), ["1.in", "1.out"]);
+    sandbox.case("a/1", "9000000", "1");
+    shell("ulimit -f 8000; \"$0\" test a --json")
+        .exits(2)
+        .verdicts("IE");
+    sandbox.solution("a", ECHO).case("a/1", "1", "1");
+    shell("\"$0\" test a > /dev/full")
+        .exits(2)
+        .has("cannot write to stdout")
+        .lacks("panicked");
+    shell("mkfifo samples/a/f.in; \"$0\" test a --json")
+        .exits(2)
+        .verdicts("AC IE")
+        .has("f.in: it is not a regular file");
 }

@@ -189,6 +189,14 @@ impl Sandbox {
         self.root.join(path).exists()
     }
 
+    pub fn await_file(&self, path: &str) {
+        let started = std::time::Instant::now();
+        while !self.has(path) {
+            assert!(started.elapsed() < PATIENCE, "{path} never came");
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    }
+
     /// The sorted names in a folder.
     pub fn list(&self, path: impl AsRef<Path>) -> Vec<String> {
         let entries = fs::read_dir(self.root.join(path)).unwrap();

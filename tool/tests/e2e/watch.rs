@@ -35,3 +35,27 @@ fn with_no_name_it_follows_the_last_save_and_drops_a_pointless_run() {
     sandbox.solution("a", "println!(\"new\");");
     assert!(!watch.until("got `new`").contains("b::2"));
 }
+
+#[test]
+fn it_follows_all_that_the_build_read_and_survives_new_folders() {
+    let body = "#[path = \"../../far/m.rs\"] mod m; println!(\"{}{}\", m::N, include_str!(\"../../text\"));";
+    let sandbox = Sandbox::problem(body, "", "11");
+    let watch = sandbox
+        .write("far/m.rs", "pub const N: u8 = 1;")
+        .write("text", "1")
+        .spawn("test a --watch");
+    watch.until("watching a");
+    sandbox.write("text", "2");
+    watch.until("got `12`");
+    sandbox.write("far/m.rs", "pub const N: u8 = 3;");
+    watch.until("got `32`");
+    std::fs::remove_dir_all(sandbox.root.join("src")).unwrap();
+    watch.until("a is gone");
+    sandbox.solution("a", "println!(\"4\");");
+    watch.until("got `4`");
+    std::fs::remove_dir_all(sandbox.root.join("samples")).unwrap();
+    sandbox.case("a/new", "", "4");
+    watch.until("AC  a::new");
+    sandbox.helper("a-checker", "eprintln!(\"never\"); exit(1)");
+    watch.until("rejects it: never");
+}

@@ -45,10 +45,15 @@ impl<'a> Submission<'a> {
         })
     }
 
-    pub fn executable(&self) -> PathBuf {
-        self.dir
-            .path()
-            .join(format!("main{}", env::consts::EXE_SUFFIX))
+    /// The compiled bundle, with the judge's stack.
+    pub fn executable(&self) -> Result<PathBuf> {
+        let [built, held] = ["main", "bundle"].map(|name| {
+            self.dir
+                .path()
+                .join(format!("{name}{}", env::consts::EXE_SUFFIX))
+        });
+        process::hold(&built, &held, self.toolchain.judge.stack())?;
+        Ok(held)
     }
 
     fn run(&self, mut command: Command) -> Result<Vec<Diagnostic>> {

@@ -8,7 +8,6 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 /// An index into the list of crates.
@@ -125,14 +124,13 @@ pub fn graph(
     let mut command = cargo::command(package, "metadata");
     // Without the filter, Cargo would download the crates of other platforms.
     command.args(["--format-version=1", "--filter-platform", host]);
-    let run = process::run_tool(command)?;
+    let (outcome, stdout) = process::run_tool(command, |_| {})?;
     ensure!(
-        run.outcome.succeeded(),
+        outcome.succeeded(),
         "`cargo metadata` failed\n{}",
-        run.outcome.stderr_text()
+        outcome.stderr_text()
     );
-    let Metadata { packages, resolve } = serde_json::from_slice(&fs::read(&run.stdout)?)?;
-
+    let Metadata { packages, resolve } = serde_json::from_str(&stdout)?;
     let own = packages
         .iter()
         .find(|about| about.id == resolve.root)

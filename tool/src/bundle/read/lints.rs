@@ -6,11 +6,11 @@ use crate::bundle::edits::Edits;
 use crate::bundle::judges::Edition;
 use crate::bundle::rustc::{self, Diagnostic};
 use crate::bundle::tokens::is_among;
+use crate::engine::text::digest;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 use std::path::PathBuf;
 use tempfile::TempDir;
@@ -76,9 +76,9 @@ impl<'a> Lints<'a> {
 
     /// The findings stay beside what Cargo built of the crate, for as long as that is the same.
     fn cache(&self) -> Option<PathBuf> {
-        let (built, mut hasher) = (self.krate.files.first()?, DefaultHasher::new());
-        (fs::read(built).ok()?, &self.krate.root, &self.arguments).hash(&mut hasher);
-        Some(built.with_file_name(format!("{}-{:x}.lints", self.krate.name, hasher.finish())))
+        let built = self.krate.files.first()?;
+        let key = digest((fs::read(built).ok()?, &self.krate.root, &self.arguments));
+        Some(built.with_file_name(format!("{}-{key:x}.lints", self.krate.name)))
     }
 
     pub fn cached(&self) -> Option<Findings> {

@@ -304,7 +304,7 @@ impl Writer<'_> {
                     });
                 (path != format!("::{name}")).then(|| {
                     if may_clash {
-                        format!("mod _{name}_ {{ pub {import} }} use self::_{name}_::*;")
+                        format!("mod _{name}_ {{ pub {import} }} pub use self::_{name}_::*;")
                     } else {
                         import
                     }

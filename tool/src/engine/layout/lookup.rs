@@ -1,27 +1,115 @@
-//! What the user means by a name, and which solution a saved file concerns.
+//! What the user means by a name or a path, and which files a verdict depends on.
 
-use super::package::{self, BINARIES};
-use super::standard::Standard;
-use super::{SUPPORT, Solution, Workspace};
+use super::package::BINARIES;
+use super::{Folder, SUPPORT, Solution, Workspace};
 use crate::engine::text::{shown, visible};
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use std::cmp::Reverse;
+use std::fs;
 use std::path::{Path, PathBuf};
+
+/// A solution, and why it was taken if the user did not say exactly which.
+pub struct Choice {
+    pub solution: Solution,
+    pub reason: Option<String>,
+}
 
 impl Workspace {
     pub fn root(&self) -> &Path {
         &self.solutions.package.dir
     }
 
-    /// The solution that the user means by a name, or by the path of its file.
-    pub fn find(&self, given: &str) -> Result<Solution> {
-        let name = match Path::new(given).file_stem().and_then(|stem| stem.to_str()) {
-            Some(stem) if given.ends_with(".rs") => stem,
-            _ => given,
+    pub fn package_name(&self) -> &str {
+        &self.solutions.package.name
+    }
+
+    /// Every name and alias.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.solutions
+            .paths
+            .keys()
+            .flat_map(|name| [Some(name.as_str()), self.layout.alias(name)])
+            .flatten()
+    }
+
+    /// Whether the user means a file, and not a name.
+    pub fn is_path(given: &str) -> bool {
+        given.contains(std::path::is_separator) || given.contains('.')
+    }
+
+    /// The solution that the user means: by its name, its alias, its file or the end of its
+    /// name. With nothing given, it is the one saved last.
+    pub fn choose(&self, given: Option<&str>) -> Result<Choice> {
+        let chosen = |solution, reason: Option<&str>| {
+            Ok(Choice {
+                solution,
+                reason: reason.map(str::to_owned),
+            })
         };
-        self.solution(name).ok_or_else(|| {
-            let kind = format!("solution in {}", shown(&self.root().join(BINARIES)));
-            Self::unknown(&kind, name, self.solutions.paths.keys().map(String::as_str))
-        })
+        let names = || self.solutions.paths.keys().map(String::as_str);
+        let Some(given) = given else {
+            self.ensure_solutions()?;
+            let last = self
+                .saved_last(names())
+                .context("no solution has been saved since it was received; name one")?;
+            return chosen(last, Some("it was saved last"));
+        };
+        if let Some(solution) = self.solution(
+            names()
+                .find(|name| self.layout.alias(name) == Some(given))
+                .filter(|_| self.solution(given).is_none())
+                .unwrap_or(given),
+        ) {
+            return chosen(solution, None);
+        }
+        if Self::is_path(given) {
+            let path = Path::new(given);
+            if let Some(solution) = self.binary_at(path).and_then(|binary| {
+                self.solution(&binary.name)
+                    .filter(|solution| solution.source == binary)
+            }) {
+                return chosen(solution, None);
+            }
+            let file = self.root().join(BINARIES).join(given);
+            return match self
+                .binary_at(&file)
+                .and_then(|binary| self.solution(&binary.name))
+            {
+                _ if path.exists() => bail!(
+                    "{} is not the file of a solution in {}",
+                    shown(path),
+                    shown(&self.solutions.package.manifest())
+                ),
+                Some(solution) if !given.contains(std::path::is_separator) => {
+                    chosen(solution, Some(&format!("its file is {}", shown(&file))))
+                }
+                _ => bail!("there is no file {}", shown(path)),
+            };
+        }
+        let ends_so = |name: &&str| {
+            name.to_lowercase()
+                .strip_suffix(&given.to_lowercase())
+                .is_some_and(|start| start.ends_with(['_', '-']))
+        };
+        let candidates: Vec<_> = names().filter(ends_so).collect();
+        let newest = || self.solution(self.by_age(candidates.iter().copied()).first()?.0);
+        match (
+            self.saved_last(candidates.iter().copied()).or_else(newest),
+            candidates.len(),
+        ) {
+            (Some(solution), 1) => chosen(solution, Some(&format!("its name ends in `{given}`"))),
+            (Some(solution), count) => chosen(
+                solution,
+                Some(&format!(
+                    "of the {count} that end in `{given}`, it was saved last"
+                )),
+            ),
+            (None, _) => Err(unknown(
+                &format!("solution in {}", shown(&self.root().join(BINARIES))),
+                given,
+                names(),
+            )),
+        }
     }
 
     pub fn ensure_solutions(&self) -> Result<()> {
@@ -35,83 +123,119 @@ impl Workspace {
 
     /// Which of `names` the user means by a case's name, or by that of its input file.
     pub fn find_case<'a>(given: &'a str, names: &[&str]) -> Result<&'a str> {
-        let mut spellings = [given].into_iter().chain(given.strip_suffix(".in"));
-        let found = spellings.find(|name| names.contains(name));
-        found.ok_or_else(|| Self::unknown("case", given, names.iter().copied()))
+        let mut spellings = [given].into_iter().chain(
+            [".in", ".txt"]
+                .into_iter()
+                .filter_map(|end| given.strip_suffix(end)),
+        );
+        spellings
+            .find(|name| names.contains(name))
+            .ok_or_else(|| unknown("case", given, names.iter().copied()))
     }
 
-    /// The error for a name that is none of `known`, with the nearest one.
-    fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> anyhow::Error {
-        let likeness = |other: &str| {
-            let [name, other] = [name, other].map(str::to_lowercase);
-            strsim::jaro_winkler(&name, &other) + f64::from(other.contains(&name))
+    /// Those solutions and their files, the newest first.
+    fn by_age<'a>(&'a self, names: impl Iterator<Item = &'a str>) -> Vec<(&'a str, &'a PathBuf)> {
+        let mut files: Vec<_> = names
+            .filter_map(|name| Some((name, self.solutions.paths.get(name)?)))
+            .collect();
+        files.sort_by_cached_key(|(_, path)| {
+            Reverse(path.metadata().and_then(|file| file.modified()).ok())
+        });
+        files
+    }
+
+    /// Of those solutions, the one that the user saved last. What `listen` wrote does not count.
+    pub fn saved_last<'a>(&'a self, names: impl Iterator<Item = &'a str>) -> Option<Solution> {
+        let is_users = |path: &Path| {
+            fs::read(path).is_ok_and(|content| !self.receipt(path, &content).exists())
         };
-        let scored = known.map(|other| (likeness(other), other));
-        let nearest = scored
-            .filter(|&(score, _)| score > 0.7)
-            .min_by(|a, b| b.0.total_cmp(&a.0));
-        let advice = nearest.map(|(_, other)| format!("; did you mean `{}`?", visible(other)));
-        anyhow!(
-            "there is no {kind} named `{}`{}",
-            visible(name),
-            advice.unwrap_or_default()
+        self.solution(
+            self.by_age(names)
+                .into_iter()
+                .find(|(_, path)| is_users(path))?
+                .0,
         )
     }
 
-    /// Of the solutions whose file is `eligible`, the one that was modified last.
-    pub fn saved_last(&self, eligible: impl Fn(&Path) -> bool) -> Option<Solution> {
-        let sources = self
-            .solutions
+    /// Every solution's name and file.
+    pub fn solution_files(&self) -> impl Iterator<Item = (&str, &Path)> {
+        self.solutions
             .paths
             .iter()
-            .filter(|(_, path)| eligible(path));
-        let (name, _) = sources
-            .max_by_key(|(_, path)| path.metadata().and_then(|file| file.modified()).ok())?;
-        self.solution(name)
+            .map(|(name, path)| (name.as_str(), path.as_path()))
     }
 
-    /// The folders whose content can change a verdict.
-    pub fn watched(&self) -> Vec<PathBuf> {
-        let root = self.root();
-        vec![
-            root.join("src"),
-            Standard::at(root).samples,
-            root.join(SUPPORT).join("src"),
+    /// The files and folders that say which solutions and helpers there are.
+    pub fn structure(root: &Path) -> [PathBuf; 4] {
+        [
+            root.join("Cargo.toml"),
+            root.join(BINARIES),
+            root.join(SUPPORT).join("Cargo.toml"),
+            root.join(SUPPORT).join(BINARIES),
         ]
     }
 
-    /// Whether a change to `path` can change the verdicts of `solution`.
-    pub fn affects(&self, path: &Path, solution: &Solution) -> bool {
-        let dir = &solution.folder.path;
-        if path.starts_with(Standard::at(self.root()).samples) {
-            return path.parent() == Some(dir) || dir.starts_with(path);
-        }
-        let mut programs = self
-            .helpers
-            .iter()
-            .chain([&self.solutions])
-            .flat_map(|package| package.paths.values());
-        if programs.any(|source| source == path) {
-            let problem = self.problem(&solution.folder);
-            return path == solution.source.path
-                || problem.is_ok_and(|problem| {
-                    problem.helper().is_some_and(|helper| helper.path == path)
-                });
-        }
-        // Any other source may be a library or a module of the solution.
-        path.extension().is_some_and(|extension| extension == "rs")
-            || path.ends_with(package::manifest("".as_ref()))
+    /// The files and folders that hold a problem's cases and settings.
+    pub fn files_of(&self, folder: &Folder) -> Vec<PathBuf> {
+        self.layout.files(folder)
     }
+}
 
-    /// Leaves out the swap files and backups of editors.
-    pub fn may_matter(path: &Path) -> bool {
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        let hidden = path
-            .file_name()
-            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        let known = ["rs", "in", "out", "toml"]
-            .iter()
-            .any(|known| extension == *known);
-        !hidden && (known || (path.is_dir() && !path.ends_with("target")))
+/// The error for a name that is none of `known`.
+fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> anyhow::Error {
+    let nearest = known
+        .filter_map(|other| Some((typos(name, other)?, other)))
+        .min();
+    let advice = nearest.map(|(_, other)| format!("; did you mean `{}`?", visible(other)));
+    anyhow!(
+        "there is no {kind} named `{}`{}",
+        visible(name),
+        advice.unwrap_or_default()
+    )
+}
+
+/// How many slips turn `meant` into `typed`, unless `typed` may well be another problem's name.
+fn typos(typed: &str, meant: &str) -> Option<usize> {
+    let [typed, meant] = [typed, meant].map(|name| name.to_lowercase().replace('-', "_"));
+    let letters = |name: &str| name.replace('_', "");
+    let slips = strsim::damerau_levenshtein(&letters(&typed), &letters(&meant));
+    // `abc400_a` differs by one letter from many other problems, and so does `day_a`.
+    let is_numbered = |name: &str| {
+        name.contains(|c: char| c.is_ascii_digit())
+            || name.rsplit('_').next().is_some_and(|last| last.len() <= 2)
+    };
+    let allowed = if is_numbered(&typed) || is_numbered(&meant) {
+        0
+    } else {
+        (meant.len() / 4).min(2)
+    };
+    (slips <= allowed).then_some(slips)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_a_slip_of_the_hand_is_a_typo() {
+        for (typed, meant, is_typo) in [
+            ("mzae", "maze", true),
+            ("maz", "maze", true),
+            ("right-trun", "right_turn", true),
+            ("ABC400-A", "abc400_a", true),
+            ("abc400a", "abc400_a", true),
+            ("abc400_b", "abc400_a", false),
+            ("abc401_a", "abc400_a", false),
+            ("arc400_a", "abc400_a", false),
+            ("c", "abc400-a", false),
+            ("dp_c", "dp_b", false),
+            ("9", "1", false),
+            ("lca", "lcs", false),
+            ("maze", "maze-fast", false),
+        ] {
+            assert_eq!(
+                super::typos(typed, meant).is_some(),
+                is_typo,
+                "{typed} {meant}"
+            );
+        }
     }
 }

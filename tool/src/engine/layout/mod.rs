@@ -3,6 +3,9 @@
 
 mod case;
 #[cfg(feature = "cli")]
+mod compete;
+mod helpers;
+#[cfg(feature = "cli")]
 mod lookup;
 mod package;
 #[cfg(feature = "cli")]
@@ -10,11 +13,11 @@ pub mod places;
 mod problem;
 mod standard;
 
-pub use case::Case;
+pub use case::{Case, Data, Survey};
+pub use package::{Language, Package, Source};
+pub use problem::{Files, Matching, Method, Problem, Role, Settings, Tolerance};
 #[cfg(feature = "cli")]
-pub use case::Data;
-pub use package::{Package, Source};
-pub use problem::{Method, Problem, Role, Settings, Tolerance};
+pub use {lookup::Choice, problem::FileName};
 
 use crate::engine::text::{self, shown};
 use anyhow::{Context, Result};
@@ -29,6 +32,8 @@ const SUPPORT: &str = "tests/support";
 pub struct Workspace {
     solutions: Binaries,
     helpers: Option<Binaries>,
+    /// The files among the binaries that are not Rust.
+    foreign: Vec<PathBuf>,
     layout: Box<dyn Layout>,
 }
 
@@ -40,6 +45,55 @@ trait Layout: Send + Sync {
     fn folders(&self) -> Result<Vec<Folder>>;
     fn settings(&self, folder: &Folder) -> Result<Settings>;
     fn cases(&self, folder: &Folder) -> Result<Vec<Case>>;
+
+    /// What it leaves unused, beside the files in the problem's folder.
+    fn passed_over(&self, _: &Folder) -> Vec<PassedOver> {
+        vec![]
+    }
+
+    /// Where a new case's input and output go.
+    #[cfg(feature = "cli")]
+    fn case_files(&self, folder: &Folder, name: &str) -> [PathBuf; 2] {
+        Case::files(&folder.path, name)
+    }
+
+    /// The files and folders that hold a problem's cases and settings.
+    #[cfg(feature = "cli")]
+    fn files(&self, folder: &Folder) -> Vec<PathBuf> {
+        vec![folder.path.clone()]
+    }
+
+    /// A solution's second name.
+    #[cfg(feature = "cli")]
+    fn alias(&self, _solution: &str) -> Option<&str> {
+        None
+    }
+
+    /// The tool that adds problems here, if that is another.
+    #[cfg(feature = "cli")]
+    fn owner(&self) -> Option<&'static str> {
+        None
+    }
+}
+
+/// A file that the user may count on, and that is not used.
+pub struct PassedOver {
+    pub file: String,
+    pub why: String,
+}
+
+impl PassedOver {
+    fn new(dir: &Path, path: &Path, why: &str) -> Self {
+        let file = path
+            .strip_prefix(dir)
+            .unwrap_or(path)
+            .to_string_lossy()
+            .into_owned();
+        Self {
+            file,
+            why: format!("{} is passed over: it {why}", shown(path)),
+        }
+    }
 }
 
 /// A problem's name, and where its files are.
@@ -62,14 +116,19 @@ impl Solution {
 }
 
 impl Workspace {
-    /// The nearest package around the current folder that has samples, or else the nearest.
+    /// The nearest package around the current folder that has problems, or else the nearest.
     pub fn discover() -> Result<Self> {
         let here = env::current_dir().context("cannot read the current folder")?;
         let packages = || {
             here.ancestors()
                 .filter(|dir| package::manifest(dir).is_file())
         };
-        let with_samples = packages().find(|dir| standard::Standard::at(dir).exists());
+        let has_problems = |dir: &&Path| {
+            standard::Standard::at(dir).exists()
+                || Binaries::of(dir)
+                    .is_ok_and(|binaries| !matches!(other_layout(&binaries), Ok(None)))
+        };
+        let with_samples = packages().find(has_problems);
         let root = with_samples
             .or_else(|| packages().next())
             .with_context(|| {
@@ -90,10 +149,14 @@ impl Workspace {
         } else {
             None
         };
+        let solutions = Binaries::of(root)?;
+        let layout =
+            other_layout(&solutions)?.unwrap_or_else(|| Box::new(standard::Standard::at(root)));
         Ok(Self {
-            solutions: Binaries::of(root)?,
+            solutions,
             helpers,
-            layout: Box::new(standard::Standard::at(root)),
+            foreign: helpers::foreign_files(root)?,
+            layout,
         })
     }
 
@@ -113,11 +176,17 @@ impl Workspace {
     }
 
     pub fn problem(&self, folder: &Folder) -> Result<Problem> {
-        let helper = |role: Role| Some((role, self.helpers.as_ref()?.get(&role.binary(folder))?));
-        Ok(Problem {
-            settings: self.layout.settings(folder)?,
-            helpers: Role::ALL.into_iter().filter_map(helper).collect(),
-        })
+        let (settings, mut helpers) = (
+            self.layout.settings(folder)?,
+            std::collections::BTreeMap::new(),
+        );
+        for role in Role::ALL {
+            helpers.extend(
+                self.helper(folder, &settings, role)?
+                    .map(|helper| (role, helper)),
+            );
+        }
+        Ok(Problem { settings, helpers })
     }
 
     /// A problem's cases, in natural order.
@@ -141,6 +210,17 @@ impl Workspace {
         });
         Ok(advised.collect())
     }
+}
+
+/// The layout of another tool, if the package has one. `cargo test` knows only ours.
+fn other_layout(
+    #[cfg_attr(not(feature = "cli"), expect(unused))] binaries: &Binaries,
+) -> Result<Option<Box<dyn Layout>>> {
+    #[cfg(feature = "cli")]
+    if let Some(compete) = compete::Compete::of(binaries)? {
+        return Ok(Some(Box::new(compete)));
+    }
+    Ok(None)
 }
 
 /// The names and paths in a folder, which may be absent, less the hidden files that

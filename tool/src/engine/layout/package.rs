@@ -23,12 +23,30 @@ pub struct Package {
 pub struct Source {
     pub name: String,
     pub path: PathBuf,
+    /// For a file that is no Cargo binary, the package of the solutions.
     pub package: Package,
+    pub language: Language,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Language {
+    /// A binary of its package.
+    Cargo,
+    /// Any other Rust file. It gets the crates that this solution has.
+    Rust {
+        host: Box<Source>,
+    },
+    Cpp,
+    Python,
+    Executable,
 }
 
 pub struct Binaries {
     pub package: Package,
     pub paths: BTreeMap<String, PathBuf>,
+    /// `[package.metadata]`, where other tools keep their settings.
+    #[cfg(feature = "cli")]
+    pub metadata: Option<toml::Value>,
 }
 
 /// The parts of a `Cargo.toml` that matter here.
@@ -43,10 +61,23 @@ pub struct Manifest {
 pub struct Target {
     pub name: String,
     pub path: Option<PathBuf>,
+    #[cfg(feature = "cli")]
+    metadata: Option<toml::Value>,
 }
 
 pub fn manifest(dir: &Path) -> PathBuf {
     dir.join("Cargo.toml")
+}
+
+impl Package {
+    pub fn manifest(&self) -> PathBuf {
+        manifest(&self.dir)
+    }
+
+    /// The folder for what the tool remembers. It may be deleted at any time.
+    pub fn state(&self) -> PathBuf {
+        self.dir.join("target/kyopro-state")
+    }
 }
 
 impl Binaries {
@@ -78,6 +109,8 @@ impl Binaries {
         let (dir, name) = (dir.to_owned(), package.name);
         Ok(Self {
             package: Package { dir, name },
+            #[cfg(feature = "cli")]
+            metadata: package.metadata,
             paths,
         })
     }
@@ -87,6 +120,7 @@ impl Binaries {
             name: name.to_owned(),
             path: self.paths.get(name)?.clone(),
             package: self.package.clone(),
+            language: Language::Cargo,
         })
     }
 }

@@ -1,8 +1,8 @@
 //! Where new files go, and which names they may have.
 
 use super::package::{self, BINARIES, Binaries, Manifest};
-use super::standard::{SETTINGS, Standard};
-use super::{Case, Data, Folder, Role, SUPPORT, Workspace, list, read_toml};
+use super::standard::{self, CONSTRAINTS, SETTINGS, Standard};
+use super::{Case, Data, Folder, Role, SUPPORT, Workspace, read_toml};
 use crate::engine::text::{self, clip, visible};
 use anyhow::{Result, bail};
 use std::path::{Path, PathBuf};
@@ -23,16 +23,16 @@ pub struct Slot {
 
 impl Folder {
     pub fn settings_file(&self) -> PathBuf {
-        self.path.join(SETTINGS)
+        standard::file_in(self, SETTINGS)
     }
 
     pub fn constraints_file(&self) -> PathBuf {
-        self.path.join("constraints.txt")
+        standard::file_in(self, CONSTRAINTS)
     }
 
     /// For inputs that have no answer, and so are not judged.
     pub fn unanswered(&self) -> PathBuf {
-        self.path.join("unanswered")
+        self.path.join(super::case::UNANSWERED)
     }
 
     /// The title of a problem that has no `title` key: older files have it as a first comment.
@@ -43,6 +43,11 @@ impl Folder {
 }
 
 impl Case {
+    /// Where a new case's input and output go, in a folder of our layout.
+    pub fn files(dir: &Path, name: &str) -> [PathBuf; 2] {
+        ["in", "out"].map(|extension| dir.join(format!("{name}.{extension}")))
+    }
+
     /// Whether `stress` saved it.
     pub fn is_counterexample(&self) -> bool {
         self.name.starts_with(STRESS_PREFIX)
@@ -50,25 +55,43 @@ impl Case {
 }
 
 impl Data {
+    pub fn file(&self) -> Option<&Path> {
+        if let Self::File(path) = self {
+            Some(path)
+        } else {
+            None
+        }
+    }
+
     /// In bytes, or 0 if it cannot be read.
     pub fn size(&self) -> u64 {
-        self.path()
-            .ok()
-            .and_then(|path| path.metadata().ok())
-            .map_or(0, |file| file.len())
+        match self {
+            Self::Text(text) => text.len() as u64,
+            _ => self
+                .file()
+                .and_then(|path| path.metadata().ok())
+                .map_or(0, |file| file.len()),
+        }
     }
 }
 
-/// The first name for a counterexample that no file in `dir` has.
-pub fn free_stress_name(dir: &Path) -> Result<String> {
-    let files = list(dir)?;
+/// The first name for a counterexample that none of `cases` has, and the files for it.
+pub fn free_stress_name(
+    cases: &[Case],
+    files: impl Fn(&str) -> [PathBuf; 2],
+) -> (String, [PathBuf; 2]) {
     let is_free = |name: &String| {
-        !files
+        !cases
             .iter()
-            .any(|(file, _)| file.to_lowercase().starts_with(&format!("{name}.")))
+            .any(|case| case.name.eq_ignore_ascii_case(name))
+            && !files(name).iter().any(|file| file.exists())
     };
-    let mut names = (1..).map(|number| format!("{STRESS_PREFIX}{number}"));
-    Ok(names.find(is_free).expect("names are endless"))
+    let name = (1..)
+        .map(|number| format!("{STRESS_PREFIX}{number}"))
+        .find(is_free)
+        .expect("names are endless");
+    let files = files(&name);
+    (name, files)
 }
 
 impl Workspace {
@@ -149,9 +172,28 @@ impl Workspace {
         Ok((!crates.is_empty()).then_some((manifest, crates)))
     }
 
-    /// The folder for what the tool remembers. It may be deleted at any time.
-    pub fn state(&self) -> PathBuf {
-        self.root().join("target/kyopro-state")
+    pub fn case_files(&self, folder: &Folder, name: &str) -> [PathBuf; 2] {
+        self.layout.case_files(folder, name)
+    }
+
+    /// The tool that adds problems to this package, if that is another.
+    pub fn owner(&self) -> Option<&'static str> {
+        self.layout.owner()
+    }
+
+    /// An empty file that, if it exists, says that the tool wrote this content to this place.
+    pub fn receipt(&self, path: &Path, content: &[u8]) -> PathBuf {
+        let place = (
+            Path::new(".")
+                .join(path)
+                .parent()
+                .and_then(|dir| dir.canonicalize().ok()),
+            path.file_name(),
+        );
+        self.solutions
+            .package
+            .state()
+            .join(format!("written/{:x}", text::digest((place, content))))
     }
 
     /// Not the manifest itself, because that file is replaced.

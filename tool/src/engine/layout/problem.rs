@@ -1,11 +1,12 @@
 //! A problem's settings and helpers.
 
-use super::{Folder, Source};
+use super::{Folder, Language, Source};
 use crate::engine::process::{Bytes, Limits};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Everything that decides a verdict, apart from the case.
@@ -25,12 +26,44 @@ pub struct Settings {
     pub memory_limit_mib: Option<NonZeroU32>,
     pub tolerance: Option<Tolerance>,
     pub interactive: Option<bool>,
+    pub ignore_case: Option<bool>,
+    pub input_file: Option<FileName>,
+    pub output_file: Option<FileName>,
+    /// These four are paths from the problem's folder.
+    pub generator: Option<PathBuf>,
+    pub brute: Option<PathBuf>,
+    pub checker: Option<PathBuf>,
+    pub interactor: Option<PathBuf>,
 }
 
-/// The absolute or relative error within which two numbers match.
+/// Two numbers match within either error.
 #[derive(Clone, Copy, Deserialize, PartialEq)]
 #[serde(try_from = "f64")]
-pub struct Tolerance(pub f64);
+pub struct Tolerance {
+    pub absolute: f64,
+    pub relative: f64,
+}
+
+/// When two tokens match.
+#[derive(Clone, Copy, Default)]
+pub struct Matching {
+    pub tolerance: Option<Tolerance>,
+    pub ignore_case: bool,
+}
+
+/// A name that cannot lead out of its folder.
+#[derive(Clone, Deserialize, PartialEq)]
+#[serde(try_from = "String")]
+pub struct FileName(pub String);
+
+/// The files that a program uses in place of stdin and stdout.
+#[derive(Clone, Default, PartialEq)]
+pub struct Files {
+    pub input: Option<FileName>,
+    pub output: Option<FileName>,
+    /// It may use the streams all the same, as a reference may.
+    pub or_streams: bool,
+}
 
 /// What a helper program does for its problem.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,10 +87,46 @@ impl TryFrom<f64> for Tolerance {
 
     fn try_from(error: f64) -> Result<Self, Self::Error> {
         if error.is_finite() && error >= 0.0 {
-            Ok(Self(error))
+            Ok(Self {
+                absolute: error,
+                relative: error,
+            })
         } else {
             Err("expected a number that is not negative, such as 1e-6")
         }
+    }
+}
+
+impl TryFrom<String> for FileName {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        let is_plain = name
+            .chars()
+            .all(|c| c.is_alphanumeric() || "._- ".contains(c));
+        if is_plain && name.starts_with(char::is_alphanumeric) && name.len() < 128 {
+            Ok(Self(name))
+        } else {
+            Err("expected a file's name with no folder, such as input.txt")
+        }
+    }
+}
+
+impl AsRef<Path> for FileName {
+    fn as_ref(&self) -> &Path {
+        self.0.as_ref()
+    }
+}
+
+impl Settings {
+    pub fn helper(&self, role: Role) -> Option<&Path> {
+        [
+            &self.generator,
+            &self.brute,
+            &self.checker,
+            &self.interactor,
+        ][role as usize]
+            .as_deref()
     }
 }
 
@@ -72,11 +141,33 @@ impl Problem {
         }
     }
 
-    /// The checker or interactor that judging needs.
-    pub fn helper(&self) -> Option<&Source> {
-        match self.method()? {
-            Method::Checker(helper) | Method::Interactor(helper) => Some(helper),
-            Method::Tokens => None,
+    /// The checker that follows a testlib interactor, which leaves part of the judging to it.
+    pub fn final_checker(&self) -> Option<&Source> {
+        let is_testlib = matches!(self.method()?, Method::Interactor(interactor) if matches!(interactor.language, Language::Cpp | Language::Executable));
+        self.helpers.get(&Role::Checker).filter(|_| is_testlib)
+    }
+
+    /// The helpers that judging a case needs.
+    pub fn judging_helpers(&self) -> impl Iterator<Item = &Source> {
+        let first = match self.method() {
+            Some(Method::Checker(helper) | Method::Interactor(helper)) => Some(helper),
+            _ => None,
+        };
+        first.into_iter().chain(self.final_checker())
+    }
+
+    pub fn matching(&self) -> Matching {
+        Matching {
+            tolerance: self.settings.tolerance,
+            ignore_case: self.settings.ignore_case == Some(true),
+        }
+    }
+
+    pub fn files(&self) -> Files {
+        Files {
+            input: self.settings.input_file.clone(),
+            output: self.settings.output_file.clone(),
+            or_streams: false,
         }
     }
 
@@ -114,6 +205,15 @@ impl Role {
             Self::Brute => "brute",
             Self::Checker => "checker",
             Self::Interactor => "interactor",
+        }
+    }
+
+    /// Its key in `problem.toml`.
+    pub fn key(self) -> &'static str {
+        if self == Self::Generator {
+            "generator"
+        } else {
+            self.suffix()
         }
     }
 

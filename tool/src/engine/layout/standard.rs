@@ -1,10 +1,13 @@
 //! Our own layout: `samples/<problem>/` holds `problem.toml` and the cases.
 
-use super::{Case, Folder, Layout, Settings, list, read_toml};
-use anyhow::Result;
+use super::{Case, Folder, Layout, Settings, Survey, list, read_toml};
+use crate::engine::text::shown;
+use anyhow::{Result, bail};
 use std::path::{Path, PathBuf};
 
 pub const SETTINGS: &str = "problem.toml";
+
+pub const CONSTRAINTS: &str = "constraints.txt";
 
 pub struct Standard {
     pub samples: PathBuf,
@@ -49,15 +52,38 @@ impl Layout for Standard {
     }
 
     fn settings(&self, folder: &Folder) -> Result<Settings> {
-        let path = folder.path.join(SETTINGS);
-        if path.exists() {
-            read_toml(&path)
-        } else {
-            Ok(Settings::default())
-        }
+        settings_in(folder)
     }
 
     fn cases(&self, folder: &Folder) -> Result<Vec<Case>> {
-        Case::all_in(&folder.path)
+        Ok(Survey::of(&folder.path)?.cases)
+    }
+}
+
+/// The files of this name, in any letter case, in a problem's folder.
+fn files_in(folder: &Folder, name: &str) -> Vec<PathBuf> {
+    let files = list(&folder.path).unwrap_or_default().into_iter();
+    files
+        .filter(|(own, _)| own.eq_ignore_ascii_case(name))
+        .map(|(_, path)| path)
+        .collect()
+}
+
+/// The one that there is, or else where it would go.
+pub fn file_in(folder: &Folder, name: &str) -> PathBuf {
+    files_in(folder, name)
+        .pop()
+        .unwrap_or(folder.path.join(name))
+}
+
+pub fn settings_in(folder: &Folder) -> Result<Settings> {
+    match &files_in(folder, SETTINGS)[..] {
+        [] => Ok(Settings::default()),
+        [path] => read_toml(path),
+        [first, second, ..] => bail!(
+            "{} and {} are both settings; keep one",
+            shown(first),
+            shown(second)
+        ),
     }
 }

@@ -1,7 +1,6 @@
 //! Stops work in an orderly way. A signal only raises a flag; every wait polls it and
 //! returns an error, and the unwinding kills the children and removes the temporary files.
 
-use signal_hook::consts::signal;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
 use std::{fmt, io};
@@ -21,18 +20,13 @@ impl fmt::Display for Interrupted {
 
 impl std::error::Error for Interrupted {}
 
-/// From now on Ctrl-C, SIGTERM and SIGHUP make [`check`] fail.
+/// From now on a signal that would end this process makes [`check`] fail, and Ctrl-Z pauses
+/// the programs too. Call it early, while this process is small.
 pub fn catch_signals() -> io::Result<()> {
-    let signals = [
-        signal::SIGINT,
-        signal::SIGTERM,
-        #[cfg(unix)]
-        signal::SIGHUP,
-    ];
-    for number in signals {
+    for &number in super::platform::FATAL_SIGNALS {
         signal_hook::flag::register_usize(number, Arc::clone(&SIGNAL), number as usize)?;
     }
-    Ok(())
+    super::platform::prepare()
 }
 
 pub fn check() -> Result<(), Interrupted> {

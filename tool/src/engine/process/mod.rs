@@ -8,18 +8,20 @@ mod platform;
 mod usage;
 
 #[cfg(feature = "cli")]
-pub use platform::{link_stack, stdin_file};
-pub use platform::{placed, signal_name};
-pub use usage::{Bytes, Limits, Usage};
+pub use platform::stdin_file;
+pub use platform::{changed_at, hold, link_stack, signal_name};
+pub use usage::{Bytes, Limits, State, Tick, Usage};
 
 use crate::engine::text;
 use anyhow::{Context, Result};
 use std::fs::File;
+use std::io::{self, PipeReader, PipeWriter, Write};
 use std::path::Path;
-use std::process::{ChildStdin, ChildStdout, Command, Stdio};
+use std::process::Command;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use tempfile::TempPath;
-use usage::{Exit, Launch, Tail};
+use usage::{Drain, Exit, Launch, Sink, Tail};
 
 pub const OUTPUT_LIMIT: Bytes = Bytes::mib(256);
 
@@ -35,6 +37,10 @@ const MEMORY_SLACK: Bytes = Bytes::mib(64);
 
 /// How often a running program is measured. Its end is noticed at once.
 const TICK: Duration = Duration::from_millis(10);
+
+/// Where a pipe is not created and marked private in one step, as on macOS, it would leak to a
+/// program that another thread starts just then.
+static STARTING: Mutex<()> = Mutex::new(());
 
 /// How a program ended.
 #[derive(Clone, Copy, PartialEq)]
@@ -72,7 +78,7 @@ pub struct Run {
 pub struct Process {
     child: platform::Child,
     limits: Option<Limits>,
-    started: Instant,
+    stderr: Arc<Mutex<Tail>>,
 }
 
 impl Outcome {
@@ -85,64 +91,119 @@ impl Outcome {
     }
 }
 
-impl Process {
-    /// Starts a program that is being judged, or that helps to judge one.
-    pub fn spawn(mut command: Command, limits: Limits) -> Result<Self> {
-        // A judge sets no such variable, and a backtrace would bury the panic's message.
-        command.stderr(Stdio::piped()).env_remove("RUST_BACKTRACE");
-        Self::start(command, Some(limits), true)
-    }
-
-    /// Starts a program on this process's own stdout and stderr. One that reads the
-    /// terminal has to stay in the foreground process group.
+/// Where a program's stdin and stdout lead. Its stderr is kept, unless it is attached.
+enum Wiring<'a> {
+    /// From a file, or from nothing, into a sink.
+    Batch(Option<&'a Path>, Sink),
+    Dialogue(&'a mut Option<(PipeWriter, PipeReader)>),
+    /// To this process's own streams, but for this file as stdin.
     #[cfg(feature = "cli")]
-    pub fn spawn_attached(command: Command, limits: Limits, reads_terminal: bool) -> Result<Self> {
-        Self::start(command, Some(limits), !reads_terminal)
+    Attached(Option<&'a Path>),
+    /// The sink takes stderr in place of stdout.
+    Compiler(Sink),
+}
+
+/// A file that a program's output is written to.
+struct Spool {
+    file: File,
+    written: u64,
+    error: Option<io::Error>,
+}
+
+pub fn locked<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn sink(take: impl FnMut(&[u8]) + Send + 'static) -> Sink {
+    Arc::new(Mutex::new(take))
+}
+
+impl Process {
+    /// Starts a program, and returns it with the ends of its stdin and stdout.
+    pub fn spawn_dialogue(
+        command: Command,
+        limits: Limits,
+    ) -> Result<(Self, PipeWriter, PipeReader)> {
+        let mut ends = None;
+        let process = Self::start(command, Some(limits), Wiring::Dialogue(&mut ends))?;
+        let (stdin, stdout) = ends.expect("a dialogue has its pipes");
+        Ok((process, stdin, stdout))
     }
 
-    /// Takes the command by value: while it lives, it holds its ends of the child's pipes.
-    fn start(mut command: Command, limits: Option<Limits>, own_group: bool) -> Result<Self> {
+    /// Starts a program on this process's own streams, or with `input` as its stdin.
+    #[cfg(feature = "cli")]
+    pub fn spawn_attached(command: Command, limits: Limits, input: Option<&Path>) -> Result<Self> {
+        Self::start(command, Some(limits), Wiring::Attached(input))
+    }
+
+    fn start(mut command: Command, limits: Option<Limits>, wiring: Wiring) -> Result<Self> {
         interrupt::check()?;
-        let launch = Launch {
-            stack: limits.map(|limits| limits.stack),
-            own_group,
+        let (stderr, mut drains, mut own_group) =
+            (Arc::new(Mutex::new(Tail::default())), vec![], true);
+        let tail = Arc::clone(&stderr);
+        let tail = sink(move |bytes| locked(&tail).push(bytes));
+        let mut drain = |sink: Sink| -> io::Result<platform::Stream> {
+            let (pipe, writer) = io::pipe()?;
+            drains.push(Drain { pipe, sink });
+            Ok(writer.into())
         };
-        let child = platform::Child::spawn(&mut command, launch).with_context(|| {
+        let open = |input: Option<&Path>| {
+            File::open(input.unwrap_or(platform::NOTHING.as_ref())).map(platform::Stream::from)
+        };
+        let starting = locked(&STARTING);
+        let streams = match wiring {
+            Wiring::Batch(input, stdout) => [open(input)?, drain(stdout)?, drain(tail)?].map(Some),
+            Wiring::Compiler(stderr) => [open(None)?, drain(tail)?, drain(stderr)?].map(Some),
+            Wiring::Dialogue(ends) => {
+                let ((stdin, writer), (reader, stdout)) = (io::pipe()?, io::pipe()?);
+                *ends = Some((writer, reader));
+                [stdin.into(), stdout.into(), drain(tail)?].map(Some)
+            }
+            #[cfg(feature = "cli")]
+            Wiring::Attached(input) => {
+                // One that reads the terminal has to stay in the foreground process group.
+                own_group &= input.is_some() || !io::IsTerminal::is_terminal(&io::stdin());
+                [
+                    input.map(|input| open(Some(input))).transpose()?,
+                    None,
+                    None,
+                ]
+            }
+        };
+        own_group |= streams.iter().all(Option::is_some);
+        let child = platform::Child::spawn(
+            &mut command,
+            Launch {
+                limits,
+                own_group,
+                streams,
+            },
+            drains,
+        );
+        let child = child.with_context(|| {
             format!(
                 "cannot start {}",
                 text::shown(command.get_program().as_ref())
             )
         })?;
+        drop((command, starting)); // The command holds its ends of the child's pipes.
         Ok(Self {
             child,
             limits,
-            started: Instant::now(),
+            stderr,
         })
     }
 
-    /// The ends of its stdin and stdout, which must both be piped.
-    pub fn pipes(&mut self) -> (ChildStdin, ChildStdout) {
-        let child = &mut self.child.inner;
-        child
-            .stdin
-            .take()
-            .zip(child.stdout.take())
-            .expect("stdin and stdout are piped")
-    }
-
     /// Waits for the program, and stops it if it runs away with CPU time or memory.
-    ///
-    /// `watch` may stop it for another reason. It is given the time since the start, less
-    /// the time spent queueing for a core, so that a busy machine changes no verdict.
-    pub fn wait(mut self, mut watch: impl FnMut(Duration) -> Option<Cutoff>) -> Result<Outcome> {
-        let mut stderr = Tail::default();
-        let mut cutoff = None;
-        let mut peak = None;
+    /// `watch` may stop it for another reason.
+    pub fn wait(mut self, mut watch: impl FnMut(Tick) -> Option<Cutoff>) -> Result<Outcome> {
+        let (mut cutoff, mut peak, mut cpu, mut last_tick) =
+            (None, None, Duration::ZERO, Instant::now());
         loop {
-            if let Some((exit, mut usage)) = self.child.wait_for(TICK, &mut stderr)? {
+            if let Some((exit, mut usage)) = self.child.wait_for(TICK)? {
                 // A signal from the terminal may have reached the child first.
                 interrupt::check()?;
-                usage.memory = usage.memory.max(peak);
+                (usage.memory, usage.cpu) = (usage.memory.max(peak), usage.cpu.max(cpu));
                 let ending = match (cutoff, exit) {
                     (Some(cutoff), _) => Ending::Stopped(cutoff),
                     (None, Exit::Code(code)) => Ending::Exited(code),
@@ -151,7 +212,7 @@ impl Process {
                 return Ok(Outcome {
                     ending,
                     usage,
-                    stderr: stderr.into_bytes(),
+                    stderr: locked(&self.stderr).take(),
                 });
             }
             interrupt::check()?;
@@ -160,13 +221,24 @@ impl Process {
             };
             interrupt::check_cancelled()?;
             let sample = self.child.sample();
-            peak = peak.max(sample.resident);
+            let state = if sample.cpu > cpu {
+                State::Running
+            } else {
+                sample.state
+            };
+            (peak, cpu) = (peak.max(sample.resident), cpu.max(sample.cpu));
+            let elapsed = std::mem::replace(&mut last_tick, Instant::now()).elapsed();
             cutoff = if sample.resident > Some(limits.memory + MEMORY_SLACK) {
                 Some(Cutoff::Memory)
-            } else if sample.cpu.as_secs_f64() > limits.time.as_secs_f64() * CPU_FACTOR {
+            } else if cpu.as_secs_f64() > limits.time.as_secs_f64() * CPU_FACTOR {
                 Some(Cutoff::Cpu)
             } else {
-                watch(self.started.elapsed().saturating_sub(sample.queued))
+                let idle = if state == State::Running {
+                    Duration::ZERO
+                } else {
+                    elapsed.min(2 * TICK)
+                };
+                watch(Tick { state, idle })
             };
             if cutoff.is_some() {
                 self.child.kill();
@@ -175,57 +247,86 @@ impl Process {
     }
 }
 
-/// Runs a program on `input`, under `limits`.
-pub fn run(mut command: Command, input: Option<&Path>, limits: Limits) -> Result<Run> {
+/// Runs a program on `input`, under `limits`. `also` is a file that it writes by itself.
+pub fn run(
+    command: Command,
+    input: Option<&Path>,
+    limits: Limits,
+    also: Option<&Path>,
+) -> Result<Run> {
     let (file, stdout) = text::scratch()?.into_parts();
-    command.stdin(
-        input
-            .map(File::open)
-            .transpose()?
-            .map_or_else(Stdio::null, Stdio::from),
-    );
-    command.stdout(file.try_clone()?);
-    let flooded = || {
-        file.metadata()
-            .is_ok_and(|metadata| metadata.len() > OUTPUT_LIMIT.0)
-    };
-    let mut outcome = Process::spawn(command, limits)?.wait(|waited| {
-        if flooded() {
-            Some(Cutoff::Output)
-        } else if waited > limits.time * WAIT_FACTOR {
-            Some(Cutoff::Waiting)
-        } else {
-            None
+    let spool = Arc::new(Mutex::new(Spool {
+        file,
+        written: 0,
+        error: None,
+    }));
+    let writer = Arc::clone(&spool);
+    let write = move |bytes: &[u8]| {
+        let spool = &mut *locked(&writer);
+        if spool.error.is_none() && spool.written <= OUTPUT_LIMIT.0 {
+            spool.error = spool.file.write_all(bytes).err();
         }
-    })?;
-    if flooded() {
+        spool.written += bytes.len() as u64;
+    };
+    let written = || {
+        locked(&spool).written
+            + also
+                .and_then(|file| file.metadata().ok())
+                .map_or(0, |file| file.len())
+    };
+    let (mut idle, mut seen) = (Duration::ZERO, 0);
+    let mut outcome = Process::start(command, Some(limits), Wiring::Batch(input, sink(write)))?
+        .wait(|tick| {
+            // A program that has filled its pipe waits for us.
+            if written() - seen < 4096 {
+                idle += tick.idle;
+            }
+            seen = locked(&spool).written;
+            if written() > OUTPUT_LIMIT.0 || locked(&spool).error.is_some() {
+                Some(Cutoff::Output)
+            } else if idle > limits.time * WAIT_FACTOR {
+                Some(Cutoff::Waiting)
+            } else {
+                None
+            }
+        })?;
+    if let Some(error) = locked(&spool).error.take() {
+        return Err(error).context(text::UNWRITABLE);
+    }
+    if written() > OUTPUT_LIMIT.0 {
         outcome.ending = Ending::Stopped(Cutoff::Output);
     }
     Ok(Run { outcome, stdout })
 }
 
-/// Runs a tool such as Cargo with no limits. A signal still stops it and all it started.
-pub fn run_tool(mut command: Command) -> Result<Run> {
-    let (file, stdout) = text::scratch()?.into_parts();
-    command
-        .stdin(Stdio::null())
-        .stdout(file)
-        .stderr(Stdio::piped());
-    let outcome = Process::start(command, None, true)?.wait(|_| None)?;
-    Ok(Run { outcome, stdout })
+/// Runs a tool such as Cargo with no limits, and returns its stdout, of which `observe` sees
+/// each piece as it comes. A signal still stops the tool and all it started.
+pub fn run_tool(
+    command: Command,
+    observe: impl FnMut(&[u8]) + Send + 'static,
+) -> Result<(Outcome, String)> {
+    gather(command, observe, |sink| Wiring::Batch(None, sink))
 }
 
 /// Runs a compiler in the same way, and returns the whole of its stderr.
-#[cfg(feature = "cli")]
-pub fn run_compiler(mut command: Command) -> Result<(Outcome, String)> {
-    let (file, stderr) = text::scratch()?.into_parts();
-    command
-        .stdin(Stdio::null())
-        .stdout(Stdio::null())
-        .stderr(file);
-    let outcome = Process::start(command, None, true)?.wait(|_| None)?;
+pub fn run_compiler(command: Command) -> Result<(Outcome, String)> {
+    gather(command, |_| {}, Wiring::Compiler)
+}
+
+fn gather(
+    command: Command,
+    mut observe: impl FnMut(&[u8]) + Send + 'static,
+    wiring: fn(Sink) -> Wiring<'static>,
+) -> Result<(Outcome, String)> {
+    let text = Arc::new(Mutex::new(vec![]));
+    let writer = Arc::clone(&text);
+    let take = move |bytes: &[u8]| {
+        observe(bytes);
+        locked(&writer).extend(bytes);
+    };
+    let outcome = Process::start(command, None, wiring(sink(take)))?.wait(|_| None)?;
     Ok((
         outcome,
-        String::from_utf8_lossy(&std::fs::read(stderr)?).into(),
+        String::from_utf8_lossy(&locked(&text)).into_owned(),
     ))
 }

@@ -1,6 +1,9 @@
 //! What a program may use and has used: the terms that every platform speaks.
 
+use super::platform::Stream;
 use std::collections::VecDeque;
+use std::io::{PipeReader, Read};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 use std::{fmt, ops};
 
@@ -30,24 +33,54 @@ pub struct Usage {
 pub(super) struct Sample {
     pub cpu: Duration,
     pub resident: Option<Bytes>,
-    /// Time spent ready to run while the cores were busy.
-    pub queued: Duration,
+    pub state: State,
+}
+
+/// What a program and its descendants are doing. Of several states, the greatest counts.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum State {
+    /// Asleep or blocked.
+    Waiting,
+    /// The same, where the platform cannot tell what for.
+    #[default]
+    Idle,
+    Reading,
+    /// On a core, or queueing for one.
+    Running,
+}
+
+/// A moment in a program's run.
+#[derive(Clone, Copy)]
+pub struct Tick {
+    pub state: State,
+    /// How long it has been doing nothing since the last tick. Time in which the machine was
+    /// busy with other things, or in which this process was paused, is never counted.
+    pub idle: Duration,
 }
 
 /// How to start a program.
-#[derive(Clone, Copy)]
-#[cfg_attr(
-    windows,
-    expect(
-        dead_code,
-        reason = "Windows sets the stack at link time, and has jobs"
-    )
-)]
 pub(super) struct Launch {
     /// Set for a program that runs as on a judge, and not for a tool such as Cargo.
-    pub stack: Option<Bytes>,
+    #[cfg_attr(
+        windows,
+        expect(dead_code, reason = "Windows has the stack in the executable")
+    )]
+    pub limits: Option<Limits>,
+    #[cfg_attr(windows, expect(dead_code, reason = "Windows has jobs"))]
     pub own_group: bool,
+    /// Its stdin, stdout and stderr. It shares this process's where there is none.
+    pub streams: [Option<Stream>; 3],
 }
+
+/// A pipe that a program writes to, and where that goes.
+pub(super) struct Drain {
+    pub pipe: PipeReader,
+    pub sink: Sink,
+}
+
+/// Takes what a program writes. The writing is ours, so that a full disk is never the
+/// program's failure.
+pub type Sink = Arc<Mutex<dyn FnMut(&[u8]) + Send>>;
 
 pub(super) enum Exit {
     Code(i32),
@@ -96,7 +129,20 @@ impl Tail {
         self.0.drain(..self.0.len().saturating_sub(Self::KEPT));
     }
 
-    pub fn into_bytes(self) -> Vec<u8> {
-        self.0.into()
+    pub fn take(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.0).into()
+    }
+}
+
+impl Drain {
+    /// Passes on one read's worth, and returns whether the pipe is still open.
+    pub fn pump(&mut self) -> bool {
+        let mut buffer = [0; 1 << 16];
+        match self.pipe.read(&mut buffer) {
+            Ok(0) => return false,
+            Ok(read) => self.sink.lock().unwrap_or_else(PoisonError::into_inner)(&buffer[..read]),
+            Err(error) => return error.kind() == std::io::ErrorKind::Interrupted,
+        }
+        true
     }
 }

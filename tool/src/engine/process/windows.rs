@@ -1,10 +1,12 @@
 //! Processes on Windows: a job object for each program, which ends with its descendants.
 
-use super::usage::{Bytes, Exit, Launch, Sample, Tail, Usage};
-use std::fs::Metadata;
-use std::io::{self, Read};
+use super::usage::{Bytes, Drain, Exit, Launch, Sample, Usage};
+use signal_hook::consts::signal;
+use std::fs::{self, Metadata};
+use std::io;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
-use std::process::Command;
+use std::path::Path;
+use std::process::{Command, Stdio};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, SystemTime};
 use windows_sys::Win32::Foundation::FILETIME;
@@ -16,59 +18,81 @@ use windows_sys::Win32::System::JobObjects::{
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{GetProcessTimes, WaitForSingleObject};
 
-/// What rustc needs to give a program a judge's stack.
-#[cfg(feature = "cli")]
-pub fn link_stack(super::Bytes(size): super::Bytes) -> Option<String> {
-    Some(if cfg!(target_env = "msvc") {
-        format!("-Clink-arg=/STACK:{size}")
-    } else {
-        format!("-Clink-arg=-Wl,--stack,{size}")
-    })
+pub type Stream = OwnedHandle;
+pub const NOTHING: &str = "NUL";
+pub const FATAL_SIGNALS: &[i32] = &[signal::SIGINT, signal::SIGTERM, signal::SIGBREAK];
+
+pub fn prepare() -> io::Result<()> {
+    Ok(())
+}
+
+/// The linker need not know: [`hold`] sets the stack.
+pub fn link_stack(_: Bytes) -> Option<String> {
+    None
+}
+
+/// Copies an executable, so that a later build can replace it while the copy runs. The main
+/// thread's stack is a field of its header, and the copy gets a judge's.
+pub fn hold(executable: &Path, held: &Path, Bytes(stack): Bytes) -> io::Result<()> {
+    let mut image = fs::read(executable)?;
+    let number = |image: &[u8], at: usize| {
+        Some(u32::from_le_bytes(image.get(at..at + 4)?.try_into().ok()?) as usize)
+    };
+    if let Some(header) =
+        number(&image, 0x3c).filter(|&at| image.get(at..at + 4) == Some(b"PE\0\0"))
+    {
+        let width = if image.get(header + 24..header + 26) == Some(&[0x0b, 0x02]) {
+            8
+        } else {
+            4
+        };
+        if let Some(reserve) = image.get_mut(header + 96..header + 96 + width) {
+            reserve.copy_from_slice(&stack.to_le_bytes()[..width]);
+        }
+    }
+    fs::write(held, image)
 }
 
 pub struct Child {
-    pub inner: std::process::Child,
+    inner: std::process::Child,
     job: OwnedHandle,
-    /// A pipe cannot be polled here, so a thread drains stderr.
-    stderr: Option<JoinHandle<Tail>>,
+    /// A pipe cannot be polled here, so a thread drains each.
+    drains: Vec<JoinHandle<()>>,
 }
 
 impl Child {
-    pub(super) fn spawn(command: &mut Command, _: Launch) -> io::Result<Self> {
+    pub(super) fn spawn(
+        command: &mut Command,
+        launch: Launch,
+        drains: Vec<Drain>,
+    ) -> io::Result<Self> {
         let job = new_job()?;
-        let mut inner = command.spawn()?;
+        let [stdin, stdout, stderr] = launch
+            .streams
+            .map(|stream| stream.map_or_else(Stdio::inherit, Stdio::from));
+        let inner = command.stdin(stdin).stdout(stdout).stderr(stderr).spawn()?;
         // It fails only for a program that has already ended.
         // SAFETY: both handles are open.
         unsafe { AssignProcessToJobObject(job.as_raw_handle(), inner.as_raw_handle()) };
-        let stderr = inner.stderr.take().map(|mut pipe| {
-            thread::spawn(move || {
-                let (mut tail, mut buffer) = (Tail::default(), [0; 4096]);
-                while let Ok(read @ 1..) = pipe.read(&mut buffer) {
-                    tail.push(&buffer[..read]);
-                }
-                tail
-            })
-        });
-        Ok(Self { inner, job, stderr })
+        let drains = drains
+            .into_iter()
+            .map(|mut drain| thread::spawn(move || while drain.pump() {}));
+        Ok(Self {
+            inner,
+            job,
+            drains: drains.collect(),
+        })
     }
 
     /// Waits for the end, at most for `timeout`.
-    pub(super) fn wait_for(
-        &mut self,
-        timeout: Duration,
-        tail: &mut Tail,
-    ) -> io::Result<Option<(Exit, Usage)>> {
+    pub(super) fn wait_for(&mut self, timeout: Duration) -> io::Result<Option<(Exit, Usage)>> {
         // SAFETY: the handle is open.
         unsafe { WaitForSingleObject(self.inner.as_raw_handle(), timeout.as_millis() as u32) };
         let Some(status) = self.inner.try_wait()? else {
             return Ok(None);
         };
         self.kill(); // Its descendants would live on, and hold its pipes open.
-        *tail = self
-            .stderr
-            .take()
-            .and_then(|thread| thread.join().ok())
-            .unwrap_or_default();
+        self.drains.drain(..).for_each(|thread| drop(thread.join()));
         let exit = Exit::Code(status.code().unwrap_or(-1));
         Ok(Some((
             exit,
@@ -148,9 +172,9 @@ pub fn signal_name(signal: i32) -> String {
     format!("signal {signal}")
 }
 
-/// When a file was created here, which for a copy is later than its modification time.
-pub fn placed(metadata: &Metadata) -> io::Result<SystemTime> {
-    metadata.created()
+/// When a file was last written or, if it is a copy, created.
+pub fn changed_at(metadata: &Metadata) -> Option<SystemTime> {
+    metadata.created().ok().max(metadata.modified().ok())
 }
 
 #[cfg(feature = "cli")]

@@ -1,8 +1,8 @@
 //! Compares two outputs token by token, as streams: neither is ever held in memory.
 
-use super::excerpt::{Excerpt, Subject};
+use super::excerpt::{Detail, Excerpt, Subject};
 use super::judgement::{Judgement, Verdict};
-use crate::engine::layout::Tolerance;
+use crate::engine::layout::{Matching, Tolerance};
 use crate::engine::text::{clip, visible};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
@@ -10,6 +10,9 @@ use std::path::Path;
 
 /// A longer token is read in pieces of this many bytes, and is never taken for a number.
 const PIECE: usize = 4096;
+
+/// From here on, an `f64` that is off by a rounding error prints as an integer.
+const LARGE: f64 = 1e15;
 
 /// Reads a file one token, or one piece of a long token, at a time.
 struct Tokens {
@@ -98,10 +101,11 @@ impl Tokens {
 pub fn compare(
     expected_path: &Path,
     actual_path: &Path,
-    tolerance: Option<Tolerance>,
+    matching: Matching,
+    detail: Detail,
 ) -> io::Result<Judgement> {
     // Most outputs are right to the byte, and that is much quicker to see.
-    if tolerance.is_none() && identical(expected_path, actual_path)? {
+    if matching.tolerance.is_none() && identical(expected_path, actual_path)? {
         return Ok(Judgement::accepted());
     }
     let (mut expected, mut actual) = (Tokens::open(expected_path)?, Tokens::open(actual_path)?);
@@ -109,11 +113,12 @@ pub fn compare(
     loop {
         expected.advance()?;
         actual.advance()?;
-        if !matches(&expected, &actual, tolerance) {
+        if !matches(&expected, &actual, matching) {
             return difference(
                 (&expected, expected_path),
                 (&actual, actual_path),
-                tolerance,
+                matching,
+                detail,
             );
         }
         if expected.piece.is_empty() {
@@ -145,26 +150,38 @@ pub fn identical(first: &Path, second: &Path) -> io::Result<bool> {
     }
 }
 
-fn matches(expected: &Tokens, actual: &Tokens, tolerance: Option<Tolerance>) -> bool {
-    let same = expected.piece == actual.piece && expected.earlier == actual.earlier;
-    let Some(Tolerance(error)) = tolerance else {
+fn matches(expected: &Tokens, actual: &Tokens, matching: Matching) -> bool {
+    let is_alike = if matching.ignore_case {
+        expected.piece.eq_ignore_ascii_case(&actual.piece)
+    } else {
+        expected.piece == actual.piece
+    };
+    let same = is_alike && expected.earlier == actual.earlier;
+    let Some(Tolerance { absolute, relative }) = matching.tolerance else {
         return same;
     };
+    let is_printed_float =
+        |got: f64| got.abs() >= LARGE && got.to_string().as_bytes() == actual.piece;
     let (Some(wanted), Some(got)) = (expected.number(), actual.number()) else {
         return same;
     };
     match (expected.integer(), actual.integer()) {
-        (Some(wanted), Some(got)) => wanted == got,
+        (Some(wanted), Some(digits)) if !is_printed_float(got) => wanted == digits,
         _ if wanted.is_infinite() => same,
         // The epsilon keeps an error of exactly the tolerance inside it. NaN fails here.
-        _ => (wanted - got).abs() <= (error + 2.0 * f64::EPSILON) * wanted.abs().max(1.0),
+        _ => {
+            (wanted - got).abs()
+                <= absolute.max(relative * wanted.abs())
+                    + 2.0 * f64::EPSILON * wanted.abs().max(1.0)
+        }
     }
 }
 
 fn difference(
     (expected, expected_path): (&Tokens, &Path),
     (actual, actual_path): (&Tokens, &Path),
-    tolerance: Option<Tolerance>,
+    matching: Matching,
+    detail: Detail,
 ) -> io::Result<Judgement> {
     // In a long token, point at the first character that differs and not at its start.
     let mut common = expected
@@ -224,14 +241,25 @@ fn difference(
         (Subject::Actual, actual, actual_path),
     ] {
         let offset = tokens.end - (tokens.piece.len() - skip) as u64;
-        judgement = judgement.showing(Excerpt::around(subject, path, offset, tokens.line)?);
+        judgement = judgement.showing(Excerpt::around(subject, path, offset, tokens.line, detail)?);
     }
+    judgement.wrong_line = Some(expected.line);
     let decimal = expected.integer().is_none() || actual.integer().is_none();
-    if tolerance.is_none() && decimal && matches(expected, actual, Some(Tolerance(1e-4))) {
+    if matching.tolerance.is_none()
+        && decimal
+        && matches(
+            expected,
+            actual,
+            Matching {
+                tolerance: Tolerance::try_from(1e-4).ok(),
+                ..matching
+            },
+        )
+    {
         judgement = judgement
             .hinting("if the problem allows an error, put `tolerance = 1e-6` in problem.toml");
     } else if expected.piece.eq_ignore_ascii_case(&actual.piece) && expected.piece != actual.piece {
-        judgement = judgement.hinting("only the letter case differs");
+        judgement = judgement.hinting("only the letter case differs; if the problem allows any, put `ignore_case = true` in problem.toml");
     }
     Ok(judgement)
 }
@@ -247,7 +275,11 @@ mod tests {
             std::fs::write(&file, content).unwrap();
             file
         });
-        let judgement = compare(expected.path(), actual.path(), tolerance.map(Tolerance));
+        let matching = Matching {
+            tolerance: tolerance.map(|error| error.try_into().unwrap()),
+            ignore_case: false,
+        };
+        let judgement = compare(expected.path(), actual.path(), matching, Detail::Brief);
         judgement.unwrap().verdict == Verdict::Accepted
     }
 
@@ -297,6 +329,9 @@ mod tests {
                 "100000000000000000000002",
                 false,
             ),
+            ("1000000000000000000", "999999999999999700", true),
+            ("1000000000000000000", "999999999999999701", false),
+            ("1000000000000000000", "999990000000000000", false),
             ("5", "-5", false),
             ("1.0", "NaN", false),
             ("NaN", "NaN", false),

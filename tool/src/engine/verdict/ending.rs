@@ -1,19 +1,43 @@
 //! Reads a verdict from the way a program ended, whatever its output.
 
-use super::excerpt::{Excerpt, Subject};
+use super::excerpt::{Detail, Excerpt, Subject};
 use super::judgement::{Judgement, Verdict};
 use crate::engine::layout::Role;
 use crate::engine::process::{self, Cutoff, Ending, Limits, OUTPUT_LIMIT, Outcome, WAIT_FACTOR};
+use crate::engine::program::{Dialect, Program};
 use crate::engine::text;
 use anyhow::Result;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-/// What was wrong with a run, if anything.
-pub fn fault(outcome: &Outcome, limits: Limits) -> Option<Judgement> {
+/// What was wrong with a run, if anything. `limits` are those for an optimised program.
+pub fn fault(program: &Program, outcome: &Outcome, limits: Limits) -> Option<Judgement> {
+    let fault = fault_within(program, outcome, program.limits(limits))?;
+    Some(match (fault.verdict, program.dialect) {
+        (Verdict::TimeLimit, Dialect::Debug)
+            if outcome.ending != Ending::Stopped(Cutoff::Waiting) =>
+        {
+            let reason = format!(
+                "unfinished after {} ms, but a --debug build is far slower than the judge's",
+                outcome.usage.cpu.as_millis()
+            );
+            Judgement::new(Verdict::InternalError, reason)
+                .hinting("leave out --debug to judge its speed")
+        }
+        (Verdict::RuntimeError, Dialect::Plain)
+            if panic_site(&outcome.stderr_text())
+                .is_some_and(|(site, _)| !is_in(site, &program.source)) =>
+        {
+            fault.hinting("--debug names the line of the solution that led there")
+        }
+        _ => fault,
+    })
+}
+
+fn fault_within(program: &Program, outcome: &Outcome, limits: Limits) -> Option<Judgement> {
     let limit_ms = limits.time.as_millis();
-    let crash = crash(outcome);
+    let crash = crash(program, outcome);
     let (verdict, reason) = match outcome.ending {
         // A stack that overflows has also passed the usual memory limit, but this is the cause.
         _ if crash.as_deref() == Some(STACK_OVERFLOW) => {
@@ -44,15 +68,20 @@ pub fn fault(outcome: &Outcome, limits: Limits) -> Option<Judgement> {
             );
             (Verdict::TimeLimit, reason)
         }
+        Ending::Signalled(SIGKILL) => (
+            Verdict::InternalError,
+            "killed from outside, as when the machine runs out of memory".into(),
+        ),
         _ => (Verdict::RuntimeError, crash?),
     };
     Some(Judgement::new(verdict, reason))
 }
 
+const SIGKILL: i32 = 9;
 const STACK_OVERFLOW: &str = "stack overflow";
 
 /// Names the cause of an unsuccessful end that was the program's own doing.
-fn crash(outcome: &Outcome) -> Option<String> {
+fn crash(program: &Program, outcome: &Outcome) -> Option<String> {
     let status = match outcome.ending {
         Ending::Exited(0) | Ending::Stopped(_) => return None,
         // Windows reports a crash as a status with the top bit set.
@@ -64,40 +93,69 @@ fn crash(outcome: &Outcome) -> Option<String> {
     if stderr.contains("has overflowed its stack") {
         return Some(STACK_OVERFLOW.into());
     }
-    // The first panic is the cause: a second one only reports that a thread died.
+    let Some((site, message)) = panic_site(&stderr) else {
+        return Some(status);
+    };
+    // A dependency's path is long, and only its end tells anything.
+    let registry = site
+        .split_once("registry")
+        .and_then(|(_, rest)| rest.splitn(4, ['/', '\\']).nth(3));
+    let library = site
+        .split_once("/library/")
+        .filter(|_| site.contains("rustc") || site.contains("rustlib"))
+        .map(|(_, rest)| rest);
+    let frames = stderr
+        .lines()
+        .filter_map(|line| line.trim_start().strip_prefix("at "));
+    let caller = frames
+        .map(|frame| frame.trim_start_matches("./"))
+        .find(|frame| is_in(frame, &program.source) && !is_in(site, &program.source));
+    let caller = caller
+        .map(|frame| format!("; called from {frame}"))
+        .unwrap_or_default();
+    Some(format!(
+        "panicked at {} {}{caller}",
+        registry.or(library).unwrap_or(site),
+        text::clip(message, 100)
+    ))
+}
+
+/// The place and the message of the first panic. A second one only reports that a thread died.
+fn panic_site(stderr: &str) -> Option<(&str, &str)> {
     let mut lines = stderr.lines();
-    let location = lines.find_map(|line| {
+    let site = lines.find_map(|line| {
         Some(
             line.split_once("thread '")?
                 .1
                 .split_once(" panicked at ")?
                 .1,
         )
-    });
-    Some(match location {
-        Some(location) => {
-            // A dependency's path is long, and only its end tells anything.
-            let registry = location
-                .split_once("registry")
-                .and_then(|(_, rest)| rest.splitn(4, ['/', '\\']).nth(3));
-            let message = text::clip(lines.next().unwrap_or_default(), 100);
-            format!("panicked at {} {message}", registry.unwrap_or(location))
-        }
-        None => status,
-    })
+    })?;
+    Some((site, lines.next().unwrap_or_default()))
+}
+
+/// Whether a place such as `src/bin/a.rs:3:5` is in this file.
+fn is_in(place: &str, file: &Path) -> bool {
+    file.ends_with(
+        place
+            .trim_end_matches(|c: char| c == ':' || c.is_ascii_digit())
+            .trim_start_matches(".\\"),
+    )
 }
 
 /// For a helper that crashed, hung or exited with a status that means nothing.
-pub fn helper_fault(role: Role, outcome: &Outcome, limits: Limits) -> Judgement {
-    let reason =
-        fault(outcome, limits).map_or_else(|| "it did not finish".into(), |fault| fault.reason);
+pub fn helper_fault(role: Role, program: &Program, outcome: &Outcome, limits: Limits) -> Judgement {
+    let reason = fault(program, outcome, limits)
+        .map_or_else(|| "it did not finish".into(), |fault| fault.reason);
     let mut judgement = Judgement::new(
         Verdict::InternalError,
         format!("the {role} failed: {reason}"),
     );
-    judgement
-        .excerpts
-        .extend(Excerpt::stderr(Subject::HelperStderr, &outcome.stderr));
+    judgement.excerpts.extend(Excerpt::stderr(
+        Subject::HelperStderr,
+        &outcome.stderr,
+        Detail::Brief,
+    ));
     judgement
 }
 

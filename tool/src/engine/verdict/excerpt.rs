@@ -11,9 +11,24 @@ const WIDTH: usize = 66;
 /// Bytes read on each side of a difference.
 const WINDOW: u64 = 16 << 10;
 
+/// A text of at most this many lines and bytes is short.
+const SHORT: (usize, u64) = (40, 4000);
+
+/// How much of a text is shown.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    Brief,
+    /// All of it, if it is short.
+    Generous,
+    Full,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Subject {
     Input,
+    /// One of this many in an input, counted from 1.
+    #[cfg(feature = "cli")]
+    TestCase(usize, usize),
     Expected,
     Actual,
     Stderr,
@@ -40,8 +55,12 @@ pub struct Line {
 }
 
 impl Line {
-    pub fn new(label: impl ToString, text: &[u8]) -> Self {
-        let text = clip(&visible(&text[..text.len().min(8 * WIDTH)]), WIDTH);
+    pub fn new(label: impl ToString, text: &[u8], detail: Detail) -> Self {
+        let text = match detail {
+            Detail::Brief => clip(&visible(&text[..text.len().min(8 * WIDTH)]), WIDTH),
+            Detail::Generous => clip(&visible(text), SHORT.1 as usize),
+            Detail::Full => visible(text),
+        };
         Self {
             label: label.to_string(),
             text,
@@ -52,19 +71,30 @@ impl Line {
 
 impl Excerpt {
     /// The first lines of a file.
-    pub fn start(subject: Subject, path: &Path) -> io::Result<Self> {
-        let wanted = if subject == Subject::Input { 5 } else { 3 };
+    pub fn start(subject: Subject, path: &Path, detail: Detail) -> io::Result<Self> {
+        let is_short = || {
+            Ok::<_, io::Error>(
+                path.metadata()?.len() <= SHORT.1
+                    && std::fs::read(path)?
+                        .split_inclusive(|&byte| byte == b'\n')
+                        .count()
+                        <= SHORT.0,
+            )
+        };
+        let (wanted, width, detail) = match detail {
+            Detail::Brief => (3, 8 * WIDTH as u64, detail),
+            Detail::Generous if !is_short()? => (8, 8 * WIDTH as u64, Detail::Brief),
+            _ => (usize::MAX, u64::MAX, detail),
+        };
         let mut reader = BufReader::new(File::open(path)?);
         let mut lines = vec![];
         while lines.len() < wanted && !reader.fill_buf()?.is_empty() {
             let mut line = vec![];
-            (&mut reader)
-                .take(8 * WIDTH as u64)
-                .read_until(b'\n', &mut line)?;
+            (&mut reader).take(width).read_until(b'\n', &mut line)?;
             if line.pop_if(|byte| *byte == b'\n').is_none() {
                 reader.skip_until(b'\n')?;
             }
-            lines.push(Line::new(lines.len() + 1, &line));
+            lines.push(Line::new(lines.len() + 1, &line, detail));
         }
         Ok(Self {
             subject,
@@ -74,18 +104,33 @@ impl Excerpt {
     }
 
     /// The last lines of stderr, if it has any.
-    pub fn stderr(subject: Subject, stderr: &[u8]) -> Option<Self> {
-        let lines = stderr
-            .rsplit(|&byte| byte == b'\n')
-            .map(<[u8]>::trim_ascii_end);
-        let worthwhile =
-            |line: &&[u8]| !line.is_empty() && !line.starts_with(b"note: run with `RUST_BACKTRACE");
-        let mut lines: Vec<_> = lines
+    pub fn stderr(subject: Subject, stderr: &[u8], detail: Detail) -> Option<Self> {
+        let mut in_backtrace = false;
+        // Of a backtrace, only the places in the user's own files are worth their lines.
+        let worthwhile = |line: &&[u8]| {
+            let text = String::from_utf8_lossy(line);
+            in_backtrace = text == "stack backtrace:" || (in_backtrace && text.starts_with(' '));
+            let is_own = text.trim_start().starts_with("at ")
+                && !["rustc", "rustlib", "registry"]
+                    .iter()
+                    .any(|part| text.contains(part));
+            detail == Detail::Full
+                || if in_backtrace {
+                    is_own
+                } else {
+                    !text.is_empty() && !text.contains("`RUST_BACKTRACE=")
+                }
+        };
+        let lines: Vec<_> = stderr
+            .split_inclusive(|&byte| byte == b'\n')
+            .map(<[u8]>::trim_ascii_end)
             .filter(worthwhile)
-            .take(4)
-            .map(|line| Line::new("", line))
             .collect();
-        lines.reverse();
+        let wanted = [4, SHORT.0, usize::MAX][detail as usize];
+        let lines: Vec<_> = lines[lines.len().saturating_sub(wanted)..]
+            .iter()
+            .map(|line| Line::new("", line, detail))
+            .collect();
         if lines.is_empty() {
             return None;
         }
@@ -98,11 +143,23 @@ impl Excerpt {
 
     /// The lines around the byte at `offset`, which is on line `number`, with the token
     /// that starts or goes on there marked as the difference.
-    pub fn around(subject: Subject, path: &Path, offset: u64, number: u64) -> io::Result<Self> {
+    pub fn around(
+        subject: Subject,
+        path: &Path,
+        offset: u64,
+        number: u64,
+        detail: Detail,
+    ) -> io::Result<Self> {
         let mut file = File::open(path)?;
-        let from = file.seek(SeekFrom::Start(offset.saturating_sub(WINDOW)))?;
+        let (reach, context) = if detail == Detail::Full {
+            (u64::MAX / 2, usize::MAX / 2)
+        } else {
+            (WINDOW, 1)
+        };
+        let clip = |text: &str, width: usize| clip(text, width.max(context));
+        let from = file.seek(SeekFrom::Start(offset.saturating_sub(reach)))?;
         let mut window = vec![];
-        file.take(offset - from + WINDOW).read_to_end(&mut window)?;
+        file.take(offset - from + reach).read_to_end(&mut window)?;
         let (before, after) = window.split_at((offset - from) as usize);
 
         let mut earlier: Vec<_> = before.rsplit(|&byte| byte == b'\n').collect();
@@ -133,17 +190,17 @@ impl Excerpt {
             difference: Some((token, clip(&visible(tail), 14))),
         };
 
-        let earlier = earlier.iter().take(2).enumerate().rev();
+        let earlier = earlier.iter().take(context + 1).enumerate().rev();
         let mut lines: Vec<_> = earlier
-            .map(|(back, line)| Line::new(number - 1 - back as u64, line))
+            .map(|(back, line)| Line::new(number - 1 - back as u64, line, detail))
             .collect();
         lines.push(focus);
         lines.extend(
-            later
-                .next()
-                .filter(|line| !line.is_empty())
-                .map(|line| Line::new(number + 1, line)),
+            (number + 1..)
+                .zip(later.by_ref().take(context))
+                .map(|(number, line)| Line::new(number, line, detail)),
         );
+        lines.pop_if(|last| last.text.is_empty() && last.difference.is_none());
         Ok(Self {
             subject,
             lines,

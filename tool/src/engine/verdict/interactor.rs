@@ -1,30 +1,30 @@
 //! Judges a conversation between a solution and an interactor.
 //!
 //! Everything passes through this process. That gives the transcript, and it settles who
-//! is to blame: neither side sees the other's pipe close until we know who ended first.
+//! is to blame. The interactor hears all that the solution said, and sees the end of it only
+//! when it asks for more. What it does before that is its ruling on what was said, whatever
+//! became of the solution and in whichever order the two ended.
 
 use super::ending::{fault, helper_fault, rejection};
-use super::excerpt::{Excerpt, Line, Subject};
+use super::excerpt::{Detail, Excerpt, Line, Subject};
 use super::judgement::{Judgement, Verdict};
 use crate::engine::layout::Role;
-use crate::engine::process::{Cutoff, Ending, Limits, OUTPUT_LIMIT, Outcome, Process, WAIT_FACTOR};
-use crate::engine::program::Program;
+use crate::engine::process::{
+    Cutoff, Ending, Limits, OUTPUT_LIMIT, Outcome, Process, State, Tick, WAIT_FACTOR, locked,
+};
+use crate::engine::program::{Program, Ruling};
 use anyhow::Result;
 use std::collections::VecDeque;
-use std::io::{Read, Write};
+use std::io::{PipeReader, PipeWriter, Read, Write};
 use std::path::Path;
-use std::process::{ChildStdin, ChildStdout, Stdio};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
+use std::sync::Mutex;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-/// How long the interactor has to finish before it is shown that the solution has gone.
-/// One that crashes in that time has crashed on its own.
-const GRACE: Duration = Duration::from_millis(100);
-
-/// A conversation that never falls silent is cut off at this multiple of the time limit.
+/// Where the platform cannot tell that the interactor is reading, this much idleness says so.
+const PROBABLY_READING: Duration = Duration::from_millis(500);
+/// A conversation is cut off when its silences add up to this multiple of the time limit.
 const TALK_FACTOR: u32 = 10;
-
 const TRANSCRIPT_LINES: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,28 +40,39 @@ struct Conversation {
     /// Bytes from the solution, and from both sides.
     printed: u64,
     traffic: u64,
-    /// The interactor was still running when its stdin was closed.
+    /// How many lines to keep.
+    room: usize,
+    solution_ended: bool,
+    /// The interactor's stdin, once all that the solution said has gone into it.
+    exhausted: Option<PipeWriter>,
+    interactor_is_busy: bool,
+    /// The interactor asked for more than the solution said.
     hung_up: bool,
-    /// The interactor ended, without accepting, while the solution still ran.
+    /// The interactor has ended without accepting.
     rejected: bool,
 }
 
-struct Shared(Mutex<Conversation>);
+/// A running program, with the ends of its stdin and stdout.
+type Party = (Process, PipeWriter, PipeReader);
 
-impl Shared {
-    fn lock(&self) -> MutexGuard<'_, Conversation> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Copies what `speaker` says until it ends, and returns the listener's pipe still open.
-    fn relay(&self, speaker: Side, mut from: ChildStdout, mut to: ChildStdin) -> ChildStdin {
-        let mut buffer = [0; 8192];
-        while let Ok(read @ 1..) = from.read(&mut buffer) {
-            self.lock().record(speaker, &buffer[..read]);
-            // If the listener has gone, the speaker is still heard out.
-            let _ = to.write_all(&buffer[..read]);
+/// Copies what `speaker` says until it ends, and returns the listener's pipe still open.
+fn relay(
+    shared: &Mutex<Conversation>,
+    speaker: Side,
+    mut from: PipeReader,
+    mut to: PipeWriter,
+) -> PipeWriter {
+    let mut buffer = [0; 8192];
+    loop {
+        match from.read(&mut buffer) {
+            Ok(read @ 1..) => {
+                locked(shared).record(speaker, &buffer[..read]);
+                // If the listener has gone, the speaker is still heard out.
+                let _ = to.write_all(&buffer[..read]);
+            }
+            Err(error) if error.kind() == std::io::ErrorKind::Interrupted => {}
+            _ => return to,
         }
-        to
     }
 }
 
@@ -76,7 +87,7 @@ impl Conversation {
         let last: Vec<_> = bytes
             .split_inclusive(|&byte| byte == b'\n')
             .rev()
-            .take(TRANSCRIPT_LINES + 1)
+            .take(self.room + 1)
             .collect();
         for part in last.into_iter().rev() {
             match self.lines.back_mut() {
@@ -88,10 +99,10 @@ impl Conversation {
             }
         }
         self.lines
-            .drain(..self.lines.len().saturating_sub(TRANSCRIPT_LINES));
+            .drain(..self.lines.len().saturating_sub(self.room));
     }
 
-    fn transcript(&self) -> Excerpt {
+    fn transcript(&self, detail: Detail) -> Excerpt {
         let label = |side| {
             if side == Side::Solution {
                 "you"
@@ -102,7 +113,7 @@ impl Conversation {
         let lines = self
             .lines
             .iter()
-            .map(|(side, line)| Line::new(label(*side), line.trim_ascii_end()));
+            .map(|(side, line)| Line::new(label(*side), line.trim_ascii_end(), detail));
         Excerpt {
             subject: Subject::Transcript,
             lines: lines.collect(),
@@ -115,107 +126,99 @@ impl Conversation {
 pub fn judge(
     solution: (&Program, Limits),
     interactor: (&Program, Limits),
-    input: &Path,
+    arguments: &[&Path],
+    detail: Detail,
 ) -> Result<Judgement> {
-    let spawn = |(program, limits): (&Program, Limits), argument: Option<&Path>| {
+    let spawn = |(program, limits): (&Program, Limits), arguments: &[&Path]| {
         let mut command = program.command();
-        command
-            .args(argument)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped());
-        Process::spawn(command, limits)
+        command.args(arguments);
+        Process::spawn_dialogue(command, program.limits(limits))
     };
-    let (limits, helper_limits) = (solution.1, interactor.1);
-    let shared = Shared(Mutex::default());
-    let (solution, interactor) = converse(
-        spawn(solution, None)?,
-        spawn(interactor, Some(input))?,
-        limits,
+    let room = if detail == Detail::Full {
+        100_000
+    } else {
+        TRANSCRIPT_LINES
+    };
+    let shared = Mutex::new(Conversation {
+        room,
+        ..Conversation::default()
+    });
+    let (own, theirs) = converse(
+        spawn(solution, &[])?,
+        spawn(interactor, arguments)?,
+        interactor.0,
+        solution.0.limits(solution.1),
         &shared,
     )?;
 
-    let conversation = shared.lock();
-    let own_fault = if conversation.rejected {
-        None
-    } else {
-        fault(&solution, limits)
-    };
-    let broken = || helper_fault(Role::Interactor, &interactor, helper_limits);
-    let stalled = solution.ending == Ending::Stopped(Cutoff::Waiting);
-    let mut judgement = match (interactor.ending, own_fault) {
+    let conversation = locked(&shared);
+    let broken = || helper_fault(Role::Interactor, interactor.0, &theirs, interactor.1);
+    let own_fault = fault(solution.0, &own, solution.1);
+    let stalled = own.ending == Ending::Stopped(Cutoff::Waiting);
+    let mut judgement = match (
+        interactor.0.ruling(&theirs),
+        conversation.hung_up,
+        own_fault,
+    ) {
+        (Ruling::Rejected, false, _) | (Ruling::Rejected, true, None) => {
+            rejection(Role::Interactor, &theirs.stderr, None)?
+        }
+        (Ruling::Broken, false, _) => broken(),
         // It did not even notice the end of its input, so it was not waiting for the solution.
-        (Ending::Stopped(_), fault) if stalled || fault.is_none() => broken(),
-        (_, Some(fault)) if stalled => fault.hinting(
+        (_, _, fault)
+            if matches!(theirs.ending, Ending::Stopped(_)) && (stalled || fault.is_none()) =>
+        {
+            broken()
+        }
+        (_, _, Some(fault)) if stalled => fault.hinting(
             "if both wait, one has not flushed, or reads too far ahead, as `read_value!` does",
         ),
-        (_, Some(fault)) => fault,
-        (Ending::Exited(0), None) => Judgement::accepted(),
-        (Ending::Exited(1), None) => rejection(Role::Interactor, &interactor.stderr, None)?,
-        (_, None) if conversation.hung_up => Judgement::new(
+        (_, _, Some(fault)) => fault,
+        (Ruling::Accepted, _, None) => Judgement::accepted(),
+        (Ruling::Broken, true, None) => Judgement::new(
             Verdict::WrongAnswer,
             "it ended while the interactor was still reading",
         ),
-        (_, None) => broken(),
     };
     if judgement.verdict != Verdict::Accepted {
-        judgement.excerpts.insert(0, conversation.transcript());
+        judgement
+            .excerpts
+            .insert(0, conversation.transcript(detail));
     }
-    Ok(judgement.of_run(&solution))
+    Ok(judgement.of_run(solution.0, &own, detail))
 }
 
 /// Runs both to their ends, and returns the solution's outcome and then the interactor's.
 fn converse(
-    mut solution: Process,
-    mut interactor: Process,
+    solution: Party,
+    interactor: Party,
+    program: &Program,
     limits: Limits,
-    shared: &Shared,
+    shared: &Mutex<Conversation>,
 ) -> Result<(Outcome, Outcome)> {
-    let (to_solution, from_solution) = solution.pipes();
-    let (to_interactor, from_interactor) = interactor.pipes();
-    let solution_ended = &OnceLock::<Instant>::new();
-    let (interactor_running, interactor_ended) = mpsc::channel::<()>();
+    let ((solution, to_solution, from_solution), (interactor, to_interactor, from_interactor)) =
+        (solution, interactor);
     let patience = (limits.time * WAIT_FACTOR).max(Duration::from_secs(1));
     thread::scope(|scope| {
-        let queries = scope.spawn(|| shared.relay(Side::Solution, from_solution, to_interactor));
-        let replies = scope.spawn(|| shared.relay(Side::Interactor, from_interactor, to_solution));
+        scope.spawn(|| {
+            let pipe = relay(shared, Side::Solution, from_solution, to_interactor);
+            let mut conversation = locked(shared);
+            conversation.exhausted = Some(pipe).filter(|_| !conversation.hung_up);
+        });
+        let replies = scope.spawn(|| relay(shared, Side::Interactor, from_interactor, to_solution));
         let interactor = scope.spawn(move || {
-            let overdue = |_| {
-                solution_ended
-                    .get()
-                    .filter(|ended| ended.elapsed() > patience)
-                    .map(|_| Cutoff::Waiting)
-            };
-            let outcome = interactor.wait(overdue);
-            let accepted = outcome.as_ref().is_ok_and(Outcome::succeeded);
-            shared.lock().rejected = !accepted && solution_ended.get().is_none();
-            drop(interactor_running);
+            let outcome = interactor.wait(watch_interactor(shared, patience));
+            let mut conversation = locked(shared);
+            conversation.rejected = !outcome
+                .as_ref()
+                .is_ok_and(|outcome| program.ruling(outcome) == Ruling::Accepted);
+            conversation.interactor_is_busy = false;
+            drop(conversation);
             drop(replies.join()); // Only now does the solution see the end of its input.
             outcome
         });
-
-        let (mut traffic, mut last_heard) = (0, Duration::ZERO);
-        let solution = solution.wait(|waited| {
-            let conversation = shared.lock();
-            if conversation.traffic != traffic {
-                (traffic, last_heard) = (conversation.traffic, waited);
-            }
-            let silent = waited.saturating_sub(last_heard) > limits.time * WAIT_FACTOR;
-            if conversation.rejected {
-                Some(Cutoff::Rejected)
-            } else if conversation.printed > OUTPUT_LIMIT.0 {
-                Some(Cutoff::Output)
-            } else if silent || waited > limits.time * TALK_FACTOR {
-                Some(Cutoff::Waiting)
-            } else {
-                None
-            }
-        });
-        solution_ended.get_or_init(Instant::now);
-        let to_interactor = queries.join();
-        if interactor_ended.recv_timeout(GRACE) == Err(mpsc::RecvTimeoutError::Timeout) {
-            shared.lock().hung_up = true;
-        }
-        drop(to_interactor);
+        let solution = solution.wait(watch_solution(shared, limits));
+        locked(shared).solution_ended = true;
         Ok((
             solution?,
             interactor
@@ -223,4 +226,51 @@ fn converse(
                 .expect("waiting for a process does not panic")?,
         ))
     })
+}
+
+fn watch_solution(
+    shared: &Mutex<Conversation>,
+    limits: Limits,
+) -> impl FnMut(Tick) -> Option<Cutoff> {
+    let (mut traffic, mut silence, mut all_silences) = (0, Duration::ZERO, Duration::ZERO);
+    move |tick| {
+        let conversation = locked(shared);
+        if std::mem::replace(&mut traffic, conversation.traffic) != traffic {
+            silence = Duration::ZERO;
+        } else if !conversation.interactor_is_busy {
+            (silence, all_silences) = (silence + tick.idle, all_silences + tick.idle);
+        }
+        if conversation.rejected {
+            Some(Cutoff::Rejected)
+        } else if conversation.printed > OUTPUT_LIMIT.0 {
+            Some(Cutoff::Output)
+        } else if silence > limits.time * WAIT_FACTOR || all_silences > limits.time * TALK_FACTOR {
+            Some(Cutoff::Waiting)
+        } else {
+            None
+        }
+    }
+}
+
+fn watch_interactor(
+    shared: &Mutex<Conversation>,
+    patience: Duration,
+) -> impl FnMut(Tick) -> Option<Cutoff> {
+    let (mut idle, mut was_exhausted) = (Duration::ZERO, false);
+    move |tick| {
+        let mut conversation = locked(shared);
+        conversation.interactor_is_busy = tick.state == State::Running;
+        if conversation.solution_ended {
+            idle += tick.idle;
+            // The state counts only if it was taken after the last of the words had arrived.
+            let wants_more = was_exhausted
+                && (tick.state == State::Reading
+                    || (tick.state == State::Idle && idle > PROBABLY_READING));
+            was_exhausted = conversation.exhausted.is_some();
+            if wants_more || idle > patience {
+                (conversation.hung_up, conversation.exhausted) = (true, None);
+            }
+        }
+        (idle > patience * 2).then_some(Cutoff::Waiting)
+    }
 }

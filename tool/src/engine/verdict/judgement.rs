@@ -1,8 +1,9 @@
 //! A verdict, with its reason and the evidence for it.
 
-use super::excerpt::{Excerpt, Subject};
+use super::excerpt::{Detail, Excerpt, Subject};
 use crate::engine::build::CompileError;
 use crate::engine::process::{Outcome, Usage};
+use crate::engine::program::{Dialect, Program};
 use std::fmt;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +29,8 @@ pub struct Judgement {
     pub excerpts: Vec<Excerpt>,
     pub hint: Option<&'static str>,
     pub compiler: Option<CompileError>,
+    /// The line of the expected output that the solution got wrong.
+    pub wrong_line: Option<u64>,
     /// It passed the time limit, but by so little that it was allowed to finish.
     pub(super) near_miss: bool,
 }
@@ -76,6 +79,7 @@ impl Judgement {
             excerpts: vec![],
             hint: None,
             compiler: None,
+            wrong_line: None,
             near_miss: false,
         }
     }
@@ -111,12 +115,18 @@ impl Judgement {
         }
     }
 
-    /// Adds what the solution used and, if it failed, the end of its stderr.
-    pub(super) fn of_run(mut self, outcome: &Outcome) -> Self {
+    /// Adds what the solution used and, if it failed or is being debugged, the end of its stderr.
+    pub(super) fn of_run(mut self, solution: &Program, outcome: &Outcome, detail: Detail) -> Self {
         self.usage = Some(outcome.usage);
-        if !matches!(self.verdict, Verdict::Accepted | Verdict::InternalError) {
+        if solution.dialect == Dialect::Debug {
+            self.excerpts.extend(Excerpt::stderr(
+                Subject::Stderr,
+                &outcome.stderr,
+                detail.max(Detail::Generous),
+            ));
+        } else if self.verdict != Verdict::Accepted {
             self.excerpts
-                .extend(Excerpt::stderr(Subject::Stderr, &outcome.stderr));
+                .extend(Excerpt::stderr(Subject::Stderr, &outcome.stderr, detail));
         }
         self
     }

@@ -7,18 +7,21 @@ mod interactor;
 mod judgement;
 
 pub use ending::helper_fault;
-pub use excerpt::{Excerpt, Line, Subject};
+pub use excerpt::{Detail, Excerpt, Line, Subject};
 pub use judgement::{Failure, Judgement, Verdict};
 #[cfg(feature = "cli")]
 pub use {compare::identical, ending::fault};
 
-use crate::engine::layout::{Case, Method, Role, Tolerance};
+use crate::engine::layout::{Case, Data, Files, Matching, Method, Role};
 use crate::engine::process::interrupt::Interrupted;
-use crate::engine::process::{self, Ending, Limits, Run};
-use crate::engine::program::Program;
-use anyhow::Result;
+use crate::engine::process::{self, Limits, Run};
+use crate::engine::program::{Dialect, Program, Ruling};
+use crate::engine::text::{self, UNWRITABLE};
+use anyhow::{Context, Result};
+use std::fs;
 use std::path::Path;
 use std::sync::RwLock;
+use tempfile::TempDir;
 
 /// Shared by the runs that go on side by side, and held whole by one that must run alone.
 static MACHINE: RwLock<()> = RwLock::new(());
@@ -28,9 +31,23 @@ static MACHINE: RwLock<()> = RwLock::new(());
 pub struct Grader {
     pub solution: Program,
     pub method: Method<Program>,
+    /// It judges the file that a testlib interactor writes.
+    pub final_checker: Option<Program>,
     pub limits: Limits,
     pub helper_limits: Limits,
-    pub tolerance: Option<Tolerance>,
+    pub matching: Matching,
+    pub files: Files,
+    pub detail: Detail,
+}
+
+/// What a run is held against.
+#[derive(Clone, Copy)]
+enum Expected<'a> {
+    File(&'a Path),
+    /// The output is taken for it, so only a checker can still reject it.
+    Anything,
+    /// The case has no answer, for this reason.
+    Missing(&'a str),
 }
 
 impl Grader {
@@ -48,17 +65,24 @@ impl Grader {
     }
 
     fn saved_case(&self, case: &Case) -> Result<Judgement> {
-        let expected = if self.is_interactive() {
-            None
-        } else {
-            Some(case.output.spool()?)
-        };
-        self.judge(&case.input.spool()?, expected.as_deref())
+        let input = case.input.spool()?;
+        match (&case.output, case.output.spool()) {
+            (_, Ok(expected)) => self.judge_against(&input, Expected::File(&expected)),
+            _ if self.is_interactive() => self.judge_against(&input, Expected::Anything),
+            (Data::Missing(_), Err(why)) => {
+                self.judge_against(&input, Expected::Missing(&why.to_string()))
+            }
+            (_, Err(error)) => Err(error),
+        }
     }
 
-    /// Judges a run on clean files. With nothing `expected`, the output is taken for it, so
-    /// only a checker can still reject it.
+    /// Judges a run on clean files. With nothing `expected`, only a checker can reject the output.
+    #[cfg(feature = "cli")]
     pub fn judge(&self, input: &Path, expected: Option<&Path>) -> Result<Judgement> {
+        self.judge_against(input, expected.map_or(Expected::Anything, Expected::File))
+    }
+
+    fn judge_against(&self, input: &Path, expected: Expected) -> Result<Judgement> {
         let shared = MACHINE.read();
         let mut judgement = self.attempt(input, expected)?;
         drop(shared);
@@ -68,16 +92,39 @@ impl Grader {
             judgement = self.attempt(input, expected)?;
         }
         if judgement.verdict != Verdict::Accepted {
-            judgement
-                .excerpts
-                .insert(0, Excerpt::start(Subject::Input, input)?);
+            judgement.excerpts.insert(
+                0,
+                Excerpt::start(Subject::Input, input, self.detail.max(Detail::Generous))?,
+            );
         }
         Ok(judgement)
     }
 
     /// Runs the solution, and does not judge it.
     pub fn run(&self, input: &Path) -> Result<Run> {
-        process::run(self.solution.command(), Some(input), self.limits)
+        let (mut command, limits) = (self.solution.command(), self.solution.limits(self.limits));
+        if self.files == Files::default() {
+            return process::run(command, Some(input), limits, None);
+        }
+        let dir = TempDir::with_prefix("kyopro-").context(UNWRITABLE)?;
+        let [named_input, named_output] = [&self.files.input, &self.files.output]
+            .map(|name| Some(dir.path().join(name.as_ref()?)));
+        if let Some(named) = &named_input {
+            fs::copy(input, named).context(UNWRITABLE)?;
+        }
+        command.current_dir(dir.path());
+        let stdin = Some(input).filter(|_| named_input.is_none() || self.files.or_streams);
+        let run = process::run(command, stdin, limits, named_output.as_deref())?;
+        match named_output {
+            Some(named) if named.is_file() => {
+                // The program wrote this by itself, so a full disk may have cut it short.
+                text::stored(&" ".repeat(1 << 16))?;
+                fs::rename(named, &run.stdout).context(UNWRITABLE)?;
+            }
+            Some(_) if !self.files.or_streams => fs::write(&run.stdout, "").context(UNWRITABLE)?,
+            _ => {}
+        }
+        Ok(run)
     }
 
     /// One that runs `program` in the same way, and wants the very tokens that are expected.
@@ -86,26 +133,72 @@ impl Grader {
         Self {
             solution: program.clone(),
             method: Method::Tokens,
-            tolerance: None,
+            matching: Matching::default(),
             ..self.clone()
         }
     }
 
-    fn attempt(&self, input: &Path, expected: Option<&Path>) -> Result<Judgement> {
+    fn attempt(&self, input: &Path, expected: Expected) -> Result<Judgement> {
         if let Method::Interactor(interactor) = &self.method {
-            let solution = (&self.solution, self.limits);
-            return interactor::judge(solution, (interactor, self.helper_limits), input);
+            return self.converse(interactor, input, expected);
         }
         let Run { outcome, stdout } = self.run(input)?;
-        let judgement = match (ending::fault(&outcome, self.limits), expected, &self.method) {
+        let mut judgement = match (
+            ending::fault(&self.solution, &outcome, self.limits),
+            expected,
+            &self.method,
+        ) {
             (Some(fault), ..) => fault,
-            (None, _, Method::Checker(checker)) => {
-                self.check(checker, input, &stdout, expected.unwrap_or(&stdout))?
+            (None, Expected::Missing(why), _) => Judgement::new(Verdict::InternalError, why)
+                .showing(Excerpt::start(
+                    Subject::Actual,
+                    &stdout,
+                    self.detail.max(Detail::Generous),
+                )?),
+            (None, _, Method::Checker(checker)) => self.check(checker, input, &stdout, expected)?,
+            (None, Expected::Anything, _) => Judgement::accepted(),
+            (None, Expected::File(expected), _) => {
+                compare::compare(expected, &stdout, self.matching, self.detail)?
             }
-            (None, None, _) => Judgement::accepted(),
-            (None, Some(expected), _) => compare::compare(expected, &stdout, self.tolerance)?,
         };
-        Ok(judgement.of_run(&outcome))
+        if self.files.output.is_some()
+            && judgement.verdict == Verdict::WrongAnswer
+            && stdout.metadata()?.len() == 0
+        {
+            judgement = judgement.hinting(
+                "the output is taken from the problem's `output_file`, and not from stdout",
+            );
+        }
+        Ok(judgement.of_run(&self.solution, &outcome, self.detail))
+    }
+
+    fn converse(
+        &self,
+        interactor: &Program,
+        input: &Path,
+        expected: Expected,
+    ) -> Result<Judgement> {
+        let log = (interactor.dialect == Dialect::Testlib)
+            .then(|| text::stored(""))
+            .transpose()?;
+        let mut arguments = vec![input];
+        arguments.extend(log.as_deref());
+        if let (Some(_), Expected::File(answer)) = (&log, expected) {
+            arguments.push(answer);
+        }
+        let judgement = interactor::judge(
+            (&self.solution, self.limits),
+            (interactor, self.helper_limits),
+            &arguments,
+            self.detail,
+        )?;
+        match (&self.final_checker, &log) {
+            (Some(checker), Some(log)) if judgement.verdict == Verdict::Accepted => Ok(Judgement {
+                usage: judgement.usage,
+                ..self.check(checker, input, log, expected)?
+            }),
+            _ => Ok(judgement),
+        }
     }
 
     fn check(
@@ -113,19 +206,25 @@ impl Grader {
         checker: &Program,
         input: &Path,
         actual: &Path,
-        expected: &Path,
+        expected: Expected,
     ) -> Result<Judgement> {
-        let mut command = checker.command();
-        command.args([input, actual, expected]);
-        let Run { outcome, stdout } = process::run(command, None, self.helper_limits)?;
-        let judgement = match outcome.ending {
-            Ending::Exited(0) => return Ok(Judgement::accepted()),
-            Ending::Exited(1) => ending::rejection(Role::Checker, &outcome.stderr, Some(&stdout))?,
-            _ => helper_fault(Role::Checker, &outcome, self.helper_limits),
+        let expected = if let Expected::File(expected) = expected {
+            expected
+        } else {
+            actual
         };
-        let expected = Excerpt::start(Subject::Expected, expected)?;
-        Ok(judgement
-            .showing(expected)
-            .showing(Excerpt::start(Subject::Actual, actual)?))
+        let Run { outcome, stdout } =
+            checker.run(&[input, actual, expected], self.helper_limits)?;
+        let judgement = match checker.ruling(&outcome) {
+            Ruling::Accepted => return Ok(Judgement::accepted()),
+            Ruling::Rejected => ending::rejection(Role::Checker, &outcome.stderr, Some(&stdout))?,
+            Ruling::Broken => helper_fault(Role::Checker, checker, &outcome, self.helper_limits),
+        };
+        let expected = Excerpt::start(Subject::Expected, expected, self.detail)?;
+        Ok(judgement.showing(expected).showing(Excerpt::start(
+            Subject::Actual,
+            actual,
+            self.detail,
+        )?))
     }
 }

@@ -33,7 +33,7 @@ fn every_way_to_copy_a_page_gives_the_same_samples() {
         label("Copy\n"),
         label(" Copy\nCopy\n"),
         label("\n\nCopy\n\n"),
-        format!("{ENGLISH}Language\nRust\nSource Code\n"),
+        format!("{ENGLISH}\nLanguage\nRust\nSource Code\n"),
         JAPANESE
             .replace("例 1", "例１")
             .replace("例 2", "例\u{a0}2"),
@@ -47,6 +47,7 @@ fn every_way_to_copy_a_page_gives_the_same_samples() {
 fn samples_that_do_not_pair_up_are_refused() {
     for (page, cause) in [
         ("just some text".to_owned(), "no samples"),
+        ("\n".repeat(1_000_001), "more than 1000000 lines"),
         (
             JAPANESE.replace("出力例 2", ""),
             "sample input 2 has no sample output 2",
@@ -74,6 +75,10 @@ fn an_unclear_line_is_reported() {
         ("3\nAlice wins the game.\n", "3\n"),
         ("\n何も出力しません。\n", ""),
         ("6\n1+2+3=6.\n", "6\n1+2+3=6.\n"),
+        ("3\nFigure:\n", "3\n"),
+        ("3\nDiagram:\n", "3\nDiagram:\n"),
+        ("1\nはい\n", "1\n"),
+        ("2\nLanguage\nRust\n", "2\n"),
         ("0\nBeware of overflow!\n", "0\nBeware of overflow!\n"),
         ("4\n2\n31\n を超えます。\n", "4\n2\n31\n"),
     ] {
@@ -96,4 +101,30 @@ fn the_constraints_are_kept_as_they_were_copied() {
     );
     assert_eq!(constraints(&(japanese + &english)).unwrap(), "N is odd.\n");
     assert_eq!(constraints(ENGLISH), None);
+}
+
+#[test]
+fn an_input_ends_where_its_explanation_begins_and_nowhere_else() {
+    for (input, taken, is_doubtful) in [
+        (
+            "2\nLanguage\n言語x\nProblem Statement\nend",
+            "2\nLanguage\n言語x\nProblem Statement\nend",
+            false,
+        ),
+        ("1 2\n\nThe grid has two rows.", "1 2", true),
+        (
+            "1 2\nThe grid has two rows.",
+            "1 2\nThe grid has two rows.",
+            true,
+        ),
+        ("1 2\n\n二行あります。", "1 2", false),
+        ("1\n\nはい", "1", true),
+        ("1\n\n2 3", "1\n\n2 3", false),
+    ] {
+        let page = format!("Sample Input 1\n{input}\nSample Output 1\n1\n");
+        assert_eq!(
+            samples(&page),
+            (vec![taken.into(), "1".into()], is_doubtful)
+        );
+    }
 }

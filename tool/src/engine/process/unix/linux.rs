@@ -1,9 +1,11 @@
 //! What Linux adds: `/proc`, a descriptor for a process's end, and the adoption of orphans.
 
-use crate::engine::process::usage::{Bytes, Sample};
+use super::{Restraints, Stream, launcher};
+use crate::engine::process::usage::{Bytes, Sample, State};
 use libc::pid_t;
 use std::fs;
-use std::os::fd::{FromRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -53,6 +55,19 @@ fn adopt_orphans(adopt: bool) {
     unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, libc::c_ulong::from(adopt)) };
 }
 
+pub(super) fn launch(
+    command: &Command,
+    restraints: Option<Restraints>,
+    streams: &[Option<Stream>; 3],
+) -> Option<std::io::Result<pid_t>> {
+    let fds = [0, 1, 2].map(|own| {
+        streams[own as usize]
+            .as_ref()
+            .map_or(own, AsRawFd::as_raw_fd)
+    });
+    launcher::launch(command, restraints?, fds)
+}
+
 /// Covers the one signal that this process cannot catch.
 pub fn die_with_parent() {
     // SAFETY: this request takes no pointers.
@@ -67,17 +82,10 @@ pub fn end_of(pid: pid_t) -> Option<OwnedFd> {
     }
 }
 
-/// The process's CPU time, and the largest memory among it and its descendants. A sum
+/// The CPU time of a process and its descendants, and the largest memory among them. A sum
 /// would count twice what a fork shares.
 pub fn sample(pid: pid_t) -> Sample {
-    let stat = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
-    // The name may hold spaces, and ends at the last bracket. Field 3 follows it.
-    let fields: Vec<_> = stat
-        .rsplit(')')
-        .next()
-        .unwrap_or_default()
-        .split_whitespace()
-        .collect();
+    let fields = stat(&format!("/proc/{pid}"));
     let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
     // SAFETY: `sysconf` takes no pointers.
     let [page, hertz] =
@@ -86,7 +94,7 @@ pub fn sample(pid: pid_t) -> Sample {
     let mut own = Sample {
         cpu: Duration::from_millis(ticks * 1000 / hertz),
         resident: field(24).map(|pages| Bytes(pages * page)),
-        queued: Duration::ZERO,
+        state: State::Waiting,
     };
     for thread in fs::read_dir(format!("/proc/{pid}/task"))
         .into_iter()
@@ -94,17 +102,43 @@ pub fn sample(pid: pid_t) -> Sample {
         .flatten()
     {
         let thread = thread.path().display().to_string();
-        let schedule = fs::read_to_string(format!("{thread}/schedstat")).unwrap_or_default();
-        let queued = schedule
-            .split(' ')
-            .nth(1)
-            .and_then(|nanos| nanos.parse().ok());
-        own.queued = own.queued.max(Duration::from_nanos(queued.unwrap_or(0)));
-        for child in children(&thread) {
-            own.resident = own.resident.max(sample(child).resident);
+        own.state = own.state.max(state(&thread));
+        for child in children(&thread).into_iter().map(sample) {
+            own = Sample {
+                cpu: own.cpu + child.cpu,
+                resident: own.resident.max(child.resident),
+                state: own.state.max(child.state),
+            };
         }
     }
     own
+}
+
+/// The fields from the third on. The name before them may hold spaces, and ends at the last bracket.
+fn stat(dir: &str) -> Vec<String> {
+    let stat = fs::read_to_string(format!("{dir}/stat")).unwrap_or_default();
+    stat.rsplit(')')
+        .next()
+        .unwrap_or_default()
+        .split_whitespace()
+        .map(str::to_owned)
+        .collect()
+}
+
+fn state(thread: &str) -> State {
+    // Waiting for the disk is the machine's slowness, too.
+    if stat(thread)
+        .first()
+        .is_some_and(|state| state == "R" || state == "D")
+    {
+        return State::Running;
+    }
+    let call = fs::read_to_string(format!("{thread}/syscall")).unwrap_or_default();
+    match call.split(' ').next().map(str::parse) {
+        Some(Ok(libc::SYS_read | libc::SYS_readv)) => State::Reading,
+        Some(Ok(_)) => State::Waiting,
+        _ => State::Idle,
+    }
 }
 
 fn children(thread: &str) -> Vec<pid_t> {

@@ -1,86 +1,115 @@
 //! Processes on Unix: a process group for each program, measured by `wait4`.
 
+#[cfg(target_os = "linux")]
+mod launcher;
+mod pause;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "other.rs")]
 mod system;
 
-use super::usage::{Bytes, Exit, Launch, Sample, Tail, Usage};
-use std::fs::Metadata;
-use std::io::{self, Read};
+use super::usage::{Bytes, Drain, Exit, Launch, Limits, Sample, Usage};
+use libc::{c_int, pid_t};
+use std::fs::{self, Metadata};
+use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::{fs::MetadataExt, process::CommandExt};
-use std::process::Command;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
-/// What rustc needs to give a program a judge's stack. Here it is set when the program starts.
-#[cfg(feature = "cli")]
-pub fn link_stack(_: super::Bytes) -> Option<String> {
-    None
-}
+pub type Stream = OwnedFd;
+pub const NOTHING: &str = "/dev/null";
+pub const FATAL_SIGNALS: &[c_int] = &[
+    libc::SIGINT,
+    libc::SIGTERM,
+    libc::SIGHUP,
+    libc::SIGQUIT,
+    libc::SIGUSR1,
+    libc::SIGUSR2,
+    libc::SIGALRM,
+    libc::SIGVTALRM,
+    libc::SIGXCPU,
+];
 
 pub struct Child {
-    pub inner: std::process::Child,
-    /// What to signal: the group if it has its own, or else the process.
-    target: libc::pid_t,
+    pid: pid_t,
+    own_group: Option<pause::Enrolled>,
+    drains: Vec<Drain>,
     /// Becomes readable when the program ends, where the system has such a thing.
     end: Option<OwnedFd>,
     reaped: bool,
     _strays: Option<system::StrayGuard>,
 }
 
+/// What a program is put under before it starts.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Restraints {
+    stack: u64,
+    cpu_seconds: u64,
+    own_group: bool,
+}
+
+pub fn prepare() -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    launcher::start();
+    // A file that passes `ulimit -f` is then an error like a full disk.
+    signal_hook::flag::register(libc::SIGXFSZ, Arc::new(false.into()))?;
+    pause::follow_ctrl_z()
+}
+
+/// What rustc needs to give a program a judge's stack. macOS lets a running process have only
+/// 64 MiB, and the linker give 512. Elsewhere it is set when the program starts.
+pub fn link_stack(Bytes(size): Bytes) -> Option<String> {
+    cfg!(target_os = "macos")
+        .then(|| format!("-Clink-arg=-Wl,-stack_size,{:#x}", size.min(512 << 20)))
+}
+
+/// Gives an executable a second name, which a later build leaves as it is.
+pub fn hold(executable: &Path, held: &Path, _stack: Bytes) -> io::Result<()> {
+    fs::hard_link(executable, held).or_else(|_| fs::copy(executable, held).map(drop))
+}
+
 impl Child {
-    pub(super) fn spawn(command: &mut Command, launch: Launch) -> io::Result<Self> {
-        if launch.own_group {
-            command.process_group(0);
-        }
-        if let Some(stack) = launch.stack {
-            // `pre_exec` also makes this a real fork. After a vfork, the child's peak
-            // memory would start at the highest that this process ever reached.
-            // SAFETY: the closure only makes system calls, which is allowed after a fork.
-            unsafe {
-                command.pre_exec(move || {
-                    set_limits(stack);
-                    system::die_with_parent();
-                    Ok(())
-                });
-            }
-        }
-        let strays = launch.stack.map(|_| system::StrayGuard::enter());
-        let inner = command.spawn()?;
-        let pid = inner.id() as libc::pid_t;
-        let target = if launch.own_group { -pid } else { pid };
+    pub(super) fn spawn(
+        command: &mut Command,
+        launch: Launch,
+        drains: Vec<Drain>,
+    ) -> io::Result<Self> {
+        let strays = launch.limits.map(|_| system::StrayGuard::enter());
+        let restraints = launch
+            .limits
+            .map(|limits| Restraints::new(limits, launch.own_group));
+        let own_group = launch.own_group;
+        let pid = system::launch(command, restraints, &launch.streams)
+            .unwrap_or_else(|| spawn_directly(command, restraints, launch))?;
         Ok(Self {
-            inner,
-            target,
+            pid,
+            own_group: own_group.then(|| pause::Enrolled::new(pid)),
+            drains,
             end: system::end_of(pid),
             reaped: false,
             _strays: strays,
         })
     }
 
-    /// Waits for the end, at most for `timeout`, and meanwhile drains stderr.
-    pub(super) fn wait_for(
-        &mut self,
-        timeout: Duration,
-        tail: &mut Tail,
-    ) -> io::Result<Option<(Exit, Usage)>> {
+    /// Waits for the end, at most for `timeout`, and meanwhile drains the pipes.
+    pub(super) fn wait_for(&mut self, timeout: Duration) -> io::Result<Option<(Exit, Usage)>> {
         let deadline = Instant::now() + timeout;
         loop {
             let left = deadline.saturating_duration_since(Instant::now());
             // With nothing that reports the end, look for it often.
-            let blind = self.end.is_none() && self.inner.stderr.is_none();
-            self.poll(
-                if blind {
-                    1
-                } else {
-                    left.as_millis() as i32 + 1
-                },
-                tail,
-            );
+            let blind = self.end.is_none() && self.drains.is_empty();
+            self.poll(if blind {
+                1
+            } else {
+                left.as_millis() as i32 + 1
+            });
             if let Some(ended) = self.reap(libc::WNOHANG)? {
                 // Bounded, because a descendant outside the group may still be writing.
                 for _ in 0..64 {
-                    if !self.poll(0, tail) {
+                    if !self.poll(0) {
                         break;
                     }
                 }
@@ -92,50 +121,45 @@ impl Child {
         }
     }
 
-    /// Sleeps until stderr has something or the program ends. Returns whether it read any.
-    fn poll(&mut self, timeout_ms: i32, tail: &mut Tail) -> bool {
-        let stderr = self.inner.stderr.as_ref().map(AsRawFd::as_raw_fd);
-        let mut fds = [stderr, self.end.as_ref().map(AsRawFd::as_raw_fd)].map(|fd| libc::pollfd {
-            fd: fd.unwrap_or(-1),
-            events: libc::POLLIN,
-            revents: 0,
-        });
+    /// Sleeps until a pipe has something or the program ends. Returns whether more may be there.
+    fn poll(&mut self, timeout_ms: i32) -> bool {
+        let fds = self
+            .drains
+            .iter()
+            .map(|drain| drain.pipe.as_raw_fd())
+            .chain(self.end.iter().map(AsRawFd::as_raw_fd));
+        let mut fds: Vec<_> = fds
+            .map(|fd| libc::pollfd {
+                fd,
+                events: libc::POLLIN,
+                revents: 0,
+            })
+            .collect();
         // SAFETY: the array has the stated length. A failure leaves `revents` at zero.
-        unsafe { libc::poll(fds.as_mut_ptr(), 2, timeout_ms) };
-        let (Some(stderr), true) = (&mut self.inner.stderr, fds[0].revents != 0) else {
-            return false;
-        };
-        let mut buffer = [0; 4096];
-        let read = stderr.read(&mut buffer).unwrap_or(0);
-        tail.push(&buffer[..read]);
-        if read == 0 {
-            self.inner.stderr = None;
-        }
-        read != 0
+        let mut more = unsafe { libc::poll(fds.as_mut_ptr(), fds.len() as _, timeout_ms) } < 0;
+        let mut ready = fds.iter().map(|fd| fd.revents != 0);
+        self.drains.retain_mut(|drain| {
+            let is_ready = ready.next() == Some(true);
+            more |= is_ready;
+            !is_ready || drain.pump()
+        });
+        more
     }
 
     fn reap(&mut self, flags: i32) -> io::Result<Option<(Exit, Usage)>> {
         let mut status = 0;
         // SAFETY: `rusage` is plain integers, and both pointers are to live locals.
         let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
-        match unsafe {
-            libc::wait4(
-                self.inner.id() as libc::pid_t,
-                &mut status,
-                flags,
-                &mut usage,
-            )
-        } {
+        match unsafe { libc::wait4(self.pid, &mut status, flags, &mut usage) } {
             0 => return Ok(None),
             -1 => return Err(io::Error::last_os_error()),
             _ => self.reaped = true,
         }
-        if self.target < 0 {
-            self.kill(); // Its descendants would live on, and hold its pipes open.
-        }
-        let exit = match libc::WIFSIGNALED(status) {
-            true => Exit::Signal(libc::WTERMSIG(status)),
-            false => Exit::Code(libc::WEXITSTATUS(status)),
+        self.kill(); // Its descendants would live on, and hold its pipes open.
+        let exit = if libc::WIFSIGNALED(status) {
+            Exit::Signal(libc::WTERMSIG(status))
+        } else {
+            Exit::Code(libc::WEXITSTATUS(status))
         };
         let time =
             |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
@@ -155,14 +179,16 @@ impl Child {
     }
 
     pub(super) fn sample(&self) -> Sample {
-        system::sample(self.inner.id() as libc::pid_t)
+        system::sample(self.pid)
     }
 
     pub(super) fn kill(&mut self) {
-        // SAFETY: `kill` takes no pointers.
-        unsafe { libc::kill(self.target, libc::SIGKILL) };
+        // SAFETY: these calls take no pointers.
+        if self.own_group.is_some() {
+            unsafe { libc::killpg(self.pid, libc::SIGKILL) };
+        }
         if !self.reaped {
-            let _ = self.inner.kill(); // In case it has left its group.
+            unsafe { libc::kill(self.pid, libc::SIGKILL) }; // In case it has left its group.
         }
     }
 }
@@ -176,21 +202,64 @@ impl Drop for Child {
     }
 }
 
-/// Raises the stack as far as the hard limit allows, and turns core dumps off.
-/// Memory gets no `RLIMIT_AS`: that refuses untouched allocations, which judges accept.
-fn set_limits(stack: Bytes) {
-    for (resource, wanted) in [(libc::RLIMIT_STACK, stack.0), (libc::RLIMIT_CORE, 0)] {
-        let mut limit = libc::rlimit {
-            rlim_cur: 0,
-            rlim_max: 0,
-        };
-        // SAFETY: the pointers are to a live local.
-        unsafe {
-            if libc::getrlimit(resource, &mut limit) == 0 {
-                limit.rlim_cur = limit.rlim_max.min(wanted as libc::rlim_t);
-                libc::setrlimit(resource, &limit);
+fn spawn_directly(
+    command: &mut Command,
+    restraints: Option<Restraints>,
+    launch: Launch,
+) -> io::Result<pid_t> {
+    let [stdin, stdout, stderr] = launch
+        .streams
+        .map(|stream| stream.map_or_else(Stdio::inherit, Stdio::from));
+    command.stdin(stdin).stdout(stdout).stderr(stderr);
+    match restraints {
+        // SAFETY: the closure only makes system calls, which is allowed after a fork.
+        Some(restraints) => unsafe {
+            command.pre_exec(move || {
+                restraints.apply();
+                Ok(())
+            })
+        },
+        None => command.process_group(0),
+    };
+    Ok(command.spawn()?.id() as pid_t)
+}
+
+impl Restraints {
+    fn new(limits: Limits, own_group: bool) -> Self {
+        // It ends a loop even while this process is stopped, and cannot.
+        let cpu_seconds = limits.time.as_secs().saturating_add(1).saturating_mul(2);
+        Self {
+            stack: limits.stack.0,
+            cpu_seconds,
+            own_group,
+        }
+    }
+
+    /// Raises the stack as far as the hard limit allows, and turns core dumps off.
+    /// Memory gets no `RLIMIT_AS`: that refuses untouched allocations, which judges accept.
+    fn apply(self) {
+        for (resource, wanted) in [
+            (libc::RLIMIT_STACK, self.stack),
+            (libc::RLIMIT_CORE, 0),
+            (libc::RLIMIT_CPU, self.cpu_seconds),
+        ] {
+            let mut limit = libc::rlimit {
+                rlim_cur: 0,
+                rlim_max: 0,
+            };
+            // SAFETY: the pointers are to a live local.
+            unsafe {
+                if libc::getrlimit(resource, &mut limit) == 0 {
+                    limit.rlim_cur = limit.rlim_max.min(wanted as libc::rlim_t);
+                    libc::setrlimit(resource, &limit);
+                }
             }
         }
+        if self.own_group {
+            // SAFETY: `setpgid` takes no pointers.
+            unsafe { libc::setpgid(0, 0) };
+        }
+        system::die_with_parent();
     }
 }
 
@@ -200,13 +269,15 @@ pub fn signal_name(signal: i32) -> String {
 }
 
 /// When a file was last written or moved, whatever its modification time says.
-pub fn placed(metadata: &Metadata) -> io::Result<SystemTime> {
-    Ok(SystemTime::UNIX_EPOCH
-        + Duration::new(metadata.ctime() as u64, metadata.ctime_nsec() as u32))
+pub fn changed_at(metadata: &Metadata) -> Option<SystemTime> {
+    Some(
+        SystemTime::UNIX_EPOCH
+            + Duration::new(metadata.ctime() as u64, metadata.ctime_nsec() as u32),
+    )
 }
 
 #[cfg(feature = "cli")]
-pub fn stdin_file() -> io::Result<std::fs::File> {
+pub fn stdin_file() -> io::Result<fs::File> {
     use std::os::fd::AsFd;
     Ok(io::stdin().as_fd().try_clone_to_owned()?.into())
 }

@@ -1,6 +1,7 @@
 //! macOS and the other Unix systems. CPU time is known only at the end, so a loop runs
-//! until the cut-off for waiting. A descendant that leaves its group is not followed.
+//! until the system stops it. A descendant that leaves its group is not followed.
 
+use super::{Restraints, Stream};
 use crate::engine::process::usage::Sample;
 use libc::pid_t;
 use std::os::fd::OwnedFd;
@@ -13,6 +14,14 @@ impl StrayGuard {
     }
 }
 
+pub(super) fn launch(
+    _: &std::process::Command,
+    _: Option<Restraints>,
+    _: &[Option<Stream>; 3],
+) -> Option<std::io::Result<pid_t>> {
+    None
+}
+
 pub fn die_with_parent() {}
 
 pub fn end_of(_: pid_t) -> Option<OwnedFd> {
@@ -21,12 +30,18 @@ pub fn end_of(_: pid_t) -> Option<OwnedFd> {
 
 #[cfg(target_os = "macos")]
 pub fn sample(pid: pid_t) -> Sample {
+    use crate::engine::process::{Bytes, State};
     let size = size_of::<libc::proc_taskinfo>() as i32;
     // SAFETY: the structure is plain integers, and the call is given its true size.
     let mut info: libc::proc_taskinfo = unsafe { std::mem::zeroed() };
     unsafe { libc::proc_pidinfo(pid, libc::PROC_PIDTASKINFO, 0, (&raw mut info).cast(), size) };
     Sample {
-        resident: crate::engine::process::Bytes::measured(info.pti_resident_size),
+        resident: Bytes::measured(info.pti_resident_size),
+        state: if info.pti_numrunning > 0 {
+            State::Running
+        } else {
+            State::Idle
+        },
         ..Sample::default()
     }
 }

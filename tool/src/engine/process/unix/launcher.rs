@@ -1,0 +1,226 @@
+//! Starts programs from a copy of this process that was made while it was small.
+//!
+//! On Linux a program's peak memory starts at the size of whatever forked it. So the forking
+//! is left to that copy, which never grows. The programs are still this process's children.
+//! The copy may have been forked among threads, so it neither allocates nor locks.
+
+use super::Restraints;
+use libc::{c_char, c_int, pid_t};
+use std::ffi::OsStr;
+use std::io::{self, Read};
+use std::os::fd::{AsRawFd, FromRawFd, RawFd};
+use std::os::unix::ffi::OsStrExt;
+use std::process::Command;
+use std::sync::{Mutex, OnceLock};
+use std::{env, fs, mem, ptr};
+
+const MAX_BYTES: usize = 128 << 10;
+const MAX_STRINGS: usize = 2048;
+
+static SOCKET: OnceLock<Option<Mutex<fs::File>>> = OnceLock::new();
+
+/// Comes before the folder, the arguments and the environment, each ended by a zero.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Head {
+    restraints: Restraints,
+    arguments: usize,
+}
+
+/// The ancillary message that carries stdin, stdout and stderr.
+#[repr(C)]
+struct Streams {
+    header: libc::cmsghdr,
+    fds: [RawFd; 3],
+}
+
+pub fn start() {
+    SOCKET.get_or_init(|| {
+        let mut ends = [0; 2];
+        // SAFETY: the array has room for both ends, and each process then owns one of them.
+        unsafe {
+            if libc::socketpair(
+                libc::AF_UNIX,
+                libc::SOCK_SEQPACKET | libc::SOCK_CLOEXEC,
+                0,
+                ends.as_mut_ptr(),
+            ) != 0
+            {
+                return None;
+            }
+            let is_copy = libc::fork() == 0;
+            libc::close(ends[usize::from(!is_copy)]);
+            if is_copy {
+                serve(ends[1]);
+            }
+            Some(Mutex::new(fs::File::from_raw_fd(ends[0])))
+        }
+    });
+}
+
+/// There is no answer where the copy cannot do it, and the program is to be started as usual.
+pub fn launch(
+    command: &Command,
+    restraints: Restraints,
+    fds: [RawFd; 3],
+) -> Option<io::Result<pid_t>> {
+    let mut variables = std::collections::BTreeMap::from_iter(env::vars_os());
+    for (name, value) in command.get_envs() {
+        variables.remove(name);
+        variables.extend(value.map(|value| (name.to_owned(), value.to_owned())));
+    }
+    let dir = command
+        .get_current_dir()
+        .map_or_else(env::current_dir, std::path::absolute)
+        .ok()?;
+    let variables = variables
+        .iter()
+        .map(|(name, value)| [name, OsStr::new("="), value].join(OsStr::new("")));
+    let words = [dir.as_os_str(), command.get_program()]
+        .into_iter()
+        .chain(command.get_args())
+        .map(OsStr::to_owned);
+    let strings: Vec<_> = words.chain(variables).collect();
+    let mut text: Vec<u8> = strings
+        .iter()
+        .flat_map(|string| string.as_bytes().iter().copied().chain([0]))
+        .collect();
+    if text.len() > MAX_BYTES || strings.len() + 2 > MAX_STRINGS {
+        return None;
+    }
+    let mut head = Head {
+        restraints,
+        arguments: 1 + command.get_args().len(),
+    };
+    let mut socket = crate::engine::process::locked(SOCKET.get()?.as_ref()?);
+    // SAFETY: the socket is open, and `exchange` is given live buffers.
+    if unsafe {
+        exchange(&mut head, &mut text, &mut { fds }, |message| {
+            libc::sendmsg(socket.as_raw_fd(), message, libc::MSG_NOSIGNAL)
+        })
+    } <= 0
+    {
+        return None;
+    }
+    let mut reply = [0; 8];
+    socket.read_exact(&mut reply).ok()?;
+    // SAFETY: any bytes are two integers, and `waitpid` allows a null pointer.
+    match unsafe { mem::transmute::<[u8; 8], [c_int; 2]>(reply) } {
+        [..=0, _] => None,
+        [pid, 0] => Some(Ok(pid)),
+        [pid, error] => {
+            unsafe { libc::waitpid(pid, ptr::null_mut(), 0) };
+            Some(Err(io::Error::from_raw_os_error(error)))
+        }
+    }
+}
+
+/// Sends or receives one request.
+unsafe fn exchange(
+    head: &mut Head,
+    text: &mut [u8],
+    fds: &mut [RawFd; 3],
+    call: impl FnOnce(&mut libc::msghdr) -> isize,
+) -> isize {
+    // SAFETY: zeroes are valid for these structures, and all that they point to outlives `call`.
+    let (mut message, mut streams): (libc::msghdr, Streams) = unsafe { mem::zeroed() };
+    let mut parts = [
+        (ptr::from_mut(head).cast(), size_of::<Head>()),
+        (text.as_mut_ptr().cast(), text.len()),
+    ]
+    .map(|(iov_base, iov_len)| libc::iovec { iov_base, iov_len });
+    (
+        streams.header.cmsg_level,
+        streams.header.cmsg_type,
+        streams.fds,
+    ) = (libc::SOL_SOCKET, libc::SCM_RIGHTS, *fds);
+    streams.header.cmsg_len = (size_of::<libc::cmsghdr>() + size_of_val(fds)) as _;
+    (message.msg_iov, message.msg_iovlen) = (parts.as_mut_ptr(), 2);
+    (message.msg_control, message.msg_controllen) =
+        ((&raw mut streams).cast(), size_of::<Streams>() as _);
+    let length = call(&mut message);
+    *fds = streams.fds;
+    length
+}
+
+/// The life of the copy, which ends when the socket's other end is closed.
+unsafe fn serve(socket: RawFd) -> ! {
+    // SAFETY: only system calls follow, on memory that is mapped here and large enough.
+    unsafe {
+        let map = |size, sharing| {
+            libc::mmap(
+                ptr::null_mut(),
+                size,
+                libc::PROT_READ | libc::PROT_WRITE,
+                libc::MAP_ANONYMOUS | sharing,
+                -1,
+                0,
+            )
+        };
+        let text = std::slice::from_raw_parts_mut(
+            map(MAX_BYTES, libc::MAP_PRIVATE).cast::<u8>(),
+            MAX_BYTES,
+        );
+        let strings =
+            map(MAX_STRINGS * size_of::<usize>(), libc::MAP_PRIVATE).cast::<*const c_char>();
+        let error = map(size_of::<c_int>(), libc::MAP_SHARED).cast::<c_int>();
+        let (mut head, mut all, mut none): (Head, libc::sigset_t, libc::sigset_t) = mem::zeroed();
+        libc::sigfillset(&mut all);
+        libc::sigemptyset(&mut none);
+        libc::sigprocmask(libc::SIG_SETMASK, &all, ptr::null_mut());
+        loop {
+            let mut fds = [-1; 3];
+            let received = exchange(&mut head, text, &mut fds, |message| {
+                libc::recvmsg(socket, message, libc::MSG_CMSG_CLOEXEC)
+            });
+            let Some(length) = (received.max(0) as usize).checked_sub(size_of::<Head>()) else {
+                libc::_exit(0)
+            };
+            // A null pointer ends the arguments, and another the environment.
+            let environment = strings.add(head.arguments + 2);
+            let mut next = strings;
+            for string in text[..length].split_inclusive(|&byte| byte == 0) {
+                next = next.add(usize::from(next.add(1) == environment));
+                next.write(string.as_ptr().cast());
+                next = next.add(1);
+            }
+            environment.sub(1).write(ptr::null());
+            next.max(environment).write(ptr::null());
+            error.write_volatile(0);
+            // This waits until the program has started, or has failed to.
+            let flags = libc::CLONE_PARENT | libc::CLONE_VFORK | libc::SIGCHLD;
+            let pid = libc::syscall(
+                libc::SYS_clone,
+                flags as libc::c_long,
+                0usize,
+                0usize,
+                0usize,
+                0usize,
+            ) as pid_t;
+            if pid == 0 {
+                head.restraints.apply();
+                libc::signal(libc::SIGPIPE, libc::SIG_DFL);
+                libc::signal(libc::SIGTSTP, libc::SIG_DFL);
+                libc::sigprocmask(libc::SIG_SETMASK, &none, ptr::null_mut());
+                if (0..)
+                    .zip(fds)
+                    .all(|(number, fd)| libc::dup2(fd, number) >= 0)
+                    && libc::chdir(*strings) == 0
+                {
+                    libc::execvpe(
+                        *strings.add(1),
+                        strings.add(1).cast_const(),
+                        environment.cast_const(),
+                    );
+                }
+                error.write_volatile(*libc::__errno_location());
+                libc::_exit(127);
+            }
+            for fd in fds {
+                libc::close(fd);
+            }
+            let reply = [pid, error.read_volatile()];
+            libc::write(socket, reply.as_ptr().cast(), size_of_val(&reply));
+        }
+    }
+}

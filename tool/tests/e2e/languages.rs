@@ -1,0 +1,137 @@
+//! Helpers that are not Cargo binaries. These need Python and a C++ compiler.
+
+use crate::sandbox::{KYOPRO, Output, Sandbox};
+
+/// It is wrong from 5 on.
+fn doubling() -> Sandbox {
+    Sandbox::problem(
+        "println!(\"{}\", line().parse::<u8>().unwrap().min(4) * 2);",
+        "1",
+        "2",
+    )
+}
+
+const GENERATOR: &str = "import sys\nprint(int(sys.argv[1]) % 9)\n";
+const CPP: &str = "#include <cstdio>\n#include \"factor.h\"\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n * FACTOR); }\n";
+
+#[test]
+fn python_helpers_are_found_by_key_or_by_name_and_the_unused_are_named() {
+    let sandbox = doubling();
+    sandbox.write("samples/a/gen.py", GENERATOR).write(
+        "tests/support/src/bin/a-brute.py",
+        "print(int(input()) * 2)\n",
+    );
+    sandbox.write("tests/support/src/bin/a-checker.rb", "");
+    sandbox
+        .kyopro("stress a")
+        .exits(2)
+        .has("gen.py is passed over")
+        .has("a-checker.rb is passed over");
+    sandbox
+        .settings("generator = \"gen.py\"")
+        .kyopro("stress a --seed 1")
+        .exits(1)
+        .has("against a-brute.py")
+        .lacks("gen.py is passed");
+    assert_eq!(sandbox.read("samples/a/stress-1.out").trim(), "10");
+    Output::of(sandbox.command(KYOPRO, "gen a").env("PYTHON", "no-python"))
+        .exits(2)
+        .has("needs no-python, which is not installed");
+}
+
+#[test]
+fn a_python_checkers_exception_is_its_own_fault() {
+    let sandbox = doubling();
+    sandbox.settings("checker = \"check.py\"");
+    for (source, verdict) in [
+        ("", "AC"),
+        ("raise SystemExit(1)", "WA"),
+        ("1 / 0", "IE"),
+        ("not python", "IE"),
+        ("if", "IE"),
+        ("raise SystemExit(2)", "IE"),
+    ] {
+        sandbox
+            .write("samples/a/check.py", source)
+            .kyopro("test a --json")
+            .verdicts(verdict);
+    }
+    sandbox
+        .settings("checker = \"gone.py\"")
+        .kyopro("test a")
+        .exits(2)
+        .has("gone.py is missing");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_reference_may_be_cpp_compiled_once_rust_or_an_executable() {
+    let sandbox = doubling();
+    sandbox
+        .write("samples/a/g.py", GENERATOR)
+        .settings("generator = \"g.py\"");
+    sandbox
+        .write("friend.cpp", CPP)
+        .write("factor.h", "#define FACTOR 2\n")
+        .script("cxx", "echo \"$@\" >> cxx.log; exec g++ \"$@\"");
+    let against = |file: &str, compiler: &str| {
+        Output::of(
+            sandbox
+                .command(
+                    KYOPRO,
+                    &format!("stress a --seed 1 --runs 4 --against {file}"),
+                )
+                .env("CXX", compiler),
+        )
+    };
+    let compilations = || sandbox.read("cxx.log").matches("friend.cpp").count();
+    against("friend.cpp", "./cxx").exits(0);
+    sandbox.write("friend.cpp", CPP);
+    against("friend.cpp", "./cxx").exits(0);
+    assert_eq!(compilations(), 1);
+    sandbox.write("factor.h", "#define FACTOR 3\n");
+    against("friend.cpp", "./cxx")
+        .exits(2)
+        .has("itself fails this sample");
+    against("friend.cpp", "no-g++")
+        .exits(2)
+        .has("needs no-g++, which is not installed");
+    sandbox.write("bad.cpp", "int main() { oops }");
+    against("bad.cpp", "g++")
+        .exits(2)
+        .has("bad.cpp does not compile")
+        .has("oops");
+
+    sandbox.script("twice", "read n; echo $((n * 2))");
+    against("twice", "").exits(0).has("against twice");
+    sandbox.write("src/lib.rs", "pub const TWO: u8 = 2;");
+    sandbox.write("old/a.rs", "fn main() { println!(\"{}\", std::io::stdin().lines().next().unwrap().unwrap().parse::<u8>().unwrap() * mine::TWO) }");
+    against("old/a.rs", "").exits(0).has("against a.rs");
+    sandbox.write("src/lib.rs", "pub const TWO: u8 = 3;");
+    against("old/a.rs", "")
+        .exits(2)
+        .has("itself fails this sample");
+}
+
+/// As much of testlib's conduct as matters here: its words and its exit statuses.
+const LIKE_TESTLIB: &str = "#include <cstdio>\nint quit(int status) { fputs(status == 2 ? \"wrong output format x\" : \"said\", stderr); return status; }\n";
+
+#[test]
+fn testlibs_statuses_and_its_interactors_file_are_understood() {
+    let sandbox = Sandbox::problem("println!(\"{}\", line());", "0", "0");
+    let checker = "int main(int, char** v) { int n; fscanf(fopen(v[2], \"r\"), \"%d\", &n); return quit(n); }";
+    sandbox
+        .write("samples/a/c.cpp", [LIKE_TESTLIB, checker].concat())
+        .settings("checker = \"c.cpp\"");
+    (1..4).for_each(|status| drop(sandbox.case(&format!("a/s{status}"), status.to_string(), "0")));
+    sandbox.kyopro("test a --json").verdicts("AC WA WA IE");
+    // It accepts anything, and leaves it to the checker.
+    let interactor = "int main(int, char** v) { int n; fscanf(fopen(v[1], \"r\"), \"%d\", &n); printf(\"%d\\n\", n); fflush(stdout); scanf(\"%d\", &n); fprintf(fopen(v[2], \"w\"), \"%d\", n); return quit(n > 9 ? 2 : 0); }";
+    sandbox
+        .write("samples/a/i.cpp", [LIKE_TESTLIB, interactor].concat())
+        .settings("checker = \"c.cpp\"\ninteractor = \"i.cpp\"");
+    sandbox
+        .case("a/t", "10", "0")
+        .kyopro("test a --json")
+        .verdicts("AC WA WA IE WA");
+}

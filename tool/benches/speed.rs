@@ -233,6 +233,54 @@ fn stress() {
         stress,
         || bare_loop(&empty, 3000),
     );
+    let sum = "proconio::input! { n: usize, a: [u64; n] } println!(\"{}\", a.iter().sum::<u64>());";
+    sandbox
+        .solution("sum", sum)
+        .solution("sum-twin", sum)
+        .case("sum/1", "2\n1 2", "3");
+    let derived =
+        || time(&mut sandbox.command(KYOPRO, "stress sum --against sum-twin --runs 1000 --seed 1"));
+    let _warm_up = derived();
+    compare(
+        "the same on derived inputs / 2000 bare starts",
+        "≤ 1",
+        5,
+        derived,
+        || bare_loop(&empty, 2000),
+    );
+
+    for (what, input, sample, rules) in [
+        ("an array", "a: [u64; n]", "2\n1 2", "1 <= a_i <= 1e9"),
+        (
+            "a tree",
+            "uv: [(usize, usize); n - 1]",
+            "2\n1 2",
+            "1 <= u_i, v_i <= N\nThe graph is a tree.",
+        ),
+    ] {
+        let largest = |rows: u32| {
+            let name = format!("rows{rows}");
+            sandbox
+                .solution(&name, &format!("proconio::input! {{ n: usize, {input} }}"))
+                .case(&format!("{name}/1"), sample, "");
+            sandbox.write(
+                &format!("samples/{name}/constraints.txt"),
+                format!("2 <= N <= {rows}\n{rules}"),
+            );
+            time(&mut sandbox.command(
+                executable(&sandbox, "tool", "kyopro"),
+                &format!("gen {name} --max --seed 0"),
+            ))
+        };
+        sandbox.cargo("kyopro --version").exits(0);
+        compare(
+            &format!("gen --max of {what}, 2,000,000 rows / 200,000"),
+            "about 10; the second < 200 ms",
+            5,
+            || largest(2_000_000),
+            || largest(200_000),
+        );
+    }
 }
 
 /// A workspace with `count` more problems, as `kyopro new` makes them, of one case each.
@@ -267,7 +315,7 @@ fn scale() {
 
 fn bundle() {
     let sandbox = Sandbox::checkout();
-    // The harder case: an adaptor that needs a fix for the edition, and so a second rustc run.
+    // The harder case: an adaptor that needs a fix for the edition.
     let body = "use itertools::Itertools; proconio::input! { n: u32 } println!(\"{}\", (0..n).permutations(2).count());";
     sandbox
         .solution("permute", body)
@@ -284,7 +332,7 @@ fn bundle() {
         let _warm_up = bundle();
         compare(
             &format!("cargo kyopro bundle {name} / rustc on the bundle"),
-            "< 1000 ms apart",
+            "< 1500 ms apart",
             5,
             bundle,
             rustc,

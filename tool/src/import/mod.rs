@@ -142,7 +142,6 @@ fn keys(settings: &Settings) -> [(&str, Option<toml::Value>); 7] {
         ("url", settings.url.clone().map(Into::into)),
         ("time_limit_ms", number(settings.time_limit_ms)),
         ("memory_limit_mib", number(settings.memory_limit_mib)),
-        ("interactive", settings.interactive.map(Into::into)),
         (
             "input_file",
             settings.input_file.clone().map(|name| name.0.into()),
@@ -151,6 +150,7 @@ fn keys(settings: &Settings) -> [(&str, Option<toml::Value>); 7] {
             "output_file",
             settings.output_file.clone().map(|name| name.0.into()),
         ),
+        ("interactive", settings.interactive.map(Into::into)),
     ]
 }
 

@@ -95,7 +95,9 @@ fn packages_that_share_a_target_folder_each_get_their_own_binary() {
 fn a_rebuild_does_not_change_a_run_that_is_under_way() {
     let wait = "std::fs::write(\"started\", \"\").unwrap(); while !std::path::Path::new(\"go\").exists() { sleep(5) }";
     let sandbox = Sandbox::problem(&format!("{wait} println!(\"old\");"), "", "old");
-    (2..40).for_each(|case| drop(sandbox.case(&format!("a/{case}"), "", "old")));
+    for case in 2..40 {
+        sandbox.case(&format!("a/{case}"), "", "old");
+    }
     let running = sandbox.settings("time_limit_ms = 100000").spawn("test a");
     sandbox.await_file("started");
     sandbox

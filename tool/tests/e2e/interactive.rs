@@ -114,7 +114,9 @@ fn identical_cases_get_one_verdict_whichever_side_ends_first() {
     sandbox
         .solution("a", "println!(\"?\"); line().parse::<u8>().unwrap();")
         .helper("a-interactor", "line(); println!(\"-1\"); exit(1)");
-    (0..300).for_each(|case| drop(sandbox.write(&format!("samples/a/{case}.in"), "")));
+    for case in 0..300 {
+        sandbox.write(&format!("samples/a/{case}.in"), "");
+    }
     sandbox
         .kyopro("test")
         .exits(1)

@@ -123,7 +123,9 @@ fn testlibs_statuses_and_its_interactors_file_are_understood() {
     sandbox
         .write("samples/a/c.cpp", [LIKE_TESTLIB, checker].concat())
         .settings("checker = \"c.cpp\"");
-    (1..4).for_each(|status| drop(sandbox.case(&format!("a/s{status}"), status.to_string(), "0")));
+    for status in 1..4 {
+        sandbox.case(&format!("a/s{status}"), status.to_string(), "0");
+    }
     sandbox.kyopro("test a --json").verdicts("AC WA WA IE");
     // It accepts anything, and leaves it to the checker.
     let interactor = "int main(int, char** v) { int n; fscanf(fopen(v[1], \"r\"), \"%d\", &n); printf(\"%d\\n\", n); fflush(stdout); scanf(\"%d\", &n); fprintf(fopen(v[2], \"w\"), \"%d\", n); return quit(n > 9 ? 2 : 0); }";

@@ -324,3 +324,44 @@ fn a_busy_port_says_what_to_do() {
         .has("--port")
         .has("10045");
 }
+
+#[test]
+fn look_alikes_become_plain_and_only_a_plain_file_name_becomes_a_key() {
+    let (sandbox, mut task) = (
+        Sandbox::bare(),
+        task("A", "https://atcoder.jp/contests/x/tasks/x_a"),
+    );
+    task["tests"] = json!([{"input": "1\u{a0}2", "output": "−1\u{200b}"}]);
+    task["input"] = json!({"type": "file", "fileName": "cows.in"});
+    task["output"] = json!({"type": "file", "fileName": "../x\"\nchecker = \"sh"});
+    receive(&sandbox, &[task])
+        .has("check samples/x_a/1.out")
+        .lacks("1.in");
+    assert_eq!(
+        ["in", "out"].map(|half| sandbox.read(&format!("samples/x_a/1.{half}"))),
+        ["1 2\n", "-1\n"]
+    );
+    assert!(
+        sandbox
+            .read("samples/x_a/problem.toml")
+            .ends_with("256\ninput_file = \"cows.in\"\n")
+    );
+}
+
+#[test]
+fn what_was_received_does_not_count_as_saved() {
+    let sandbox = Sandbox::problem("println!(\"mine\")", "", "mine");
+    let watch = sandbox
+        .write("templates/solution.rs", "fn main() {}")
+        .spawn("test --watch");
+    watch.until("watching a");
+    receive(
+        &sandbox,
+        &[task("A", "https://atcoder.jp/contests/x/tasks/x_b")],
+    );
+    sandbox.kyopro("run").exits(0).has("taking a");
+    sandbox.write("samples/a/1.out", "other");
+    assert!(!watch.until("WA  a::1").contains("x_b"));
+    sandbox.solution("x_b", "");
+    watch.until("watching x_b");
+}

@@ -62,28 +62,51 @@ fn the_readmes_commands_work_in_order() {
 }
 
 #[test]
-fn the_readmes_failing_case_is_what_the_tool_prints() {
+fn the_readmes_transcripts_are_what_the_tool_prints() {
     let sandbox = Sandbox::checkout();
-    let transcript = blocks("README.md", "console").remove(0);
-    let (command, shown) = transcript
-        .strip_prefix("$ cargo kyopro ")
-        .unwrap()
-        .split_once('\n')
-        .unwrap();
     sandbox.solution("maze", "println!(\"5\");");
-    let printed = Output::of(sandbox.command(KYOPRO, command).env("CARGO", env!("CARGO")))
-        .exits(1)
-        .stdout;
+    let best = "proconio::input! { n: usize, a: [i64; n] } println!(\"{}\", a.into_iter().fold(START, i64::max));";
+    sandbox
+        .solution("best", &best.replace("START", "0"))
+        .helper("best-brute", &best.replace("START", "i64::MIN"));
+    sandbox.kyopro("new best --with brute").exits(0);
+    sandbox.case("best/1", "3\n-1 5 2", "5").write(
+        "samples/best/constraints.txt",
+        "1 <= N <= 2e5\n|A_i| <= 1e9\n",
+    );
     let without_measures = |text: &str| {
         let mut words: Vec<_> = text.split_whitespace().map(str::to_owned).collect();
         for at in 1..words.len() {
-            if ["ms", "MiB"].contains(&&*words[at]) {
+            if ["ms", "MiB"].contains(&&*words[at])
+                || words[at..].starts_with(&["a".into(), "second".into()])
+            {
                 words[at - 1].clear();
             }
         }
         words
     };
-    assert_eq!(without_measures(&printed), without_measures(shown));
+    let transcripts = blocks("README.md", "console");
+    assert_eq!(transcripts.len(), 2);
+    for transcript in transcripts {
+        let (command, shown) = transcript
+            .strip_prefix("$ cargo kyopro ")
+            .unwrap()
+            .split_once('\n')
+            .unwrap();
+        let mut command = sandbox.command(KYOPRO, command);
+        command.env("CARGO", env!("CARGO"));
+        let printed = Background::of(command).finish().exits(1).stdout;
+        let printed = String::from_iter(
+            printed
+                .split_inclusive('\n')
+                .filter(|line| !line.starts_with("building")),
+        );
+        assert_eq!(
+            without_measures(&printed),
+            without_measures(shown),
+            "{printed}"
+        );
+    }
 }
 
 #[test]

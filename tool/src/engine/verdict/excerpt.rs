@@ -83,7 +83,7 @@ impl Excerpt {
         };
         let (wanted, width, detail) = match detail {
             Detail::Brief => (3, 8 * WIDTH as u64, detail),
-            Detail::Generous if !is_short()? => (8, 8 * WIDTH as u64, Detail::Brief),
+            Detail::Generous if !is_short()? => (5, 8 * WIDTH as u64, Detail::Brief),
             _ => (usize::MAX, u64::MAX, detail),
         };
         let mut reader = BufReader::new(File::open(path)?);

@@ -1,6 +1,6 @@
 //! What a contestant needs to find a bug, and to type little.
 
-use crate::sandbox::{ECHO, KYOPRO, Output, Sandbox};
+use crate::sandbox::{ECHO, Sandbox};
 
 #[test]
 fn debug_turns_assertions_on_shows_stderr_and_names_the_calling_line() {
@@ -139,6 +139,7 @@ fn a_short_name_or_none_takes_the_solution_saved_last_and_says_so() {
 #[cfg(unix)]
 #[test]
 fn bash_completes_the_solutions_names() {
+    use crate::sandbox::{KYOPRO, Output};
     let sandbox = Sandbox::problem("", "", "");
     sandbox
         .solution("abc400_d", "")

@@ -12,6 +12,7 @@ fn doubling() -> Sandbox {
 }
 
 const GENERATOR: &str = "import sys\nprint(int(sys.argv[1]) % 9)\n";
+#[cfg(unix)]
 const CPP: &str = "#include <cstdio>\n#include \"factor.h\"\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n * FACTOR); }\n";
 
 #[test]

@@ -317,3 +317,19 @@ fn a_crate_may_be_nothing_but_a_macros_imports() {
     same(&sandbox, "codeforces").has("with leaf, lib inlined");
     assert!(!sandbox.read("out.rs").contains("unused_one"));
 }
+
+#[test]
+fn what_the_lints_pass_over_on_the_way_up_is_named() {
+    let library = "pub fn f(m: &std::cell::RefCell<Vec<u8>>) -> bool { if let Some(_) = m.borrow().get(3) { true } else { m.try_borrow_mut().is_ok() } }
+#[macro_export] macro_rules! count { () => { [1].into_iter().count() } }";
+    let sandbox = workspace(
+        [2024, 2018],
+        library,
+        "",
+        "lib::f(&Default::default()); lib::count!();",
+    );
+    let output = sandbox.kyopro("bundle a --judge atcoder").exits(0);
+    output
+        .has("lib.rs:1 was written for edition 2018")
+        .has("lib.rs:2 was written for edition 2018");
+}

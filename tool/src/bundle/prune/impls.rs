@@ -32,8 +32,21 @@ pub fn conditions(resolver: &Resolver, id: Id) -> Vec<Condition> {
         .impls
         .iter()
         .filter(|header| !is_own(&header.of_trait) && !is_own(&header.of_type));
+    // The resolver does not see the imports and aliases of a block.
+    let is_local = |name: &String| {
+        unit.words.has_glob
+            || unit.words.imported.contains(name)
+            || unit.outline.values.contains(name)
+    };
+    let is_resolved = |header: &Header| !header.paths.iter().any(|path| is_local(&path[0]));
     headers
-        .map(|header| condition(resolver, id, header))
+        .map(|header| {
+            if is_resolved(header) {
+                condition(resolver, id, header)
+            } else {
+                vec![]
+            }
+        })
         .collect()
 }
 

@@ -3,6 +3,7 @@
 //! This is the one place where code that may be used is removed. An adaptor's own `fold` and
 //! its like only do faster what the trait's would, and a missing impl stops the compiler.
 
+use super::outline::Header;
 use super::tree::{Id, Kind, Tree};
 use super::words::Usage;
 use crate::bundle::read::crates::Crate;
@@ -11,11 +12,13 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use std::collections::HashSet;
 
-/// The traits whose impls go, from the most that may go to the least.
-pub const TRIMS: [Trim; 4] = [
+/// The traits whose impls go, from the most that may go to the least. `Either` stands for all
+/// of that type's impls.
+pub const TRIMS: [Trim; 5] = [
+    Trim("Debug DoubleEndedIterator FusedIterator Either"),
+    Trim("Debug FusedIterator Either"),
     Trim("Debug DoubleEndedIterator FusedIterator"),
-    Trim("Debug FusedIterator"),
-    Trim("DoubleEndedIterator"),
+    Trim("DoubleEndedIterator Either"),
     Trim(""),
 ];
 
@@ -51,11 +54,28 @@ impl Trim {
             }
             _ => false,
         };
+        // `Either` derives `Copy`, which needs `Clone`.
+        let is_eithers = |id: Id| {
+            tree.crates[tree[id].krate].name == "either"
+                && matches!(
+                    tree[id].kind,
+                    Kind::Call
+                        | Kind::Impl(Header {
+                            is_inherent: false,
+                            ..
+                        })
+                )
+                && !implements(id, "Clone")
+        };
         let candidates = tree
             .ids()
             .filter(|&id| applies_to(&tree.crates[tree[id].krate]));
         candidates
-            .filter(|&id| implements(id, self.0) || is_shortcut(id))
+            .filter(|&id| {
+                implements(id, self.0)
+                    || is_shortcut(id)
+                    || (is_among("Either", self.0) && is_eithers(id))
+            })
             .collect()
     }
 

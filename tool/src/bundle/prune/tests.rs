@@ -120,6 +120,10 @@ const FIXTURES: &[(&str, &str)] = &[
         "#[macro_export] macro_rules! m { (&'a u8) => { KEPT }; (&'a i8) => { GONE }; ($t:ty) => {} }",
     ),
     (
+        "use lib::G;",
+        "pub struct G; struct H; fn f() { use crate::G as H; impl Drop for H { KEPT } } fn g() { type H = G; impl Neg for H { KEPT } }",
+    ),
+    (
         "use lib as _;",
         "mod m { #[global_allocator] static A: KEPT = 0; #[used] static B: KEPT = 0; #[inline] fn f() { GONE } const _: () = KEPT; }",
     ),

@@ -4,7 +4,8 @@
 //! last expression outlive the block. That shows only where a temporary is a guard, such as
 //! what `RefCell::borrow` returns, so only there is the code rewritten.
 
-use crate::bundle::edits::Edits;
+use crate::bundle::edits::{self, Edits};
+use crate::bundle::judges::Edition;
 use crate::bundle::tokens::{self, Tokens, is_among};
 use proc_macro2::{Delimiter, TokenStream};
 use quote::ToTokens;
@@ -120,6 +121,57 @@ impl<'a> Downgrade<'a> {
             self.kept.push(tail.span().byte_range());
         }
     }
+}
+
+/// The places that rustc's lints pass over on the way up from `own` to `new`: a guard that the
+/// code can ask about, and the rules of macros, which only their callers expand.
+pub fn unlinted(
+    text: &str,
+    names: &Names,
+    own: Edition,
+    new: Edition,
+) -> Vec<(Range<usize>, String)> {
+    let (crosses, mut places) = (|year| own < Edition(year) && new >= Edition(year), vec![]);
+    let Ok(file) = edits::parse::<syn::File>(text) else {
+        return places;
+    };
+    if crosses(2024) {
+        let found = Downgrade::of(&file, names);
+        let can_ask = ["try_borrow", "try_lock", "try_read", "try_write"]
+            .iter()
+            .any(|word| text.contains(word));
+        places.extend(
+            found
+                .doubts
+                .into_iter()
+                .filter(|(place, _)| text[place.clone()].starts_with("if")),
+        );
+        places.extend(
+            found
+                .kept
+                .into_iter()
+                .filter(|place| can_ask && text[place.clone()].starts_with("if"))
+                .map(|place| (place, "if_let_rescope".into())),
+        );
+    }
+    tokens::walk(file.to_token_stream(), &mut |tokens, at| {
+        if let Some(rules) = tokens
+            .group(at + 3)
+            .filter(|_| crosses(2021) && tokens.is_word(at, "macro_rules"))
+        {
+            tokens::walk(rules.stream(), &mut |tokens, at| {
+                let may_be_array = tokens
+                    .group_in(at.wrapping_sub(2), Delimiter::Bracket)
+                    .is_some()
+                    || tokens.is_punct(at.wrapping_sub(3), '$');
+                places.extend(
+                    (may_be_array && tokens.is_word(at, "into_iter"))
+                        .then(|| (tokens.0[at].span().byte_range(), "array_into_iter".into())),
+                );
+            });
+        }
+    });
+    places
 }
 
 impl Visit<'_> for Downgrade<'_> {

@@ -110,6 +110,14 @@ impl<'a> Sources<'a> {
             });
             doubts.extend(downgrade.doubts);
             fixes = downgrade.edits;
+        } else if crates[id].edition < self.edition && !crates[id].is_published() {
+            let new = self.edition;
+            doubts.extend(downgrade::unlinted(
+                &raw,
+                self.names(),
+                crates[id].edition,
+                new,
+            ));
         }
         let doubts = doubts
             .into_iter()

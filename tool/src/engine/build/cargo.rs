@@ -301,6 +301,7 @@ impl Job<'_> {
         let Some(inputs) = freshness::listed(&executable.with_extension("d"), |paths| {
             freshness::base_of(&source.path, paths)
         }) else {
+            self.compiled.remove(executable); // What it compiled may have been overwritten.
             return Ok(None);
         };
         built.inputs.extend(inputs.iter().cloned());

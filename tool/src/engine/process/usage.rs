@@ -40,6 +40,10 @@ pub(super) struct Sample {
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum State {
     /// Asleep or blocked.
+    #[cfg_attr(
+        not(target_os = "linux"),
+        expect(dead_code, reason = "only Linux can tell")
+    )]
     Waiting,
     /// The same, where the platform cannot tell what for.
     #[default]

@@ -9,14 +9,14 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, SystemTime};
-use windows_sys::Win32::Foundation::FILETIME;
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
-    JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectExtendedLimitInformation,
-    SetInformationJobObject, TerminateJobObject,
+    JOBOBJECT_BASIC_ACCOUNTING_INFORMATION, JOBOBJECT_EXTENDED_LIMIT_INFORMATION,
+    JobObjectBasicAccountingInformation, JobObjectExtendedLimitInformation,
+    QueryInformationJobObject, SetInformationJobObject, TerminateJobObject,
 };
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
-use windows_sys::Win32::System::Threading::{GetProcessTimes, WaitForSingleObject};
+use windows_sys::Win32::System::Threading::WaitForSingleObject;
 
 pub type Stream = OwnedHandle;
 pub const NOTHING: &str = "NUL";
@@ -50,6 +50,16 @@ pub fn hold(executable: &Path, held: &Path, Bytes(stack): Bytes) -> io::Result<(
             reserve.copy_from_slice(&stack.to_le_bytes()[..width]);
         }
     }
+    // A backtrace looks for its line numbers beside the executable. Most builds do without.
+    let symbols = format!(
+        "{}.pdb",
+        executable.file_stem().unwrap_or_default().display()
+    )
+    .replace('-', "_");
+    let _ = fs::hard_link(
+        executable.with_file_name(&symbols),
+        held.with_file_name(&symbols),
+    );
     fs::write(held, image)
 }
 
@@ -117,18 +127,26 @@ impl Child {
         let _ = self.inner.kill();
     }
 
+    /// That of the program and its descendants.
     fn cpu(&self) -> io::Result<Duration> {
-        let [mut created, mut exited, mut kernel, mut user] = [FILETIME::default(); 4];
-        let process = self.inner.as_raw_handle();
-        // SAFETY: the handle is open, and the pointers are to live locals.
-        if unsafe { GetProcessTimes(process, &mut created, &mut exited, &mut kernel, &mut user) }
-            == 0
+        let mut times = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
+        let (job, size) = (self.job.as_raw_handle(), size_of_val(&times) as u32);
+        // SAFETY: the handle is open, and the call is given the structure's true size.
+        if unsafe {
+            QueryInformationJobObject(
+                job,
+                JobObjectBasicAccountingInformation,
+                (&raw mut times).cast(),
+                size,
+                std::ptr::null_mut(),
+            )
+        } == 0
         {
             return Err(io::Error::last_os_error());
         }
-        let ticks =
-            |time: FILETIME| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime);
-        Ok(Duration::from_nanos((ticks(kernel) + ticks(user)) * 100))
+        Ok(Duration::from_nanos(
+            (times.TotalKernelTime + times.TotalUserTime) as u64 * 100,
+        ))
     }
 
     fn peak(&self) -> Option<Bytes> {

@@ -16,6 +16,9 @@ use anyhow::{Result, bail};
 use std::collections::{BTreeSet, HashSet};
 use std::{fs, thread};
 
+const TRIMMED: &str =
+    "to fit the limit, itertools' adaptors lost their own, faster `fold` and the like";
+
 pub enum Made<'a> {
     Compiled(Compiled<'a>),
     TooLarge(Bundle),
@@ -135,17 +138,15 @@ impl<'a> Maker<'a, '_> {
             }
         }
         let whole = prune::keep(self.resolver, &Policy::Whole);
-        for (kept, what) in [
+        let fallbacks = [
             (named, "all that the solution names"),
             (&whole, "the libraries whole"),
-        ] {
+        ];
+        for (kept, what) in fallbacks.into_iter().filter(|_| tree.roots.len() > 1) {
             // Size is no reason to stop here: the message has to say what went wrong first.
             let Ok(bundle) = self.writer(kept, None).write(self.solution) else {
                 break;
             };
-            if !tree.ids().any(|id| tree[id].krate != SOLUTION) && error.is_some() {
-                break;
-            }
             match self.compile(bundle)? {
                 Attempt::Made(made) => {
                     report(Event::Warning(format!(
@@ -194,7 +195,7 @@ impl<'a> Maker<'a, '_> {
                     break;
                 }
                 Attempt::Made(made) => {
-                    report(Event::Warning("to fit the limit, itertools' adaptors lost their own, faster `fold` and the like".into()));
+                    report(Event::Warning(TRIMMED.into()));
                     return Ok(made);
                 }
                 Attempt::Uncompiled(_) => {}

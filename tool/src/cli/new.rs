@@ -2,7 +2,7 @@
 
 use super::console::{self, Status};
 use crate::common::store;
-use crate::engine::layout::{Case, Role, Workspace};
+use crate::engine::layout::{Case, Choice, Role, Workspace};
 use crate::engine::process::Bytes;
 use crate::engine::report::{DIM, GOOD, paint};
 use crate::engine::text::{clip, count, shown, visible};
@@ -56,6 +56,17 @@ pub fn new(arguments: &Arguments) -> Result<Status> {
     } = statement.unwrap_or_default();
 
     let workspace = console::enter()?;
+    if !arguments.with.is_empty()
+        && let Ok(Choice {
+            solution,
+            reason: Some(_),
+        }) = workspace.choose(Some(name))
+    {
+        console::warn(format!(
+            "`new` takes only whole names, so {name} is not {}",
+            solution.name()
+        ));
+    }
     let added = import::add(&workspace, Some(name), &draft, &arguments.with)?;
     for change in &added.changes {
         match change {

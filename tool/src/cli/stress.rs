@@ -120,66 +120,121 @@ impl Printer<'_> {
         match event {
             Event::Building => self.activity.begin(Activity::building),
             Event::Chose(choice) => self.activity.suspend(|| console::announce(choice)),
-Event::SharedCrates(manifest) => self.warn(format!("added the solution's crates to {}", shown(manifest))),
+            Event::SharedCrates(manifest) => self.warn(format!(
+                "added the solution's crates to {}",
+                shown(manifest)
+            )),
             Event::Starting(rivals) => {
                 self.activity.stop();
                 self.announce(rivals);
             }
             Event::Derived(model) => {
                 self.activity.begin(|| Activity::spinner("making inputs"));
-                self.activity.suspend(|| describe(self.request.solution, model));
+                self.activity
+                    .suspend(|| describe(self.request.solution, model));
             }
             Event::SeedIgnored(generator, fault) => {
                 let evidence = match fault {
-                    SeedFault::Constant { size } => format!("every seed gave the same input at size {size}"),
-                    SeedFault::Unrepeatable => "one seed gave two inputs, so no run can be repeated".into(),
+                    SeedFault::Constant { size } => {
+                        format!("every seed gave the same input at size {size}")
+                    }
+                    SeedFault::Unrepeatable => {
+                        "one seed gave two inputs, so no run can be repeated".into()
+                    }
                 };
                 self.warn(format!("{generator} seems to ignore its seed: {evidence}"));
             }
             Event::Searching(schedule) => {
-                self.activity.begin(|| Activity::bar(schedule.runs as usize));
+                self.activity
+                    .begin(|| Activity::bar(schedule.runs as usize));
                 self.started = Instant::now();
             }
             Event::Passed(round) => {
                 self.passed += 1;
                 self.activity.step();
-                self.activity.describe(format!("size {}, {}", round.size, self.rate()));
+                self.activity
+                    .describe(format!("size {}, {}", round.size, self.rate()));
             }
             Event::Skipped => {
                 self.skipped += 1;
                 self.activity.step();
             }
             Event::OftenSkipped(failure) => self.activity.suspend(|| {
-                console::warn("the reference often crashes, so a rule may be missing from the constraints. The first time:");
-                eprintln!("{}", report::failure(&failure.name, &failure.judgement, None));
+                console::warn(
+                    "the reference often crashes, so a rule may be missing from the \
+                     constraints. The first time:",
+                );
+                eprintln!(
+                    "{}",
+                    report::failure(&failure.name, &failure.judgement, None)
+                );
             }),
-            Event::Relieved(Relief::SmallValues) => self.warn("the reference is slow on large values, so from here on they stay small".into()),
-            Event::Relieved(Relief::SizeUpTo(size)) => self.warn(format!("the reference is slow, so from here on sizes stay at {size} or less")),
+            Event::Relieved(Relief::SmallValues) => self.warn(
+                "the reference is slow on large values, \
+                 so from here on they stay small"
+                    .into(),
+            ),
+            Event::Relieved(Relief::SizeUpTo(size)) => self.warn(format!(
+                "the reference is slow, so from here on sizes stay at {size} or less"
+            )),
             Event::Searched { all_passed } => {
                 self.activity.stop();
                 let style = if all_passed { GOOD } else { Default::default() };
-                let skipped = if self.skipped > 0 { format!("; {} skipped, where the reference crashed", self.skipped) } else { String::new() };
-                println!("{}, {}{skipped}", paint(style, count(self.passed, "run") + " passed"), self.rate());
+                let skipped = if self.skipped > 0 {
+                    format!("; {} skipped, where the reference crashed", self.skipped)
+                } else {
+                    String::new()
+                };
+                println!(
+                    "{}, {}{skipped}",
+                    paint(style, count(self.passed, "run") + " passed"),
+                    self.rate()
+                );
             }
             Event::Largest(inputs, limits) => {
                 self.activity.begin(|| Activity::bar(inputs.len()));
-                self.name_width = inputs.iter().map(|input| input.name.chars().count()).max().unwrap_or(0);
+                self.name_width = inputs
+                    .iter()
+                    .map(|input| input.name.chars().count())
+                    .max()
+                    .unwrap_or(0);
                 let (name, time) = (self.request.solution.name(), limits.time.as_millis());
-                self.activity.suspend(|| println!("{name} on its largest inputs, within {time} ms and {}", limits.memory));
+                self.activity.suspend(|| {
+                    println!(
+                        "{name} on its largest inputs, within {time} ms and {}",
+                        limits.memory
+                    )
+                });
             }
             Event::Ran(input, judgement) => {
-                let name = format!("{:1$}  --seed {2}", visible(&input.name), self.name_width, input.seed);
+                let name = format!(
+                    "{:1$}  --seed {2}",
+                    visible(&input.name),
+                    self.name_width,
+                    input.seed
+                );
                 self.passed += 1;
                 self.activity.step();
                 self.activity.suspend(|| match judgement {
                     Some(judgement) => println!("{}", console::case_line(&name, judgement, 0)),
-                    None => println!("    {name}  {}", paint(DIM, "not run: enough were too slow")),
+                    None => println!(
+                        "    {name}  {}",
+                        paint(DIM, "not run: enough were too slow")
+                    ),
                 });
             }
             Event::Shrinking => self.activity.begin(|| Activity::spinner("shrinking")),
-            Event::NotEditable(why) => self.activity.suspend(|| console::note(format!("the input is not edited, only generated anew: {why:#}"))),
-            Event::OutsideRules(rule) => self.warn(format!("the failing input breaks the rule {rule}")),
-            Event::CutShort(why) => self.warn(format!("the search for a smaller input was cut short: {why:#}")),
+            Event::NotEditable(why) => self.activity.suspend(|| {
+                console::note(format!(
+                    "the input is not edited, only generated anew: {why:#}"
+                ))
+            }),
+            Event::OutsideRules(rule) => {
+                self.warn(format!("the failing input breaks the rule {rule}"))
+            }
+            Event::CutShort(why) => self.warn(format!(
+                "the search for a smaller input was cut short: {why:#}"
+            )),
         }
     }
 

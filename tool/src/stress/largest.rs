@@ -90,7 +90,11 @@ pub fn run(
         match rivals.judge(input, &|name| format!("{name} ({})", kinds[index].name))? {
             Trial::Unanswered { failure, .. } => bail!(failure),
             trial => {
-                timeouts.fetch_add(matches!(&trial, Trial::Failed(found) if found.judgement.verdict == Verdict::TimeLimit).into(), SeqCst);
+                if let Trial::Failed(found) = &trial
+                    && found.judgement.verdict == Verdict::TimeLimit
+                {
+                    timeouts.fetch_add(1, SeqCst);
+                }
                 Ok((index, Some(trial)))
             }
         }

@@ -517,3 +517,38 @@ fn copy_feeds_the_desktops_clipboard_program() {
     );
     assert_eq!(sandbox.read("clipboard"), sandbox.read("src/bin/a.rs"));
 }
+
+#[test]
+fn any_build_layout_and_release_profile_will_do() {
+    let sandbox = Sandbox::problem("println!(\"{}\", num_integer::gcd(mine::N, 6));", "", "2");
+    let tables = "[dependencies]\nnum-integer = \"=0.1.45\"\n[profile.release]\nlto = true\npanic = \"abort\"\n[package]";
+    sandbox
+        .edit("Cargo.toml", "[package]", tables)
+        .write("old.rs", "pub const N: u8 = 3;")
+        .write("src/lib.rs", "pub const N: u8 = 4;");
+    sandbox.write("five.rs", "fn main() { println!(\"5\") }");
+    let kyopro = |arguments: &str| {
+        let settings = [
+            ("RUSTC_BOOTSTRAP", "1"),
+            ("CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT", "true"),
+            ("CARGO_UNSTABLE_NO_EMBED_METADATA", "true"),
+        ];
+        Output::of(
+            sandbox
+                .command(crate::sandbox::KYOPRO, arguments)
+                .envs(settings),
+        )
+    };
+    kyopro("bundle a --judge atcoder")
+        .exits(0)
+        .has("with mine inlined");
+    std::fs::rename(sandbox.root.join("old.rs"), sandbox.root.join("src/lib.rs")).unwrap();
+    kyopro("test a").has("got `3`");
+    std::fs::rename(
+        sandbox.root.join("five.rs"),
+        sandbox.root.join("src/bin/a.rs"),
+    )
+    .unwrap();
+    sandbox.write("samples/a/1.out", "5");
+    kyopro("test a").exits(0);
+}

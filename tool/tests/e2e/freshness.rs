@@ -147,3 +147,16 @@ fn the_users_release_profile_does_not_turn_checks_on() {
     sandbox.kyopro("test a").exits(0);
     sandbox.kyopro("test a --release").exits(0);
 }
+
+#[test]
+fn a_build_script_that_is_moved_in_is_run() {
+    let script =
+        |answer: u8| format!("fn main() {{ println!(\"cargo:rustc-env=ANSWER={answer}\"); }}");
+    let sandbox = Sandbox::problem("println!(env!(\"ANSWER\"));", "", "1");
+    sandbox
+        .write("build.rs", script(1))
+        .kyopro("test a --json")
+        .verdicts("AC");
+    move_in(&sandbox, "build.rs", &script(2));
+    sandbox.kyopro("test a --json").verdicts("WA");
+}

@@ -2,7 +2,7 @@
 
 use crate::common::parallel;
 use crate::engine::layout::{Case, Method};
-use crate::engine::process::Run;
+use crate::engine::process::{Run, interrupt::Interrupted};
 use crate::engine::program::Program;
 use crate::engine::verdict::{Failure, Grader, Judgement, Verdict};
 use crate::stress::inputs::{Inputs, Round};
@@ -93,7 +93,12 @@ impl Pair {
                 seed: index as u64,
                 size: 1 + (index as u32 * 7) % 20,
             };
-            let (comparison, cpu) = self.compare(&original, &inputs.make(round)?)?;
+            // A generator's failure is no reason to hold a submission up.
+            let (comparison, cpu) = match inputs.make(round) {
+                Ok(input) => self.compare(&original, &input)?,
+                Err(error) if error.is::<Interrupted>() => return Err(error),
+                Err(_) => (Comparison::Moot, BUDGET / 4),
+            };
             spent_ms.fetch_add(cpu.as_millis() as u64, Relaxed);
             Ok((round, comparison))
         };

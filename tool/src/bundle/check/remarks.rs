@@ -3,7 +3,13 @@
 use crate::bundle::Toolchain;
 use crate::bundle::edits;
 use crate::bundle::read::crates::{self, CrateId, SOLUTION, Supply};
-use crate::bundle::{prune::Usage, prune::tree::Tree, read::Sources, tokens, write::Bundle};
+use crate::bundle::{
+    prune::Usage,
+    prune::tree::{Kind, Tree},
+    read::Sources,
+    tokens,
+    write::Bundle,
+};
 use crate::engine::text::{self, shown};
 use std::collections::BTreeSet;
 
@@ -76,8 +82,13 @@ pub fn debugging(Toolchain { crates, .. }: &Toolchain) -> Option<String> {
 /// Names each place in the bundle whose meaning may have changed with the edition.
 pub fn editions(tree: &Tree, sources: &Sources, bundle: &Bundle) -> BTreeSet<String> {
     let solution = tree.units.iter().filter(|unit| unit.krate == SOLUTION);
+    let written = || bundle.units.iter().map(|&(_, id)| &tree[id]);
+    let methods = written()
+        .filter(|unit| matches!(unit.kind, Kind::Rule(_)))
+        .flat_map(|rule| &rule.children);
     let units: Vec<_> = solution
-        .chain(bundle.units.iter().map(|&(_, id)| &tree[id]))
+        .chain(written())
+        .chain(methods.map(|&id| &tree[id]))
         .collect();
     // When a published crate drops a value, it takes the user's own code to see that.
     let mut own = units
@@ -96,9 +107,13 @@ pub fn editions(tree: &Tree, sources: &Sources, bundle: &Bundle) -> BTreeSet<Str
     {
         for doubt in doubts.iter().filter(|doubt| {
             id == SOLUTION
-                || units
-                    .iter()
-                    .any(|unit| unit.krate == id && doubt.is_in(&unit.tokens))
+                || units.iter().any(|unit| {
+                    unit.krate == id
+                        && doubt.is_in(
+                            &unit.tokens,
+                            matches!(unit.kind, Kind::Rule(_) | Kind::Method(_) | Kind::Call),
+                        )
+                })
         }) {
             let (own, new) = (tree.crates[id].edition, sources.edition);
             remarks.insert(format!("{} was written for edition {own}, and may do something else at edition {new}; see rustc's lint `{}`", doubt.place, doubt.lint));

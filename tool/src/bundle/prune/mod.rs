@@ -1,5 +1,6 @@
 //! Finds what a solution does not use of its libraries. `keep` has the rule.
 
+mod calls;
 mod dead;
 mod impls;
 pub mod itertools;

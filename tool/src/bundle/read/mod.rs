@@ -165,8 +165,8 @@ impl Doubt {
     }
 
     /// Whether the place may be in this code.
-    pub fn is_in(&self, code: &TokenStream) -> bool {
+    pub fn is_in(&self, code: &TokenStream, is_macro: bool) -> bool {
         let code = String::from_iter(code.to_string().split_whitespace());
-        code.contains(&self.marks[1]) && (code.contains(&self.marks[0]) || code.contains('$'))
+        code.contains(&self.marks[1]) && (is_macro || code.contains(&self.marks[0]))
     }
 }

@@ -229,6 +229,19 @@ impl Writer<'_> {
         self.exported().filter_map(export).collect()
     }
 
+    /// Whether an import changes nothing. Beside a glob it may, by hiding that glob's item.
+    fn repeats_prelude(&self, id: Id, path: &[String]) -> bool {
+        let (unit, [root, .., last]) = (&self.tree[id], path) else {
+            return false;
+        };
+        let mut globs = self.tree.named(self.tree.module_of(id), GLOB).iter();
+        is_among(root, "std core alloc")
+            && is_among(last, PRELUDE)
+            && unit.name.as_ref() == Some(last)
+            && unit.visibility == Visibility::Private
+            && globs.all(|&glob| self.resolver.import(glob).eq([Meaning::Outside]))
+    }
+
     /// A module's imports, with those from one place in one declaration.
     fn imports(&self, module: Id) -> String {
         let mut groups = BTreeMap::<(String, String), Vec<String>>::new();
@@ -236,14 +249,7 @@ impl Writer<'_> {
             let (unit, Kind::Import(path)) = (&self.tree[id], &self.tree[id].kind) else {
                 continue;
             };
-            let is_private = unit.visibility == Visibility::Private;
-            if matches!(&path[..], [root, .., last] if is_private && is_among(root, "std core alloc") && is_among(last, PRELUDE) && unit.name.as_ref() == Some(last))
-                && self
-                    .tree
-                    .named(module, GLOB)
-                    .iter()
-                    .all(|&glob| self.resolver.import(glob).eq([Meaning::Outside]))
-            {
+            if self.repeats_prelude(id, path) {
                 continue;
             }
             let mut segments: Vec<_> = path

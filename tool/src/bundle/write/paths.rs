@@ -167,8 +167,9 @@ impl Rewriter<'_> {
                 )
             });
             let externs = &self.writer.tree.roots[&place.krate].externs;
-            let is_present = |name: &String| {
-                externs.get(name).is_some_and(|found| !matches!(found, Extern::Crate(id) if !self.writer.kept.crates.contains(id)))
+            let is_present = |name: &String| match externs.get(name) {
+                Some(Extern::Crate(id)) => self.writer.kept.crates.contains(id),
+                found => found.is_some(),
             };
             let imports = heads.into_iter().filter(is_present).filter_map(|name| {
                 Some(format!(

@@ -270,6 +270,20 @@ impl Job<'_> {
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         let rules = [stem.strip_prefix("lib").unwrap_or(&stem), &stem]
             .map(|stem| file.with_file_name(format!("{stem}.d")));
+        // A build script has a folder to itself, and another name than its rule.
+        let folder = if library.target.kind == ["custom-build"] {
+            list(&file.with_file_name(""))?
+        } else {
+            vec![]
+        };
+        let rules = Vec::from_iter(
+            rules.into_iter().chain(
+                folder
+                    .into_iter()
+                    .filter(|(name, _)| name.ends_with(".d"))
+                    .map(|(_, rule)| rule),
+            ),
+        );
         let Some(inputs) = rules
             .iter()
             .find_map(|rule| freshness::listed(rule, |paths| freshness::base_of(main, paths)))

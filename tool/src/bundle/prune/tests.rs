@@ -121,7 +121,7 @@ const FIXTURES: &[(&str, &str)] = &[
     ),
     (
         "use lib::G;",
-        "pub struct G; struct H; fn f() { use crate::G as H; impl Drop for H { KEPT } } fn g() { type H = G; impl Neg for H { KEPT } }",
+        "pub struct G; struct H; fn f() { use crate::G as H; impl Drop for H { fn drop() { KEPT } } } fn g() { type H = G; impl Neg for H { fn neg() { KEPT } } }",
     ),
     (
         "use lib as _;",

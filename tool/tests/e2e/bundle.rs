@@ -530,6 +530,7 @@ fn any_build_layout_and_release_profile_will_do() {
     let kyopro = |arguments: &str| {
         let settings = [
             ("RUSTC_BOOTSTRAP", "1"),
+            ("CARGO_UNSTABLE_BUILD_DIR", "true"),
             ("CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT", "true"),
             ("CARGO_UNSTABLE_NO_EMBED_METADATA", "true"),
         ];

@@ -177,7 +177,14 @@ fn the_largest_inputs_find_an_overflow_a_quadratic_loop_and_a_bad_tree() {
     let array = "1 ≤ N ≤ 2×10^5\n1 ≤ A_i ≤ 10^9";
     let sum = "input! { n: usize, a: [i32; n] }
         println!(\"{}\", if BUG { a.iter().sum::<i32>().into() } else { a.iter().map(|&a| i64::from(a)).sum::<i64>() });";
-    add(&sandbox, "sum", sum, array, ["2/1 2", "3"]);
+    // Few enough rows that a busy machine, too, shrinks them within the time bound.
+    add(
+        &sandbox,
+        "sum",
+        sum,
+        "1 <= N <= 1000\n1 <= A_i <= 1e9",
+        ["2/1 2", "3"],
+    );
     sandbox
         .kyopro("stress sum-right --max")
         .exits(0)

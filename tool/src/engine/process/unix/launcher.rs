@@ -5,7 +5,7 @@
 //! The copy may have been forked among threads, so it neither allocates nor locks.
 
 use super::Restraints;
-use libc::{c_char, c_int, pid_t};
+use libc::{c_char, c_int, c_void, pid_t};
 use std::ffi::OsStr;
 use std::io::{self, Read};
 use std::os::fd::{AsRawFd, FromRawFd, RawFd};
@@ -16,6 +16,7 @@ use std::{env, fs, mem, ptr};
 
 const MAX_BYTES: usize = 128 << 10;
 const MAX_STRINGS: usize = 2048;
+const STACK_BYTES: usize = 256 << 10;
 
 static SOCKET: OnceLock<Option<Mutex<fs::File>>> = OnceLock::new();
 
@@ -32,6 +33,22 @@ struct Head {
 struct Streams {
     header: libc::cmsghdr,
     fds: [RawFd; 3],
+}
+
+/// A program to start, as the copy has received it.
+struct Request {
+    head: Head,
+    fds: [RawFd; 3],
+    /// The folder, the arguments, a null pointer, the environment and another null pointer.
+    strings: *mut *const c_char,
+    /// Why it could not start, or zero.
+    error: c_int,
+}
+
+impl Request {
+    fn environment(&self) -> *mut *const c_char {
+        self.strings.wrapping_add(self.head.arguments + 2)
+    }
 }
 
 pub fn start() {
@@ -64,28 +81,32 @@ pub fn launch(
     restraints: Restraints,
     fds: [RawFd; 3],
 ) -> Option<io::Result<pid_t>> {
-    let mut variables = std::collections::BTreeMap::from_iter(env::vars_os());
-    for (name, value) in command.get_envs() {
-        variables.remove(name);
-        variables.extend(value.map(|value| (name.to_owned(), value.to_owned())));
-    }
     let dir = command
         .get_current_dir()
         .map_or_else(env::current_dir, std::path::absolute)
         .ok()?;
-    let variables = variables
-        .iter()
-        .map(|(name, value)| [name, OsStr::new("="), value].join(OsStr::new("")));
-    let words = [dir.as_os_str(), command.get_program()]
-        .into_iter()
-        .chain(command.get_args())
-        .map(OsStr::to_owned);
-    let strings: Vec<_> = words.chain(variables).collect();
-    let mut text: Vec<u8> = strings
-        .iter()
-        .flat_map(|string| string.as_bytes().iter().copied().chain([0]))
-        .collect();
-    if text.len() > MAX_BYTES || strings.len() + 2 > MAX_STRINGS {
+    let (mut text, mut strings) = (vec![], 0);
+    let mut add = |parts: &[&OsStr]| {
+        for part in parts {
+            text.extend_from_slice(part.as_bytes());
+        }
+        text.push(0);
+        strings += 1;
+    };
+    add(&[dir.as_os_str()]);
+    add(&[command.get_program()]);
+    command.get_args().for_each(|argument| add(&[argument]));
+    for (name, value) in env::vars_os() {
+        if command.get_envs().all(|(changed, _)| changed != name) {
+            add(&[&name, "=".as_ref(), &value]);
+        }
+    }
+    for (name, value) in command.get_envs() {
+        if let Some(value) = value {
+            add(&[name, "=".as_ref(), value]);
+        }
+    }
+    if text.len() > MAX_BYTES || strings + 2 > MAX_STRINGS {
         return None;
     }
     let mut head = Head {
@@ -147,38 +168,28 @@ unsafe fn exchange(
 unsafe fn serve(socket: RawFd) -> ! {
     // SAFETY: only system calls follow, on memory that is mapped here and large enough.
     unsafe {
-        let map = |size, sharing| {
-            libc::mmap(
-                ptr::null_mut(),
-                size,
-                libc::PROT_READ | libc::PROT_WRITE,
-                libc::MAP_ANONYMOUS | sharing,
-                -1,
-                0,
-            )
+        let map = |size| {
+            let access = libc::PROT_READ | libc::PROT_WRITE;
+            let kind = libc::MAP_ANONYMOUS | libc::MAP_PRIVATE;
+            libc::mmap(ptr::null_mut(), size, access, kind, -1, 0)
         };
-        let text = std::slice::from_raw_parts_mut(
-            map(MAX_BYTES, libc::MAP_PRIVATE).cast::<u8>(),
-            MAX_BYTES,
-        );
-        let strings =
-            map(MAX_STRINGS * size_of::<usize>(), libc::MAP_PRIVATE).cast::<*const c_char>();
-        let error = map(size_of::<c_int>(), libc::MAP_SHARED).cast::<c_int>();
-        let (mut head, mut all, mut none): (Head, libc::sigset_t, libc::sigset_t) = mem::zeroed();
+        let text = std::slice::from_raw_parts_mut(map(MAX_BYTES).cast::<u8>(), MAX_BYTES);
+        let stack = map(STACK_BYTES).byte_add(STACK_BYTES);
+        let mut request = Request {
+            strings: map(MAX_STRINGS * size_of::<usize>()).cast(),
+            ..mem::zeroed()
+        };
+        let mut all = mem::zeroed();
         libc::sigfillset(&mut all);
-        libc::sigemptyset(&mut none);
         libc::sigprocmask(libc::SIG_SETMASK, &all, ptr::null_mut());
         loop {
-            let mut fds = [-1; 3];
-            let received = exchange(&mut head, text, &mut fds, |message| {
+            let received = exchange(&mut request.head, text, &mut request.fds, |message| {
                 libc::recvmsg(socket, message, libc::MSG_CMSG_CLOEXEC)
             });
             let Some(length) = (received.max(0) as usize).checked_sub(size_of::<Head>()) else {
                 libc::_exit(0)
             };
-            // A null pointer ends the arguments, and another the environment.
-            let environment = strings.add(head.arguments + 2);
-            let mut next = strings;
+            let (mut next, environment) = (request.strings, request.environment());
             for string in text[..length].split_inclusive(|&byte| byte == 0) {
                 next = next.add(usize::from(next.add(1) == environment));
                 next.write(string.as_ptr().cast());
@@ -186,41 +197,38 @@ unsafe fn serve(socket: RawFd) -> ! {
             }
             environment.sub(1).write(ptr::null());
             next.max(environment).write(ptr::null());
-            error.write_volatile(0);
-            // This waits until the program has started, or has failed to.
-            let flags = libc::CLONE_PARENT | libc::CLONE_VFORK | libc::SIGCHLD;
-            let pid = libc::syscall(
-                libc::SYS_clone,
-                flags as libc::c_long,
-                0usize,
-                0usize,
-                0usize,
-                0usize,
-            ) as pid_t;
-            if pid == 0 {
-                head.restraints.apply();
-                libc::signal(libc::SIGPIPE, libc::SIG_DFL);
-                libc::signal(libc::SIGTSTP, libc::SIG_DFL);
-                libc::sigprocmask(libc::SIG_SETMASK, &none, ptr::null_mut());
-                if (0..)
-                    .zip(fds)
-                    .all(|(number, fd)| libc::dup2(fd, number) >= 0)
-                    && libc::chdir(*strings) == 0
-                {
-                    libc::execvpe(
-                        *strings.add(1),
-                        strings.add(1).cast_const(),
-                        environment.cast_const(),
-                    );
-                }
-                error.write_volatile(*libc::__errno_location());
-                libc::_exit(127);
-            }
-            for fd in fds {
+            request.error = 0;
+            // This shares the memory, and waits until the program has started or has failed to.
+            let flags = libc::CLONE_PARENT | libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+            let pid = libc::clone(execute, stack, flags, (&raw mut request).cast());
+            for fd in request.fds {
                 libc::close(fd);
             }
-            let reply = [pid, error.read_volatile()];
+            let reply = [pid, request.error];
             libc::write(socket, reply.as_ptr().cast(), size_of_val(&reply));
         }
     }
+}
+
+/// Turns a new process into the program of a [`Request`].
+extern "C" fn execute(request: *mut c_void) -> c_int {
+    // SAFETY: `serve` has filled the request in, and sleeps until this ends.
+    unsafe {
+        let request = &mut *request.cast::<Request>();
+        request.head.restraints.apply();
+        libc::signal(libc::SIGPIPE, libc::SIG_DFL);
+        libc::signal(libc::SIGTSTP, libc::SIG_DFL);
+        let mut none = mem::zeroed();
+        libc::sigemptyset(&mut none);
+        libc::sigprocmask(libc::SIG_SETMASK, &none, ptr::null_mut());
+        let mut streams = (0..).zip(request.fds);
+        if streams.all(|(number, fd)| libc::dup2(fd, number) >= 0)
+            && libc::chdir(*request.strings) == 0
+        {
+            let arguments = request.strings.add(1);
+            libc::execvpe(*arguments, arguments, request.environment());
+        }
+        request.error = *libc::__errno_location();
+    }
+    127
 }

@@ -1,7 +1,7 @@
 //! Works on every core, with the results of working on one.
 
 use anyhow::Result;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::thread;
@@ -16,7 +16,7 @@ pub fn in_order<T: Send>(
 ) -> Result<()> {
     let (next, stop) = (AtomicUsize::new(0), AtomicBool::new(false));
     // The index that is due (none, after the last), the results ahead of it, and the outcome.
-    let queue = Mutex::new((Some(0), BTreeMap::new(), Ok(()), deliver));
+    let queue = Mutex::new((Some(0), HashMap::new(), Ok(()), deliver));
     let worker = || {
         while !stop.load(SeqCst) {
             let index = next.fetch_add(1, SeqCst);

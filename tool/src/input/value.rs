@@ -4,7 +4,7 @@ use super::expr::{Int, PLACES, Scope, UNIT};
 use super::shape::{FieldId, Kind, Node, ROOT, RepeatId, Shape};
 use crate::engine::text::{clip, visible};
 use anyhow::{Context, Result, bail};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fmt::Write;
 
 #[derive(Clone, PartialEq)]
@@ -66,9 +66,9 @@ pub fn walk(
 #[derive(Default)]
 pub struct Format {
     /// Whether a line begins at a field: after a row of this repeat, or else in mid-row.
-    breaks: BTreeMap<(FieldId, Option<RepeatId>), bool>,
+    breaks: HashMap<(FieldId, Option<RepeatId>), bool>,
     /// The fewest decimal places that a field was written with.
-    places: BTreeMap<FieldId, usize>,
+    places: HashMap<FieldId, usize>,
 }
 
 struct Parser<'a> {

@@ -5,7 +5,7 @@ use super::rule;
 use super::tree::{GLOB, Id, Kind, Tree};
 use super::words::Usage;
 use crate::bundle::tokens::{self, Tokens};
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 const PRIMITIVES: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
 
@@ -36,11 +36,11 @@ impl Tree<'_> {
             std::mem::take(&mut self[id].outline),
             matches!(self[id].kind, Kind::Call),
         );
-        let (mut seen, mut defines_arguments) = (BTreeSet::new(), !outline.variables.is_empty());
+        let (mut seen, mut defines_arguments) = (HashSet::new(), !outline.variables.is_empty());
         let call = Tokens::from(self[id].tokens.clone());
         let bang = (0..call.0.len()).find(|&at| call.is_invocation(at));
         let first = bang.and_then(|bang| Tokens::from(call.group(bang + 1)?.stream()).word(0));
-        let next = |outline: &Outline, seen: &BTreeSet<(Id, bool)>| {
+        let next = |outline: &Outline, seen: &HashSet<(Id, bool)>| {
             let words = outline
                 .item_arguments
                 .iter()

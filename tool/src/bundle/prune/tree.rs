@@ -26,7 +26,7 @@ pub struct Tree<'a> {
 pub struct Root {
     pub module: Id,
     /// The crates that all its modules can name.
-    pub externs: BTreeMap<String, Extern>,
+    pub externs: HashMap<String, Extern>,
     /// Those of its `#[macro_use] extern crate`s.
     pub macro_use: Vec<Extern>,
     /// Why it could not be read. This matters only if it turns out to be used.

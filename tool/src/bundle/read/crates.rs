@@ -6,7 +6,7 @@ use crate::engine::layout::Package;
 use crate::engine::process;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -181,7 +181,7 @@ pub fn graph(
         crates.push(krate);
     }
 
-    let libraries: BTreeMap<_, _> = crates
+    let libraries: HashMap<_, _> = crates
         .iter()
         .enumerate()
         .skip(1)

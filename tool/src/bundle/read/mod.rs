@@ -17,7 +17,7 @@ use crates::{CrateId, SOLUTION, Supply};
 use downgrade::{Downgrade, Names};
 use lints::{Findings, InFile, Lints};
 use proc_macro2::TokenStream;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::ops::Range;
 use std::path::Path;
@@ -25,7 +25,7 @@ use std::path::Path;
 pub struct Sources<'a> {
     toolchain: &'a Toolchain,
     pub edition: Edition,
-    findings: BTreeMap<CrateId, Findings>,
+    findings: HashMap<CrateId, Findings>,
     names: Option<Names>,
     pub doubts: BTreeMap<CrateId, Vec<Doubt>>,
 }

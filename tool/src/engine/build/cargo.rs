@@ -10,7 +10,7 @@ use crate::engine::process::{self, interrupt};
 use crate::engine::program::{Dialect, Program};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -64,9 +64,9 @@ struct Job<'a> {
     pending: Vec<&'a Source>,
     started: SystemTime,
     /// The executables that Cargo has compiled, and that are not recorded yet.
-    compiled: BTreeSet<PathBuf>,
+    compiled: HashSet<PathBuf>,
     /// The products that have been found stale, and deleted.
-    evicted: BTreeSet<PathBuf>,
+    evicted: HashSet<PathBuf>,
 }
 
 /// A Cargo command, run in the package so that the package's own configuration applies.
@@ -95,8 +95,8 @@ pub(super) fn build(
             profile,
             pending: batch.to_vec(),
             started: SystemTime::now(),
-            compiled: BTreeSet::new(),
-            evicted: BTreeSet::new(),
+            compiled: HashSet::new(),
+            evicted: HashSet::new(),
         };
         for attempt in 1.. {
             job.attempt(built)?;

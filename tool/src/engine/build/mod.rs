@@ -8,7 +8,7 @@ use crate::engine::layout::{Language, Source};
 use crate::engine::process::{self, Bytes};
 use crate::engine::program::{Dialect, Program};
 use anyhow::{Context, Result};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use tempfile::TempDir;
@@ -46,7 +46,7 @@ pub struct Built {
     /// The user's files that the build read and, where it failed, their folders.
     pub inputs: BTreeSet<PathBuf>,
     /// For each folder of executables, where our own copies of them are.
-    pub held: BTreeMap<PathBuf, Arc<TempDir>>,
+    pub held: HashMap<PathBuf, Arc<TempDir>>,
 }
 
 impl Profile {

@@ -3,7 +3,7 @@
 use crate::input::expr::{Expr, Int, Point, Scope, hash, letters};
 use crate::input::shape::{FieldId, ROOT, RepeatId, Shape};
 use crate::input::value::{Input, Step, walk};
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasherDefault, Hasher};
 
 pub const WALL: Int = b'#' as Int;
@@ -194,7 +194,7 @@ fn holds(fact: &Fact, key: usize, scope: &Scope, memory: &mut Memory) -> bool {
             )
         }
         Fact::Balanced(field, times) => {
-            let mut counts = BTreeMap::<Int, Int>::new();
+            let mut counts = HashMap::<Int, Int>::new();
             scope.columns[*field]
                 .iter()
                 .for_each(|&value| *counts.entry(value).or_default() += 1);

@@ -3,7 +3,7 @@
 use super::claim::GRID;
 use super::formula::Term;
 use crate::input::shape::{FieldId, Kind, Shape};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 /// A name in lower case, and whether it has subscripts. A statement may have both W and w_i.
 pub type Key = (String, bool);
@@ -15,7 +15,7 @@ const AFFIXES: [&str; 7] = ["", "s", "vec", "list", "arr", "all", "in"];
 pub struct Names<'a> {
     pub shape: &'a Shape,
     /// The names that are nothing like the solution's.
-    pub aliases: BTreeMap<Key, FieldId>,
+    pub aliases: HashMap<Key, FieldId>,
 }
 
 pub fn key(name: &str, subscripts: &[Term]) -> Key {

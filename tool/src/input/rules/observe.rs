@@ -411,13 +411,13 @@ impl<'a> Observer<'a> {
         let values = self.values(Rows { field, kind: None });
         if is_open
             && values.len() >= ENOUGH
-            && BTreeSet::from_iter(&values).len() > 3
+            && BTreeSet::from_iter(values.iter().copied()).len() > 3
             && shape.fields[field].kind == Kind::Integer
         {
             self.keep([format!("{name} is even"), format!("{name} is odd")]);
         }
-        let large = BTreeSet::from_iter(values.iter().filter(|value| **value > 7));
-        if is_open && (large.len() > 2 || large.last() > Some(&&1000)) && !shape.is_count(field) {
+        let large = BTreeSet::from_iter(values.iter().copied().filter(|value| *value > 7));
+        if is_open && (large.len() > 2 || large.last() > Some(&1000)) && !shape.is_count(field) {
             self.keep([format!("{name} is a prime")]);
         }
         if shape.dimensions(field).is_empty()
@@ -693,7 +693,7 @@ impl<'a> Observer<'a> {
             })
         };
         let (varies, mut forms) = (
-            BTreeSet::from_iter(self.runs[length].iter().flatten()).len() > 1,
+            BTreeSet::from_iter(self.runs[length].iter().flatten().copied()).len() > 1,
             single.chain(double).enumerate(),
         );
         let is_tied = is_exact(self.plan)

@@ -6,7 +6,7 @@ use super::{ROOT, RepeatId, Shape};
 use crate::input::expr::{Expr, Op};
 use proc_macro2::Span;
 use quote::ToTokens;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
@@ -31,9 +31,9 @@ const LOOPS: [&str; 6] = [
 /// The items of a source that bear on reading, by name.
 #[derive(Default)]
 pub struct Items<'a> {
-    functions: BTreeMap<String, (&'a Signature, &'a Block)>,
-    constants: BTreeMap<String, &'a syn::Expr>,
-    pub types: BTreeMap<String, Type>,
+    functions: HashMap<String, (&'a Signature, &'a Block)>,
+    constants: HashMap<String, &'a syn::Expr>,
+    pub types: HashMap<String, Type>,
     literals: Vec<String>,
 }
 

@@ -1,10 +1,11 @@
 //! What the tool uses and leaves behind, as Linux's `/proc` shows it.
 
 use crate::harness::HARNESS;
-use crate::sandbox::{Background, ECHO, KYOPRO, Output, Sandbox};
+use crate::sandbox::{Background, ECHO, KYOPRO, Output, PATIENCE, Sandbox};
 use std::fs;
+use std::os::unix::process::CommandExt;
 use std::thread::sleep;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// Starts a child, and one that leaves the process group, and writes down all three pids.
 const BREED: &str = r#"
@@ -152,6 +153,29 @@ fn ctrl_z_pauses_the_solution_and_changes_no_verdict() {
     sandbox.write("go", "");
     running.signal("CONT");
     running.finish().exits(0);
+}
+
+#[test]
+fn ctrl_z_while_programs_are_starting_leaves_none_stuck() {
+    let sandbox = Sandbox::problem(ECHO, "", "");
+    sandbox
+        .helper("a-gen", "println!(\"{}\", arg(1));")
+        .helper("a-brute", ECHO);
+    let mut command = sandbox.command(KYOPRO, "stress a --runs 1000 --seed 1");
+    command.process_group(0);
+    let mut running = Background::of(command);
+    running.until("--seed 1");
+    let (pid, deadline) = (running.child.id(), Instant::now() + PATIENCE);
+    // SAFETY: `killpg` takes no pointers. A terminal, too, signals the whole group.
+    let tell = |signal| unsafe { libc::killpg(pid as libc::pid_t, signal) };
+    while running.child.try_wait().unwrap().is_none() {
+        assert!(Instant::now() < deadline, "it hangs");
+        for signal in [libc::SIGTSTP, libc::SIGCONT] {
+            tell(signal);
+            sleep(Duration::from_millis(3));
+        }
+    }
+    running.finish().exits(0).has("1000 runs passed");
 }
 
 #[test]

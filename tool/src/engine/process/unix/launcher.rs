@@ -217,6 +217,8 @@ extern "C" fn execute(request: *mut c_void) -> c_int {
         let request = &mut *request.cast::<Request>();
         request.head.restraints.apply();
         libc::signal(libc::SIGPIPE, libc::SIG_DFL);
+        // Discards a Ctrl-Z that came before it left the terminal's group: `fg` would not undo it.
+        libc::signal(libc::SIGTSTP, libc::SIG_IGN);
         libc::signal(libc::SIGTSTP, libc::SIG_DFL);
         let mut none = mem::zeroed();
         libc::sigemptyset(&mut none);

@@ -81,12 +81,20 @@ impl Child {
         let restraints = launch
             .limits
             .map(|limits| Restraints::new(limits, launch.own_group));
-        let own_group = launch.own_group;
-        let pid = system::launch(command, restraints, &launch.streams)
-            .unwrap_or_else(|| spawn_directly(command, restraints, launch))?;
+        let has_own_group = launch.own_group;
+        let spawn = || {
+            system::launch(command, restraints, &launch.streams)
+                .unwrap_or_else(|| spawn_directly(command, restraints, launch))
+        };
+        let (pid, own_group) = if has_own_group {
+            let group = pause::Enrolled::start(spawn)?;
+            (group.0, Some(group))
+        } else {
+            (spawn()?, None)
+        };
         Ok(Self {
             pid,
-            own_group: own_group.then(|| pause::Enrolled::new(pid)),
+            own_group,
             drains,
             end: system::end_of(pid),
             reaped: false,

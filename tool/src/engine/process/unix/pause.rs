@@ -1,49 +1,68 @@
 //! Ctrl-Z. The terminal stops only its foreground process group, and each program has its own.
 
 use libc::pid_t;
-use std::io;
-use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
+use std::io::{self, Read};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
-/// The groups that are running, where a signal handler can read them.
-static GROUPS: [AtomicI32; 512] = [const { AtomicI32::new(0) }; 512];
+static GROUPS: Mutex<Vec<pid_t>> = Mutex::new(Vec::new());
+/// Shared by the starts in progress. A pause waits for them, so that it misses no group.
+static STARTING: RwLock<()> = RwLock::new(());
+
+fn groups() -> MutexGuard<'static, Vec<pid_t>> {
+    GROUPS.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// A group is paused with this process for as long as this lives.
-pub struct Enrolled(Option<&'static AtomicI32>);
+pub struct Enrolled(pub pid_t);
 
 impl Enrolled {
-    pub fn new(group: pid_t) -> Self {
-        Self(
-            GROUPS
-                .iter()
-                .find(|slot| slot.compare_exchange(0, group, SeqCst, SeqCst).is_ok()),
-        )
+    pub fn start(spawn: impl FnOnce() -> io::Result<pid_t>) -> io::Result<Self> {
+        let _starting = STARTING.read();
+        let group = spawn()?;
+        groups().push(group);
+        Ok(Self(group))
     }
 }
 
 impl Drop for Enrolled {
     fn drop(&mut self) {
-        self.0.iter().for_each(|slot| slot.store(0, SeqCst));
+        groups().retain(|&group| group != self.0);
     }
 }
 
 pub fn follow_ctrl_z() -> io::Result<()> {
+    static FOLLOWED: AtomicBool = AtomicBool::new(false);
+    if FOLLOWED.swap(true, SeqCst) {
+        return Ok(());
+    }
+    // A forked child may write to the pipe too, but it has a flag of its own.
+    let wanted = Arc::new(AtomicBool::new(false));
+    let (mut bell, rope) = io::pipe()?;
+    signal_hook::flag::register(libc::SIGTSTP, Arc::clone(&wanted))?;
+    signal_hook::low_level::pipe::register(libc::SIGTSTP, rope)?;
+    let follow = move || {
+        while bell.read_exact(&mut [0]).is_ok() {
+            if wanted.swap(false, SeqCst) {
+                pause();
+            }
+        }
+    };
+    std::thread::Builder::new().spawn(follow).map(drop)
+}
+
+/// Returns once this process has been continued.
+fn pause() {
+    let _no_starts = STARTING.write();
+    let groups = groups();
     let tell = |signal| {
-        for group in GROUPS
-            .iter()
-            .map(|slot| slot.load(SeqCst))
-            .filter(|&group| group != 0)
-        {
+        for &group in groups.iter() {
             // SAFETY: `killpg` takes no pointers.
             unsafe { libc::killpg(group, signal) };
         }
     };
-    // SAFETY: the handler only reads atomics and sends signals.
-    let registered = unsafe {
-        signal_hook::low_level::register(libc::SIGTSTP, move || {
-            tell(libc::SIGSTOP);
-            libc::raise(libc::SIGSTOP);
-            tell(libc::SIGCONT);
-        })
-    };
-    registered.map(drop)
+    tell(libc::SIGSTOP);
+    // SAFETY: nor does `raise`.
+    unsafe { libc::raise(libc::SIGSTOP) };
+    tell(libc::SIGCONT);
 }

@@ -3,7 +3,7 @@
 use super::platform::Stream;
 use std::collections::VecDeque;
 use std::io::{PipeReader, Read};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{fmt, ops};
 
@@ -144,7 +144,7 @@ impl Drain {
         let mut buffer = [0; 1 << 16];
         match self.pipe.read(&mut buffer) {
             Ok(0) => return false,
-            Ok(read) => self.sink.lock().unwrap_or_else(PoisonError::into_inner)(&buffer[..read]),
+            Ok(read) => super::locked(&self.sink)(&buffer[..read]),
             Err(error) => return error.kind() == std::io::ErrorKind::Interrupted,
         }
         true

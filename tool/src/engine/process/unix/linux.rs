@@ -1,12 +1,13 @@
 //! What Linux adds: `/proc`, a descriptor for a process's end, and the adoption of orphans.
 
 use super::{Restraints, Stream, launcher};
+use crate::engine::process::locked;
 use crate::engine::process::usage::{Bytes, Sample, State};
 use libc::pid_t;
 use std::fs;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::process::Command;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 /// How many [`StrayGuard`]s are alive.
@@ -19,7 +20,7 @@ pub struct StrayGuard(());
 
 impl StrayGuard {
     pub fn enter() -> Self {
-        let mut guards = GUARDS.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut guards = locked(&GUARDS);
         *guards += 1;
         adopt_orphans(true);
         Self(())
@@ -28,7 +29,7 @@ impl StrayGuard {
 
 impl Drop for StrayGuard {
     fn drop(&mut self) {
-        let mut guards = GUARDS.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut guards = locked(&GUARDS);
         *guards -= 1;
         if *guards > 0 {
             return;

@@ -1,17 +1,14 @@
 //! Ctrl-Z. The terminal stops only its foreground process group, and each program has its own.
 
+use crate::engine::process::locked;
 use libc::pid_t;
 use std::io::{self, Read};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, RwLock};
 
 static GROUPS: Mutex<Vec<pid_t>> = Mutex::new(Vec::new());
 /// Shared by the starts in progress. A pause waits for them, so that it misses no group.
 static STARTING: RwLock<()> = RwLock::new(());
-
-fn groups() -> MutexGuard<'static, Vec<pid_t>> {
-    GROUPS.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// A group is paused with this process for as long as this lives.
 pub struct Enrolled(pub pid_t);
@@ -20,14 +17,14 @@ impl Enrolled {
     pub fn start(spawn: impl FnOnce() -> io::Result<pid_t>) -> io::Result<Self> {
         let _starting = STARTING.read();
         let group = spawn()?;
-        groups().push(group);
+        locked(&GROUPS).push(group);
         Ok(Self(group))
     }
 }
 
 impl Drop for Enrolled {
     fn drop(&mut self) {
-        groups().retain(|&group| group != self.0);
+        locked(&GROUPS).retain(|&group| group != self.0);
     }
 }
 
@@ -54,7 +51,7 @@ pub fn follow_ctrl_z() -> io::Result<()> {
 /// Returns once this process has been continued.
 fn pause() {
     let _no_starts = STARTING.write();
-    let groups = groups();
+    let groups = locked(&GROUPS);
     let tell = |signal| {
         for &group in groups.iter() {
             // SAFETY: `killpg` takes no pointers.

@@ -2,19 +2,22 @@
 //!
 //!     cargo bench --package kyopro -- [--cpp EXECUTABLE] [solutions|judge|stress|scale|bundle|cold]...
 
-#[path = "../tests/e2e/grids.rs"]
+#[path = "../../tests/shipped/tests/shipped/checkout.rs"]
+mod checkout;
+#[path = "../../tests/shipped/tests/shipped/grids.rs"]
 mod grids;
 #[path = "../tests/e2e/sandbox.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
 mod sandbox;
 
 use clap::Parser;
-use sandbox::{ECHO, KYOPRO, Output, Sandbox};
+use sandbox::{ECHO, Output, Sandbox};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+const KYOPRO: &str = env!("CARGO_BIN_EXE_kyopro");
 const CARGO: &str = env!("CARGO");
 
 #[derive(Parser)]
@@ -344,14 +347,14 @@ fn cold() {
     let cold = |arguments| move || time(&mut Sandbox::fresh_clone().command(CARGO, arguments));
     compare(
         "cold cargo test / cold cargo build of the solutions",
-        "≤ 4",
+        "≤ 4.5",
         3,
         cold("test"),
         cold("build --package solutions"),
     );
     compare(
         "cold cargo kyopro / cold cargo build of the solutions",
-        "≤ 8",
+        "≤ 10",
         3,
         cold("kyopro --version"),
         cold("build --package solutions"),

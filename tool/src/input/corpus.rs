@@ -308,13 +308,9 @@ fn real_constraints_are_understood() {
             lines,
             &troubled.join("\n"),
         );
-        for text in &task.inputs {
-            assert_eq!(
-                stated.broken_rule(&stated.parse(text).unwrap()),
-                None,
-                "{}",
-                task.id
-            );
+        for text in (0..10).flat_map(|seed| stated.small(seed, 8)) {
+            let input = stated.parse(&text).unwrap();
+            assert_eq!(stated.broken_rule(&input), None, "{}: {text}", task.id);
         }
         let failure = (0..40).find_map(|seed| stated.small(seed, 1 + seed as u32 / 2).err());
         count(

@@ -14,7 +14,7 @@ fn bundle(sandbox: &Sandbox, arguments: &str) -> Output {
 }
 
 fn with_source(source: &str, input: &str, output: &str) -> Sandbox {
-    let sandbox = Sandbox::checkout();
+    let sandbox = Sandbox::with_crates();
     sandbox
         .write("src/bin/a.rs", source)
         .case("a/1", input, output);
@@ -31,13 +31,7 @@ fn with_crates(sandbox: &Sandbox, crates: &str) {
 
 #[test]
 fn a_judge_that_has_the_crates_gets_the_file_byte_for_byte() {
-    let sandbox = Sandbox::checkout();
-    for name in ["maze", "bit_sugoroku"] {
-        assert_eq!(
-            sandbox.kyopro(&format!("bundle {name}")).exits(0).stdout,
-            sandbox.read(&format!("src/bin/{name}.rs"))
-        );
-    }
+    let sandbox = Sandbox::with_crates();
     let source = "\u{feff}#[proconio::fastout]\r\nfn main() {\r\n    println!(\"1\");\r\n}";
     sandbox.write("src/bin/a.rs", source).case("a/1", "", "1");
     assert_eq!(bundle(&sandbox, "--judge atcoder").stdout, source);
@@ -46,40 +40,6 @@ fn a_judge_that_has_the_crates_gets_the_file_byte_for_byte() {
         rewritten.contains("BufWriter") && !rewritten.contains("proconio::"),
         "{rewritten}"
     );
-}
-
-#[test]
-fn our_solutions_stay_on_top_and_compile_with_bare_rustc() {
-    let sandbox = Sandbox::checkout();
-    for (name, judge, edition) in [
-        ("maze", "codeforces", 2024),
-        ("right_turn", "kattis", 2021),
-        ("right_turn-sweep", "library-checker", 2024),
-        ("bit_sugoroku", "aoj", 2021),
-    ] {
-        assert_eq!(
-            sandbox
-                .kyopro(&format!("bundle {name} --judge {judge} -o out.rs"))
-                .exits(0)
-                .stdout,
-            ""
-        );
-        let text = sandbox.read("out.rs");
-        assert!(text.starts_with(&sandbox.read(&format!("src/bin/{name}.rs"))));
-        assert!(
-            text.contains("// proconio 0.5.0 (MIT OR Apache-2.0)")
-                && text.contains("Copyright 2019 statiolake")
-        );
-        assert_eq!(
-            text.contains("Permission is hereby granted"),
-            name != "bit_sugoroku"
-        );
-        Output::of(&mut sandbox.command(
-            "rustc",
-            &format!("--edition {edition} --emit=metadata -Dwarnings out.rs"),
-        ))
-        .exits(0);
-    }
 }
 
 #[test]
@@ -510,7 +470,7 @@ fn copy_feeds_the_desktops_clipboard_program() {
     let sandbox = Sandbox::problem(ECHO, "", "");
     let mut command = sandbox.command(crate::sandbox::KYOPRO, "bundle a --judge aoj --copy");
     assert_eq!(
-        Output::of(command.env("PATH", crate::manual::path_with_clipboard(&sandbox)))
+        Output::of(command.env("PATH", sandbox.path_with_clipboard()))
             .exits(0)
             .stdout,
         ""

@@ -1,6 +1,7 @@
 //! What a contestant needs to find a bug, and to type little.
 
 use crate::sandbox::{ECHO, Sandbox};
+use std::time::Duration;
 
 #[test]
 fn debug_turns_assertions_on_shows_stderr_and_names_the_calling_line() {
@@ -75,7 +76,7 @@ fn a_short_input_is_shown_whole_and_full_cuts_nothing() {
 
 #[test]
 fn the_test_case_of_the_wrong_line_is_shown() {
-    let sandbox = Sandbox::checkout();
+    let sandbox = Sandbox::with_crates();
     let input = String::from_iter(
         (1..=60).map(|n| format!("{}\n{}\n", 1 + n % 2, format!("{n} ").repeat(1 + n % 2))),
     );
@@ -111,9 +112,12 @@ fn a_case_with_no_answer_shows_its_output_and_does_not_pass() {
 #[test]
 fn a_short_name_or_none_takes_the_solution_saved_last_and_says_so() {
     let sandbox = Sandbox::bare();
-    for name in ["abc399_e", "abc400_e", "abc400_d"] {
-        std::thread::sleep(std::time::Duration::from_millis(20));
+    for (name, minutes_ago) in [("abc399_e", 3), ("abc400_e", 2), ("abc400_d", 1)] {
         sandbox.solution(name, &format!("println!(\"I am {name}\");"));
+        sandbox.backdate(
+            &format!("src/bin/{name}.rs"),
+            Duration::from_secs(60 * minutes_ago),
+        );
     }
     let ran = |arguments: &str, name: &str| {
         let output = sandbox

@@ -48,7 +48,7 @@ fn plant(sandbox: &Sandbox, name: &str) {
 #[test]
 fn each_planted_bug_comes_out_as_its_smallest_counterexample() {
     let wrong = in_halves(&Vec::from_iter(&*PLANTED), |problems| {
-        let sandbox = Sandbox::checkout();
+        let sandbox = Sandbox::with_crates();
         let check = |&(name, planted): &(&String, &Planted)| {
             plant(&sandbox, name);
             sandbox
@@ -66,7 +66,7 @@ fn each_planted_bug_comes_out_as_its_smallest_counterexample() {
 
 #[test]
 fn a_stored_case_and_a_generators_input_are_shrunk_too() {
-    let sandbox = Sandbox::checkout();
+    let sandbox = Sandbox::with_crates();
     plant(&sandbox, "test_cases");
     let case = |number| {
         if number == 17 {
@@ -118,7 +118,7 @@ fn a_stored_case_and_a_generators_input_are_shrunk_too() {
 
 #[test]
 fn guesses_are_announced_and_can_be_pasted_back() {
-    let sandbox = Sandbox::checkout();
+    let sandbox = Sandbox::with_crates();
     plant(&sandbox, "no_constraints");
     sandbox
         .kyopro("stress no_constraints --against no_constraints-right --seed 1")
@@ -156,7 +156,7 @@ fn guesses_are_announced_and_can_be_pasted_back() {
 
 #[test]
 fn an_input_that_crashes_the_reference_is_skipped_and_counted() {
-    let sandbox = Sandbox::checkout();
+    let sandbox = Sandbox::with_crates();
     add(
         &sandbox,
         "a",
@@ -173,7 +173,7 @@ fn an_input_that_crashes_the_reference_is_skipped_and_counted() {
 
 #[test]
 fn the_largest_inputs_find_an_overflow_a_quadratic_loop_and_a_bad_tree() {
-    let sandbox = Sandbox::checkout();
+    let sandbox = Sandbox::with_crates();
     let array = "1 ≤ N ≤ 2×10^5\n1 ≤ A_i ≤ 10^9";
     let sum = "input! { n: usize, a: [i32; n] }
         println!(\"{}\", if BUG { a.iter().sum::<i32>().into() } else { a.iter().map(|&a| i64::from(a)).sum::<i64>() });";
@@ -261,7 +261,7 @@ fn what_cannot_be_derived_is_refused_with_its_lines() {
 
 #[test]
 fn a_brute_force_starts_from_the_solution_and_has_its_library() {
-    let sandbox = Sandbox::checkout();
+    let sandbox = Sandbox::with_crates();
     sandbox
         .write("src/lib.rs", "pub fn twice(n: u32) -> u32 { 2 * n }")
         .case("a/1", "3", "6");

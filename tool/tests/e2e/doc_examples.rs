@@ -106,7 +106,7 @@ fn examples(sandbox: &Sandbox, package: &str) -> Vec<Example> {
 
 /// Bundles at most `share` examples of each crate, chosen by a fixed seed, at both editions.
 fn bundle_examples(share: usize) {
-    let sandbox = Sandbox::checkout();
+    let sandbox = Sandbox::with_crates();
     let mut chosen = vec![];
     for (package, at_least) in [("itertools", 180), ("proconio", 15)] {
         let mut examples = examples(&sandbox, package);
@@ -141,7 +141,7 @@ fn bundle_examples(share: usize) {
         failed.map(|output| format!("{}\n{}", example.place, output.stderr))
     };
     let failures = in_halves(&chosen, |half| {
-        let sandbox = Sandbox::checkout();
+        let sandbox = Sandbox::with_crates();
         half.iter()
             .filter_map(|example| check(&sandbox, example))
             .collect()

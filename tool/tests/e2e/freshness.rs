@@ -1,19 +1,15 @@
 //! What is judged is what is on disk, however it got there.
 
 use crate::sandbox::{KYOPRO, Output, Sandbox};
-use std::fs::{self, File};
-use std::time::{Duration, SystemTime};
+use std::fs;
+use std::time::Duration;
 
 /// Puts a file in place as `mv` does, with a modification time from long ago.
 fn move_in(sandbox: &Sandbox, path: &str, content: &str) {
-    let draft = sandbox.write("draft", content).root.join("draft");
-    File::options()
-        .write(true)
-        .open(&draft)
-        .unwrap()
-        .set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(1 << 30))
-        .unwrap();
-    fs::rename(draft, sandbox.root.join(path)).unwrap();
+    sandbox
+        .write("draft", content)
+        .backdate("draft", Duration::from_secs(86_400));
+    fs::rename(sandbox.root.join("draft"), sandbox.root.join(path)).unwrap();
 }
 
 fn library(answer: u8) -> String {

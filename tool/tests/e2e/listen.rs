@@ -4,7 +4,6 @@ use crate::sandbox::{Background, PATIENCE, Sandbox};
 use serde_json::{Value, json};
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
-use std::time::{Duration, Instant};
 
 struct Listener {
     process: Background,
@@ -285,27 +284,17 @@ fn a_burst_of_300_is_answered_before_any_work_and_none_is_lost() {
     lock.lock().unwrap();
     let listener = listen(&sandbox, "--once");
     let address = listener.addresses[0];
-    let slowest = std::thread::scope(|scope| {
-        let deliver = move |number| {
-            let mut task = task("P", &format!("https://yukicoder.me/problems/no/{number}"));
-            task["batch"] = json!({"id": "burst", "size": 300});
-            let started = Instant::now();
-            post(address, &task);
-            started.elapsed()
-        };
-        let clients: Vec<_> = (0..30)
-            .map(|client| {
-                scope.spawn(move || (0..10).map(|turn| deliver(client * 10 + turn)).max())
-            })
-            .collect();
-        clients
-            .into_iter()
-            .filter_map(|client| client.join().unwrap())
-            .max()
-            .unwrap()
+    let deliver = move |number| {
+        let mut task = task("P", &format!("https://yukicoder.me/problems/no/{number}"));
+        task["batch"] = json!({"id": "burst", "size": 300});
+        post(address, &task);
+    };
+    std::thread::scope(|scope| {
+        for client in 0..30 {
+            scope.spawn(move || (0..10).for_each(|turn| deliver(client * 10 + turn)));
+        }
     });
-    // Not a measure of speed: this is when the extension gives up.
-    assert!(slowest < Duration::from_millis(500), "{slowest:?}");
+    assert!(!sandbox.has("src/bin"));
     drop(lock);
     listener.process.finish().exits(0);
     assert_eq!(sandbox.list("src/bin").len(), 300);

@@ -19,7 +19,7 @@ fn import(page: impl AsRef<[u8]>) -> (Sandbox, Output) {
 
 #[test]
 fn a_new_problem_and_all_its_skeletons_work() {
-    let sandbox = Sandbox::checkout();
+    let sandbox = Sandbox::with_crates();
     let manifest = sandbox.read("Cargo.toml");
     sandbox
         .kyopro("new 1st")
@@ -199,40 +199,47 @@ fn importing_again_overwrites_nothing() {
     assert_eq!(sandbox.read("Cargo.toml"), manifest);
 }
 
+/// The names of the manifest's binaries, sorted.
+fn listed_binaries(sandbox: &Sandbox) -> Vec<String> {
+    let manifest: toml::Table = sandbox.read("Cargo.toml").parse().unwrap();
+    let entries = manifest["bin"].as_array().unwrap().iter();
+    let mut names =
+        Vec::from_iter(entries.map(|bin| format!("{}.rs", bin["name"].as_str().unwrap())));
+    names.sort();
+    names
+}
+
 #[test]
-fn imports_at_once_and_imports_killed_halfway_leave_the_manifest_whole() {
+fn imports_at_once_each_get_their_entry() {
     let sandbox = Sandbox::bare();
-    let entries = || {
-        sandbox.read("Cargo.toml").parse::<toml::Table>().unwrap()["bin"]
-            .as_array()
-            .unwrap()
-            .len()
-    };
-    let running: Vec<_> = (0..20)
-        .map(|number| sandbox.spawn(&format!("new p{number}")))
-        .collect();
-    running
-        .into_iter()
-        .for_each(|import| drop(import.finish().exits(0)));
-    assert_eq!(entries(), 20);
-    for number in 0..40 {
-        let import = sandbox.spawn(&format!("new killed{number}"));
-        std::thread::sleep(std::time::Duration::from_micros(number * 400));
-        drop(import);
-        assert!(entries() >= 20 + number as usize);
-        sandbox.kyopro(&format!("new killed{number}")).exits(0);
+    let running = Vec::from_iter((0..20).map(|number| sandbox.spawn(&format!("new p{number}"))));
+    for import in running {
+        import.finish().exits(0);
     }
-    assert_eq!(
-        (
-            entries(),
-            sandbox
-                .list("src/bin")
-                .iter()
-                .filter(|name| name.ends_with(".rs"))
-                .count()
-        ),
-        (60, 60)
+    assert_eq!(listed_binaries(&sandbox).len(), 20);
+    assert_eq!(listed_binaries(&sandbox), sandbox.list("src/bin"));
+}
+
+#[test]
+fn an_import_that_is_killed_halfway_is_finished_by_the_next() {
+    let sandbox = Sandbox::bare();
+    let sample = |n| format!("Sample Input {n}\n{n}\nSample Output {n}\n{n}\n");
+    sandbox.write("page", String::from_iter((1..=3000).map(sample)));
+    let import = sandbox.spawn("new a --statement page");
+    sandbox.await_file("samples/a/1.in");
+    drop(import);
+    assert!(
+        !sandbox.has("samples/a/3000.in"),
+        "it was not killed halfway"
     );
+    assert_eq!(listed_binaries(&sandbox), ["a.rs"]);
+
+    sandbox.kyopro("new a --statement page").exits(0);
+    assert_eq!(listed_binaries(&sandbox), ["a.rs"]);
+    for n in 1..=3000 {
+        let halves = ["in", "out"].map(|half| sandbox.read(&format!("samples/a/{n}.{half}")));
+        assert_eq!(halves.concat(), format!("{n}\n{n}\n"));
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What the tool uses and leaves behind, as Linux's `/proc` shows it.
 
 use crate::harness::HARNESS;
-use crate::sandbox::{Background, ECHO, KYOPRO, Output, PATIENCE, Sandbox};
+use crate::sandbox::{Background, ECHO, KYOPRO, Output, PATIENCE, Sandbox, await_event};
 use std::fs;
 use std::os::unix::process::CommandExt;
 use std::thread::sleep;
@@ -148,8 +148,11 @@ fn ctrl_z_pauses_the_solution_and_changes_no_verdict() {
     let running = sandbox.spawn("test a");
     sandbox.await_file("pid");
     running.signal("TSTP");
-    sleep(Duration::from_secs(2)); // More than it may wait.
-    assert_eq!(state(&sandbox.read("pid")), 'T');
+    await_event("the solution's pause", || {
+        state(&sandbox.read("pid")) == 'T'
+    });
+    // The pause has to outlast the time limit. A longer one only makes the test stricter.
+    sleep(Duration::from_secs(2));
     sandbox.write("go", "");
     running.signal("CONT");
     running.finish().exits(0);

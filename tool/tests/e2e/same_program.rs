@@ -235,7 +235,7 @@ fn names_that_would_meet_are_kept_apart_or_both_places_are_named() {
 
 #[test]
 fn a_difference_beyond_the_samples_stops_the_bundle_and_chance_does_not() {
-    let sandbox = Sandbox::checkout();
+    let sandbox = Sandbox::with_crates();
     sandbox.write(
         "src/lib.rs",
         "pub fn here() -> &'static str { module_path!() }",

@@ -5,12 +5,12 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::LazyLock;
+use std::sync::Once;
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 use tempfile::TempDir;
 
-pub const KYOPRO: &str = env!("CARGO_BIN_EXE_kyopro");
+pub(crate) use crate::KYOPRO;
 
 /// A program that prints its input.
 pub const ECHO: &str = "print!(\"{}\", read());";
@@ -18,6 +18,7 @@ pub const ECHO: &str = "print!(\"{}\", read());";
 /// Only a test that is failing ever waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(180);
 
+#[derive(Debug)]
 pub struct Sandbox {
     pub root: PathBuf,
     /// What the commands take for the system's temporary folder.
@@ -25,6 +26,7 @@ pub struct Sandbox {
     _dir: TempDir,
 }
 
+#[derive(Debug)]
 pub struct Output {
     pub code: Option<i32>,
     pub stdout: String,
@@ -32,13 +34,15 @@ pub struct Output {
 }
 
 /// A command that goes on running, with its stdout and stderr as one stream of lines.
+#[derive(Debug)]
 pub struct Background {
     pub child: Child,
     lines: Receiver<String>,
 }
 
 pub fn repository() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+    let mut folders = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors();
+    folders.find(|dir| dir.join("Cargo.lock").exists()).unwrap()
 }
 
 /// A target folder that outlives the tests, so that dependencies are compiled once.
@@ -46,26 +50,28 @@ fn shared_target() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("shared")
 }
 
-/// Runs a program in the repository, where whatever it builds goes into the shared target.
-fn in_repository(program: &str, arguments: &str) -> Output {
-    Output::of(
-        Command::new(program)
-            .args(arguments.split(' '))
-            .current_dir(repository())
-            .env("CARGO_TARGET_DIR", shared_target()),
-    )
-}
-
 /// Runs Cargo in the repository, and returns the executables it made.
 pub fn cargo_executables(arguments: &str) -> Vec<PathBuf> {
-    let output =
-        in_repository(env!("CARGO"), &format!("{arguments} --message-format=json")).exits(0);
-    output
-        .records()
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo
+        .args(arguments.split(' '))
+        .arg("--message-format=json")
+        .current_dir(repository())
+        .env("CARGO_TARGET_DIR", shared_target());
+    let records = Output::of(&mut cargo).exits(0).records();
+    let executables = records
         .iter()
-        .filter_map(|record| record["executable"].as_str())
-        .map(PathBuf::from)
-        .collect()
+        .filter_map(|record| record["executable"].as_str());
+    executables.map(PathBuf::from).collect()
+}
+
+#[track_caller]
+pub fn await_event(name: &str, has_happened: impl Fn() -> bool) {
+    let started = std::time::Instant::now();
+    while !has_happened() {
+        assert!(started.elapsed() < PATIENCE, "{name} never came");
+        std::thread::sleep(Duration::from_millis(2));
+    }
 }
 
 /// Gives each half of `items` a thread, and returns what `work` made of both, in order.
@@ -80,27 +86,31 @@ pub fn in_halves<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> Vec<R> + 
     })
 }
 
-/// Copies a folder less its `target` and `.git`. Cargo goes by modification times, so with
-/// `keep_times` a copied build is still fresh.
-fn copy_dir(from: &Path, to: &Path, keep_times: bool) {
+/// The modification times of copied files. Cargo goes by them, so a build that keeps its times
+/// is still fresh.
+#[derive(Clone, Copy, Debug)]
+pub enum Times {
+    Kept,
+    #[allow(dead_code, reason = "only the shipped problems' tests copy sources")]
+    Now,
+}
+
+/// Copies a folder less its `target` and `.git`.
+pub fn copy_dir(from: &Path, to: &Path, times: Times) {
     fs::create_dir_all(to).unwrap();
     for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-        let (name, metadata) = (entry.file_name(), entry.metadata().unwrap());
+        let name = entry.file_name();
+        let metadata = entry.metadata().unwrap();
         if metadata.is_file() {
             fs::copy(entry.path(), to.join(&name)).unwrap();
-            let time = if keep_times {
-                metadata.modified().unwrap()
-            } else {
-                std::time::SystemTime::now()
+            let time = match times {
+                Times::Kept => metadata.modified().unwrap(),
+                Times::Now => SystemTime::now(),
             };
-            File::options()
-                .write(true)
-                .open(to.join(&name))
-                .unwrap()
-                .set_modified(time)
-                .unwrap();
+            let copy = File::options().write(true).open(to.join(&name)).unwrap();
+            copy.set_modified(time).unwrap();
         } else if metadata.is_dir() && name != "target" && name != ".git" {
-            copy_dir(&entry.path(), &to.join(&name), keep_times);
+            copy_dir(&entry.path(), &to.join(&name), times);
         }
     }
 }
@@ -138,23 +148,58 @@ impl Sandbox {
         sandbox
     }
 
-    /// The repository as it is cloned, with nothing built.
-    pub fn fresh_clone() -> Self {
+    /// A workspace with proconio, itertools, a package for helpers and the one problem `sum`.
+    fn unbuilt_with_crates() -> Self {
         let sandbox = Self::empty();
-        copy_dir(repository(), &sandbox.root, false);
+        // The lock file pins the versions that have been downloaded.
+        let lock = fs::read(repository().join("Cargo.lock")).unwrap();
+        sandbox
+            .write("Cargo.lock", lock)
+            .write("Cargo.toml", include_str!("workspace/solutions.toml"))
+            .write(
+                "tests/support/Cargo.toml",
+                include_str!("workspace/support.toml"),
+            )
+            .write("tests/support/src/lib.rs", "")
+            .write("src/bin/sum.rs", include_str!("workspace/sum.rs"))
+            .case("sum/1", "2\n3 4\n", "7\n");
         sandbox
     }
 
-    /// A clone in which the solutions' dependencies are already built for judging.
-    pub fn checkout() -> Self {
-        static WARM: LazyLock<PathBuf> = LazyLock::new(|| {
-            in_repository(KYOPRO, "test maze").has("passed");
-            shared_target().join("kyopro")
-        });
-        let warm = &*WARM;
-        let sandbox = Self::fresh_clone();
-        copy_dir(warm, &sandbox.root.join("target/kyopro"), true);
+    /// The same, with those crates already built for judging.
+    pub fn with_crates() -> Self {
+        let sandbox = Self::unbuilt_with_crates();
+        sandbox.copy_built_crates();
         sandbox
+    }
+
+    /// Spares this sandbox the compilation of proconio and itertools.
+    pub fn copy_built_crates(&self) {
+        static IS_BUILT: Once = Once::new();
+        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("crates");
+        // Under nextest each test has a process of its own.
+        let turn = File::create(target.with_extension("lock")).unwrap();
+        turn.lock().unwrap();
+        IS_BUILT.call_once(|| {
+            let sandbox = Self::unbuilt_with_crates();
+            let mut test = sandbox.command(KYOPRO, "test sum");
+            Output::of(test.env("CARGO_TARGET_DIR", &target))
+                .exits(0)
+                .has("1 of 1 case passed");
+        });
+        copy_dir(
+            &target.join("kyopro"),
+            &self.root.join("target/kyopro"),
+            Times::Kept,
+        );
+    }
+
+    /// A `PATH` on which `pbcopy` writes to the file `clipboard`, and `kyopro` is ours.
+    #[cfg(unix)]
+    pub fn path_with_clipboard(&self) -> String {
+        self.script("bin/pbcopy", "cat > clipboard");
+        std::os::unix::fs::symlink(KYOPRO, self.root.join("bin/kyopro")).unwrap();
+        format!("{}:{}", self.root.join("bin").display(), env!("PATH"))
     }
 
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) -> &Self {
@@ -185,16 +230,18 @@ impl Sandbox {
         self.write(path, text.replacen(from, to, 1))
     }
 
+    /// Makes a file look as if it was saved that long ago.
+    pub fn backdate(&self, path: &str, age: Duration) {
+        let file = File::options().write(true).open(self.root.join(path));
+        file.unwrap().set_modified(SystemTime::now() - age).unwrap();
+    }
+
     pub fn has(&self, path: &str) -> bool {
         self.root.join(path).exists()
     }
 
     pub fn await_file(&self, path: &str) {
-        let started = std::time::Instant::now();
-        while !self.has(path) {
-            assert!(started.elapsed() < PATIENCE, "{path} never came");
-            std::thread::sleep(Duration::from_millis(10));
-        }
+        await_event(path, || self.has(path));
     }
 
     /// The sorted names in a folder.
@@ -288,6 +335,16 @@ fn program(body: &str) -> String {
     )
 }
 
+/// Whether `part` is in `whole` without splitting a number, as "1 passed" splits "21 passed".
+fn has_whole_numbers(whole: &str, part: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let splits_number =
+        |at: usize| whole[..at].ends_with(is_digit) && whole[at..].starts_with(is_digit);
+    whole
+        .match_indices(part)
+        .any(|(start, _)| !splits_number(start) && !splits_number(start + part.len()))
+}
+
 impl Output {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
@@ -324,7 +381,7 @@ impl Output {
             text.to_owned()
         };
         assert!(
-            self.all().contains(&text),
+            has_whole_numbers(&self.all(), &text),
             "no {text:?} in:\n{}",
             self.all()
         );

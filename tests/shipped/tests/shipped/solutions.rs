@@ -70,6 +70,7 @@ fn bit_sugoroku_has_the_known_values() {
             .collect()
     });
     assert_eq!([answers[0], answers[9986], answers[9999]], [1, 1612, 1610]);
+    assert_eq!([9987, 10_000].map(fewest_squares_by_sweeps), [1612, 1610]);
     assert_eq!(answers.iter().max(), Some(&1612));
     assert_eq!(answers.iter().filter(|&&answer| answer == -1).count(), 4490);
 }
@@ -126,8 +127,35 @@ fn sizes_far_past_the_contest_work() {
     for name in MAZES {
         assert_eq!(answer(name, grids::maze(10_000, |_, _| false)), 19_999);
     }
-    assert_eq!(answer("bit_sugoroku", "10000000"), -1);
-    assert_eq!(answer("bit_sugoroku", "9999999"), 899_836);
+    for goal in [9_999_999, 10_000_000] {
+        assert_eq!(
+            answer("bit_sugoroku", goal.to_string()),
+            fewest_squares_by_sweeps(goal)
+        );
+    }
+}
+
+/// The answer to bit-sugoroku by relaxing every move until nothing improves. It has no queue, so
+/// it shares no mistake with the solution.
+fn fewest_squares_by_sweeps(goal: usize) -> i64 {
+    let mut visited: Vec<Option<u32>> = vec![None; goal + 1];
+    visited[1] = Some(1);
+    let mut square = 1;
+    while square <= goal {
+        let step = square.count_ones() as usize;
+        let mut resume = square + 1;
+        for next in [square + step, square - step] {
+            if let Some(count) = visited[square]
+                && (1..=goal).contains(&next)
+                && visited[next].is_none_or(|known| count + 1 < known)
+            {
+                visited[next] = Some(count + 1);
+                resume = resume.min(next);
+            }
+        }
+        square = resume;
+    }
+    visited[goal].map_or(-1, i64::from)
 }
 
 #[cfg(unix)]

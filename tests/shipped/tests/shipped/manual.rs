@@ -2,14 +2,6 @@
 
 use crate::sandbox::{Background, KYOPRO, Output, Sandbox, repository};
 use std::fs;
-use std::os::unix::fs::symlink;
-
-/// A `PATH` on which `pbcopy` writes to the sandbox's file `clipboard`, and `kyopro` is ours.
-pub fn path_with_clipboard(sandbox: &Sandbox) -> String {
-    sandbox.script("bin/pbcopy", "cat > clipboard");
-    symlink(KYOPRO, sandbox.root.join("bin/kyopro")).unwrap();
-    format!("{}:{}", sandbox.root.join("bin").display(), env!("PATH"))
-}
 
 /// The fenced blocks of one language in a page.
 fn blocks(page: &str, language: &str) -> Vec<String> {
@@ -24,7 +16,7 @@ fn blocks(page: &str, language: &str) -> Vec<String> {
 #[test]
 fn the_readmes_commands_work_in_order() {
     let sandbox = Sandbox::checkout();
-    let path = path_with_clipboard(&sandbox);
+    let path = sandbox.path_with_clipboard();
     let script = blocks("README.md", "sh").concat();
     assert!(script.lines().count() > 8, "{script}");
     for line in script
@@ -39,8 +31,9 @@ fn the_readmes_commands_work_in_order() {
         .iter()
         .find(|(start, _)| line.starts_with(start))
         {
+            let runs_it = |own: &str| own.trim().trim_start_matches("build ") == line;
             assert!(
-                sandbox.read(script).contains(line),
+                sandbox.read(script).lines().any(runs_it),
                 "{script} does not run `{line}`"
             );
             continue;

@@ -5,7 +5,7 @@ use crate::engine::layout::{Choice, Solution, Workspace};
 use crate::engine::process::interrupt::{self, Interrupted};
 use crate::engine::process::{Usage, locked};
 use crate::engine::report::{self, BAD, DIM, NOTICE, paint};
-use crate::engine::text::{clip, count, visible};
+use crate::engine::text::{clip, count, explain, visible};
 use crate::engine::verdict::{Failure, Judgement, Verdict};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
@@ -102,7 +102,7 @@ pub fn fail(error: &anyhow::Error) -> Status {
         return judgement.verdict.into();
     }
     if !error.is::<Interrupted>() {
-        eprintln!("{} {}", paint(BAD, "error:"), report::error(error));
+        eprintln!("{} {}", paint(BAD, "error:"), explain(error));
     }
     Status::Unanswered
 }

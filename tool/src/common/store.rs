@@ -4,28 +4,14 @@ use crate::engine::layout::Workspace;
 use crate::engine::process::interrupt;
 use crate::engine::text::{self, shown};
 use anyhow::{Context, Result, ensure};
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 /// Keeps other `kyopro` processes from writing to the workspace until it is dropped.
 pub fn lock(workspace: &Workspace) -> Result<File> {
-    let path = workspace.lock_file();
-    let lock = || -> io::Result<File> {
-        fs::create_dir_all(path.parent().unwrap_or(&path))?;
-        let file = File::options()
-            .create(true)
-            .append(true)
-            .read(true)
-            .open(&path)?;
-        while let Err(TryLockError::WouldBlock) = file.try_lock() {
-            interrupt::check().map_err(io::Error::other)?;
-            std::thread::sleep(std::time::Duration::from_millis(2));
-        }
-        Ok(file)
-    };
-    lock().with_context(|| format!("cannot lock {}", shown(&path)))
+    interrupt::lock(&workspace.lock_file())
 }
 
 /// The text of `source`, which is refused as soon as it passes `limit` bytes.
@@ -42,9 +28,10 @@ pub fn read_at_most(source: impl Read, limit: u64) -> Result<String> {
 }
 
 /// Changes that are all undone unless they are committed.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Transaction(Vec<Undo>);
 
+#[derive(Debug)]
 enum Undo {
     Remove(PathBuf),
     RemoveFolder(PathBuf),
@@ -70,27 +57,24 @@ impl Transaction {
         Ok(())
     }
 
-    /// Adds lines in the file's own encoding and line ends. It is never rewritten, so an edit
-    /// that is saved meanwhile stays.
+    /// Adds lines with the file's own line ends. A file in UTF-8 is never rewritten, so an edit
+    /// that is saved meanwhile stays. One in UTF-16 is first saved as UTF-8.
     pub fn append(&mut self, path: &Path, lines: &str) -> Result<()> {
-        let mut append = || -> io::Result<()> {
-            let old = fs::read(path)?;
-            let (encoding, _) =
-                encoding_rs::Encoding::for_bom(&old).unwrap_or((encoding_rs::UTF_8, 0));
-            let new = continuation(&encoding.decode(&old).0, lines);
-            let bytes: Vec<u8> = match encoding.name() {
-                "UTF-16LE" => new.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-                "UTF-16BE" => new.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-                _ => new.into(),
-            };
-            let written = File::options().append(true).open(path)?.write(&bytes)?;
-            self.0
-                .push(Undo::Cut(path.to_owned(), bytes[..written].to_vec()));
-            if written < bytes.len() {
-                Err(io::ErrorKind::StorageFull.into())
-            } else {
-                Ok(())
+        let mut append = || -> Result<()> {
+            let saved = fs::read(path)?;
+            let old = io::read_to_string(text::as_utf8(&saved[..]))?;
+            if str::from_utf8(&saved).is_err() {
+                replace(path, &old)?;
             }
+            let new = continuation(&old, lines).into_bytes();
+            let written = File::options().append(true).open(path)?.write(&new)?;
+            self.0
+                .push(Undo::Cut(path.to_owned(), new[..written].to_vec()));
+            ensure!(
+                written == new.len(),
+                io::Error::from(io::ErrorKind::StorageFull)
+            );
+            Ok(())
         };
         append().with_context(|| format!("cannot write {}", shown(path)))
     }

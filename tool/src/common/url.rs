@@ -1,6 +1,7 @@
 //! Takes a problem's URL apart.
 
 /// The host and the rest of a URL, both as written but for the host's letter case.
+#[derive(Debug)]
 pub struct Url<'a> {
     /// Without `www.` and the port.
     pub host: String,

@@ -11,6 +11,7 @@ use std::fmt;
 use std::sync::{OnceLock, RwLock};
 
 /// The tests of the workspace around the current folder.
+#[derive(Debug)]
 pub struct Harness {
     tasks: Vec<Task>,
     /// Built by the first test that runs, so that listing the tests builds nothing.
@@ -20,6 +21,7 @@ pub struct Harness {
 }
 
 /// One test of a [`Harness`].
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Test {
     /// Such as `maze::3`.
@@ -49,7 +51,7 @@ impl Harness {
                 running: RwLock::new(()),
             })
         };
-        find().map_err(|error| Error(report::error(&error)))
+        find().map_err(|error| Error(crate::engine::text::explain(&error)))
     }
 
     /// The tests, in the order of their indices.
@@ -91,7 +93,7 @@ impl Harness {
             .programs
             .get_or_init(build)
             .as_ref()
-            .map_err(|error| Error(report::error(error)))?;
+            .map_err(|error| Error(crate::engine::text::explain(error)))?;
         let judgement = task
             .judge(programs, Detail::Brief)
             .map_err(|interrupted| Error(interrupted.to_string()))?;

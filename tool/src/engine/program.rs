@@ -14,7 +14,7 @@ use tempfile::TempDir;
 const SLOW: u32 = 5;
 
 /// A solution or a helper, whatever it was built from.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Program {
     pub name: String,
     pub argv: Vec<OsString>,
@@ -30,7 +30,7 @@ pub struct Program {
 }
 
 /// The conventions that a program follows.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Dialect {
     #[default]
     Plain,
@@ -41,7 +41,7 @@ pub enum Dialect {
 }
 
 /// What the end of a checker or an interactor says.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ruling {
     Accepted,
     Rejected,

@@ -154,12 +154,3 @@ pub fn quote(argument: &str) -> String {
     let apostrophe = if cfg!(windows) { "''" } else { r"'\''" };
     format!("'{}'", visible(argument).replace('\'', apostrophe))
 }
-
-/// An error with its causes, safe for a terminal.
-pub fn error(error: &anyhow::Error) -> String {
-    format!("{error:#}")
-        .lines()
-        .map(visible)
-        .collect::<Vec<_>>()
-        .join("\n")
-}

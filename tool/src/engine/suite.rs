@@ -12,13 +12,14 @@ use anyhow::Result;
 use std::sync::Arc;
 
 /// One case of one solution or, where there is no case, the solution as a whole.
+#[derive(Debug)]
 pub struct Task {
     pub solution: String,
     pub case: Option<Case>,
     pub plan: Plan,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum Plan {
     Judge(Arc<(Source, Problem)>),
     /// There is nothing to judge yet, for this reason.

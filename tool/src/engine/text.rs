@@ -1,45 +1,58 @@
 //! Text from outside: decoded as people save it, and shown without being obeyed.
 
 use anyhow::{Context, Result, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fmt::Write as _;
 use std::fs::File;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{Read, Write};
 use std::path::Path;
 use tempfile::{NamedTempFile, TempPath};
 
 pub const UNWRITABLE: &str = "cannot write a temporary file";
 
+const UNKNOWN_ENCODING: &str =
+    "it is neither UTF-8 nor UTF-16 with a byte-order mark; save it as UTF-8";
+const CHUNK_BYTES: u64 = 64 << 10;
+
+/// The bytes of `source` as UTF-8, if it was saved as that or as UTF-16 with a byte-order mark.
+pub fn as_utf8(source: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(source)
+}
+
 /// Copies text in the form that a judge feeds it: UTF-8, with every line ended by LF.
 fn normalize(source: impl Read, mut sink: impl Write) -> Result<()> {
-    let mut source = BufReader::new(source);
-    let mut decoder = encoding_rs::UTF_8.new_decoder();
-    let (mut after_cr, mut line_open) = (false, false);
-    loop {
-        let bytes = source.fill_buf()?;
-        let last = bytes.is_empty();
-        let mut text = String::with_capacity(3 * bytes.len() + 16);
-        let (_, read, malformed) = decoder.decode_to_string(bytes, &mut text, last);
-        source.consume(read);
+    let mut source = as_utf8(source);
+    let mut pending = vec![];
+    let mut is_line_open = false;
+    while (&mut source).take(CHUNK_BYTES).read_to_end(&mut pending)? > 0 {
+        // A character or a CRLF may go on in the next chunk, so its start stays pending.
+        let valid = pending
+            .utf8_chunks()
+            .next()
+            .map_or("", |chunk| chunk.valid());
+        let text = valid.strip_suffix('\r').unwrap_or(valid);
         ensure!(
-            !malformed && !text.contains('\0'),
-            "it is neither UTF-8 nor UTF-16 with a byte-order mark; save it as UTF-8"
+            pending.len() - valid.len() < 4 && !text.contains('\0'),
+            UNKNOWN_ENCODING
         );
-        if !text.is_empty() {
-            // A CRLF may be split between two reads.
-            let fresh = &text[usize::from(after_cr && text.starts_with('\n'))..];
-            if fresh.contains('\r') {
-                sink.write_all(fresh.replace("\r\n", "\n").replace('\r', "\n").as_bytes())
-                    .context(UNWRITABLE)?;
-            } else {
-                sink.write_all(fresh.as_bytes()).context(UNWRITABLE)?;
-            }
-            (after_cr, line_open) = (text.ends_with('\r'), !text.ends_with(['\r', '\n']));
-        }
-        if last {
-            return Ok(sink.write_all(&b"\n"[..usize::from(line_open)])?);
-        }
+        let lines = if text.contains('\r') {
+            &text.replace("\r\n", "\n").replace('\r', "\n")
+        } else {
+            text
+        };
+        sink.write_all(lines.as_bytes()).context(UNWRITABLE)?;
+        is_line_open = !lines.ends_with('\n');
+        pending.drain(..text.len());
     }
+    ensure!(matches!(pending[..], [] | [b'\r']), UNKNOWN_ENCODING);
+    if is_line_open || !pending.is_empty() {
+        sink.write_all(b"\n").context(UNWRITABLE)?;
+    }
+    Ok(())
 }
 
 /// The normalized text of `source`.
@@ -125,6 +138,15 @@ pub fn shown(path: &Path) -> String {
     visible(below.unwrap_or(path).as_os_str().as_encoded_bytes())
 }
 
+/// An error with its causes, safe for a terminal.
+pub fn explain(error: &anyhow::Error) -> String {
+    visible_lines(format!("{error:#}").lines())
+}
+
+pub fn visible_lines<'a>(lines: impl Iterator<Item = &'a str>) -> String {
+    Vec::from_iter(lines.map(visible)).join("\n")
+}
+
 /// "1 case" or "2 cases".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -135,18 +157,33 @@ mod tests {
     use super::*;
 
     #[test]
-    fn text_split_anywhere_between_reads_decodes_alike() {
-        let text = "\u{feff}迷路\r\n\r\nb\rc";
-        let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in [text.as_bytes(), &utf16] {
-            for split in 0..bytes.len() {
-                let source = bytes[..split].chain(&bytes[split..]);
-                assert_eq!(
-                    decode(source).unwrap(),
-                    "迷路\n\nb\nc\n",
-                    "split at {split}"
-                );
+    fn text_split_anywhere_between_chunks_decodes_alike() {
+        for padding in CHUNK_BYTES - 16..CHUNK_BYTES {
+            let padding = "x".repeat(padding as usize);
+            let text = format!("\u{feff}{padding}迷路\r\n\r\nb\rc");
+            let utf16 = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+            for bytes in [text.as_bytes(), &utf16] {
+                let decoded = decode(bytes).unwrap();
+                assert_eq!(decoded.strip_prefix(&padding), Some("迷路\n\nb\nc\n"));
             }
+        }
+    }
+
+    #[test]
+    fn ends_are_completed_and_other_encodings_refused() {
+        let table: [(&[u8], _); 9] = [
+            (b"", Some("")),
+            (b"\xef\xbb\xbf", Some("")),
+            (b"a\r", Some("a\n")),
+            (b"a\r\r", Some("a\n\n")),
+            (b"\xef\xbf\xbd\n", Some("\u{fffd}\n")),
+            (b"\x96\xc0\x98H", None),
+            (b"caf\xe9\n", None),
+            (b"a\xe8\xbf", None),
+            (b"1\0\n\0", None),
+        ];
+        for (bytes, text) in table {
+            assert_eq!(decode(bytes).ok().as_deref(), text, "{bytes:?}");
         }
     }
 }

@@ -11,6 +11,7 @@ use anyhow::{Result, ensure};
 use std::collections::HashSet;
 use std::path::Path;
 
+#[derive(Debug)]
 pub struct Request<'a> {
     /// With none, every solution is judged.
     pub solutions: &'a [Solution],
@@ -21,6 +22,7 @@ pub struct Request<'a> {
     pub detail: Detail,
 }
 
+#[derive(Debug)]
 pub enum Event<'a> {
     PassedOver(&'a str),
     Building,

@@ -25,9 +25,10 @@ const DEPTH: usize = 4;
 pub type Inputs = Mutex<BTreeSet<PathBuf>>;
 
 /// What some paths led to.
-#[derive(Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 struct Stamps(BTreeMap<PathBuf, u64>);
 
+#[derive(Debug)]
 struct Watcher<'a> {
     root: &'a Path,
     follows: bool,

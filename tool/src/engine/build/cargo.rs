@@ -21,14 +21,14 @@ const BATCH: usize = 400;
 /// How often Cargo is run before a build that never comes out current is given up.
 const ATTEMPTS: usize = 12;
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(tag = "reason", rename_all = "kebab-case")]
 pub(super) enum Message {
     CompilerArtifact(Artifact),
     CompilerMessage { target: Target, message: Diagnostic },
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 pub(super) struct Artifact {
     pub package_id: String,
     pub target: Target,
@@ -37,14 +37,14 @@ pub(super) struct Artifact {
     fresh: bool,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 pub(super) struct Target {
     pub name: String,
     pub kind: Vec<String>,
     src_path: PathBuf,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 pub(super) struct Diagnostic {
     level: String,
     rendered: Option<String>,
@@ -52,12 +52,13 @@ pub(super) struct Diagnostic {
     spans: Vec<Span>,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 struct Span {
     file_name: PathBuf,
 }
 
 /// The building of some binaries of one package.
+#[derive(Debug)]
 struct Job<'a> {
     package: &'a Package,
     profile: Profile,

@@ -48,6 +48,7 @@ pub fn base_of(main: &Path, paths: &[PathBuf]) -> Option<PathBuf> {
 }
 
 /// Something that was built, and what from.
+#[derive(Debug)]
 pub struct Product<'a> {
     pub file: &'a Path,
     /// Where its digest is kept.

@@ -20,7 +20,7 @@ pub const STACK: Bytes = Bytes::mib(1024);
 pub static OBSERVER: OnceLock<fn(&str)> = OnceLock::new();
 
 /// How Cargo is to compile.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(
     not(feature = "cli"),
     expect(dead_code, reason = "only flags ask for the others")
@@ -34,11 +34,11 @@ pub enum Profile {
 }
 
 /// The compiler's own messages, one for each error, with their colours.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct CompileError(pub Vec<String>);
 
 /// What a build made.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Built {
     pub programs: BTreeMap<Source, Result<Program, CompileError>>,
     /// Cargo's JSON, one message a line.
@@ -124,7 +124,7 @@ impl Built {
                 process::interrupt::check()?;
                 self.programs.insert(
                     source.clone(),
-                    Err(CompileError(vec![crate::engine::report::error(&error)])),
+                    Err(CompileError(vec![crate::engine::text::explain(&error)])),
                 );
             }
         }

@@ -17,7 +17,7 @@ const CASE_WORDS: [&str; 10] = [
 ];
 
 /// An input and its expected output.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Case {
     pub name: String,
     pub input: Data,
@@ -25,7 +25,7 @@ pub struct Case {
 }
 
 /// One half of a case.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum Data {
     File(PathBuf),
     /// It stands in another file.
@@ -38,7 +38,7 @@ pub enum Data {
 }
 
 /// What is below a folder.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Survey {
     pub cases: Vec<Case>,
     /// The files that are no part of a case.
@@ -47,6 +47,7 @@ pub struct Survey {
 }
 
 /// A file's place in a case. Of several for one place, the least rank counts.
+#[derive(Debug)]
 struct Part {
     case: String,
     /// It is in a folder `in` or `out`.

@@ -16,19 +16,21 @@ use std::path::{Path, PathBuf};
 
 const USUAL_SUITE: &str = "{{ manifest_dir }}/testcases/{{ bin_alias }}.yml";
 
+#[derive(Debug)]
 pub struct Compete {
     root: PathBuf,
     /// By the binary's name.
     entries: BTreeMap<String, Entry>,
 }
 
+#[derive(Debug)]
 struct Entry {
     alias: String,
     url: Option<String>,
     suite: PathBuf,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 struct Suite {
     #[serde(rename = "type")]
@@ -40,7 +42,7 @@ struct Suite {
     extend: Vec<Extension>,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 struct Inline {
     name: Option<String>,
     #[serde(rename = "in")]
@@ -49,7 +51,7 @@ struct Inline {
 }
 
 /// More cases, in files. The patterns go on from `path`, and have one `*`.
-#[derive(Default, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 struct Extension {
     #[serde(rename = "type")]

@@ -9,6 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A solution, and why it was taken if the user did not say exactly which.
+#[derive(Debug)]
 pub struct Choice {
     pub solution: Solution,
     pub reason: Option<String>,

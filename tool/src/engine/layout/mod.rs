@@ -29,6 +29,7 @@ use std::{env, fs, io};
 const SUPPORT: &str = "tests/support";
 
 /// A Cargo package of solutions, with their problems.
+#[derive(Debug)]
 pub struct Workspace {
     solutions: Binaries,
     helpers: Option<Binaries>,
@@ -38,7 +39,7 @@ pub struct Workspace {
 }
 
 /// A way to keep problems beside a package's binaries.
-trait Layout: Send + Sync {
+trait Layout: std::fmt::Debug + Send + Sync {
     /// The problem that the binary of this name solves. Its folder need not exist.
     fn folder(&self, solution: &str) -> Folder;
     /// Every problem that is on disk.
@@ -77,6 +78,7 @@ trait Layout: Send + Sync {
 }
 
 /// A file that the user may count on, and that is not used.
+#[derive(Debug)]
 pub struct PassedOver {
     pub file: String,
     pub why: String,
@@ -97,13 +99,13 @@ impl PassedOver {
 }
 
 /// A problem's name, and where its files are.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Folder {
     pub problem: String,
     pub path: PathBuf,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Solution {
     pub source: Source,
     pub folder: Folder,

@@ -12,14 +12,14 @@ use std::path::{Path, PathBuf};
 
 pub const BINARIES: &str = "src/bin";
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Package {
     pub dir: PathBuf,
     pub name: String,
 }
 
 /// What a program is built from.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Source {
     pub name: String,
     pub path: PathBuf,
@@ -28,7 +28,7 @@ pub struct Source {
     pub language: Language,
 }
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Language {
     /// A binary of its package.
     Cargo,
@@ -41,6 +41,7 @@ pub enum Language {
     Executable,
 }
 
+#[derive(Debug)]
 pub struct Binaries {
     pub package: Package,
     pub paths: BTreeMap<String, PathBuf>,
@@ -50,14 +51,14 @@ pub struct Binaries {
 }
 
 /// The parts of a `Cargo.toml` that matter here.
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 pub struct Manifest {
     package: Option<Target>,
     #[serde(default)]
     pub bin: Vec<Target>,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 pub struct Target {
     pub name: String,
     pub path: Option<PathBuf>,

@@ -13,6 +13,7 @@ pub const MAX_NAME: usize = 64;
 const STRESS_PREFIX: &str = "stress-";
 
 /// Where a binary is, or would go.
+#[derive(Debug)]
 pub struct Slot {
     pub name: String,
     pub source: PathBuf,

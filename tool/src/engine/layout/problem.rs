@@ -10,14 +10,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Everything that decides a verdict, apart from the case.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Problem {
     pub settings: Settings,
     pub helpers: BTreeMap<Role, Source>,
 }
 
 /// `problem.toml`, as written.
-#[derive(Clone, Default, Deserialize, PartialEq)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields)]
 pub struct Settings {
     pub title: Option<String>,
@@ -37,7 +37,7 @@ pub struct Settings {
 }
 
 /// Two numbers match within either error.
-#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
 #[serde(try_from = "f64")]
 pub struct Tolerance {
     pub absolute: f64,
@@ -45,19 +45,19 @@ pub struct Tolerance {
 }
 
 /// When two tokens match.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Matching {
     pub tolerance: Option<Tolerance>,
     pub ignore_case: bool,
 }
 
 /// A name that cannot lead out of its folder.
-#[derive(Clone, Deserialize, PartialEq)]
+#[derive(Clone, Debug, Deserialize, PartialEq)]
 #[serde(try_from = "String")]
 pub struct FileName(pub String);
 
 /// The files that a program uses in place of stdin and stdout.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Files {
     pub input: Option<FileName>,
     pub output: Option<FileName>,
@@ -66,7 +66,7 @@ pub struct Files {
 }
 
 /// What a helper program does for its problem.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Generator,
     Brute,
@@ -75,7 +75,7 @@ pub enum Role {
 }
 
 /// What decides whether an answer is right. `Helper` is a source or a built program.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum Method<Helper> {
     Tokens,
     Checker(Helper),

@@ -9,6 +9,7 @@ pub const SETTINGS: &str = "problem.toml";
 
 pub const CONSTRAINTS: &str = "constraints.txt";
 
+#[derive(Debug)]
 pub struct Standard {
     pub samples: PathBuf,
 }

@@ -1,8 +1,13 @@
 //! Stops work in an orderly way. A signal only raises a flag; every wait polls it and
 //! returns an error, and the unwinding kills the children and removes the temporary files.
 
+use crate::engine::text::shown;
+use anyhow::Context;
+use std::fs::{self, File, TryLockError};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 use std::{fmt, io};
 
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
@@ -31,6 +36,26 @@ pub fn catch_signals() -> io::Result<()> {
 
 pub fn check() -> Result<(), Interrupted> {
     exit_status().map_or(Ok(()), |_| Err(Interrupted))
+}
+
+/// Waits for the lock on a file, which is created if need be, and holds it until the result is
+/// dropped. Unlike [`File::lock`], it gives up on a signal.
+pub fn lock(path: &Path) -> anyhow::Result<File> {
+    let open = || {
+        fs::create_dir_all(path.with_file_name(""))?;
+        File::options()
+            .create(true)
+            .append(true)
+            .read(true)
+            .open(path)
+    };
+    let file = open().with_context(|| format!("cannot lock {}", shown(path)))?;
+    // Any other error means that the file system has no locks. Cargo, too, then does without.
+    while let Err(TryLockError::WouldBlock) = file.try_lock() {
+        check()?;
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    Ok(file)
 }
 
 /// The status that shells expect after the signal that arrived, if one did.

@@ -43,7 +43,7 @@ const TICK: Duration = Duration::from_millis(10);
 static STARTING: Mutex<()> = Mutex::new(());
 
 /// How a program ended.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ending {
     Exited(i32),
     Signalled(i32),
@@ -51,7 +51,7 @@ pub enum Ending {
 }
 
 /// Why a program was stopped.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cutoff {
     Cpu,
     Waiting,
@@ -61,6 +61,7 @@ pub enum Cutoff {
     Rejected,
 }
 
+#[derive(Debug)]
 pub struct Outcome {
     pub ending: Ending,
     pub usage: Usage,
@@ -69,12 +70,14 @@ pub struct Outcome {
 }
 
 /// A finished program whose stdout went to a file.
+#[derive(Debug)]
 pub struct Run {
     pub outcome: Outcome,
     pub stdout: TempPath,
 }
 
 /// A running program. Dropping it kills the program and its descendants.
+#[derive(Debug)]
 pub struct Process {
     child: platform::Child,
     limits: Option<Limits>,
@@ -104,6 +107,7 @@ enum Wiring<'a> {
 }
 
 /// A file that a program's output is written to.
+#[derive(Debug)]
 struct Spool {
     file: File,
     written: u64,

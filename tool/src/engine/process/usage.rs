@@ -8,10 +8,10 @@ use std::time::Duration;
 use std::{fmt, ops};
 
 /// An amount of memory or output.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Bytes(pub u64);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Limits {
     /// CPU time.
     pub time: Duration,
@@ -21,7 +21,7 @@ pub struct Limits {
 }
 
 /// What a finished program used.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Usage {
     pub cpu: Duration,
     /// Peak resident memory, where the platform can tell.
@@ -29,7 +29,7 @@ pub struct Usage {
 }
 
 /// A running program's state, as far as the platform can tell.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Sample {
     pub cpu: Duration,
     pub resident: Option<Bytes>,
@@ -37,7 +37,7 @@ pub(super) struct Sample {
 }
 
 /// What a program and its descendants are doing. Of several states, the greatest counts.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum State {
     /// Asleep or blocked.
     #[cfg_attr(
@@ -54,7 +54,7 @@ pub enum State {
 }
 
 /// A moment in a program's run.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Tick {
     pub state: State,
     /// How long it has been doing nothing since the last tick. Time in which the machine was
@@ -63,6 +63,7 @@ pub struct Tick {
 }
 
 /// How to start a program.
+#[derive(Debug)]
 pub(super) struct Launch {
     /// Set for a program that runs as on a judge, and not for a tool such as Cargo.
     #[cfg_attr(
@@ -86,6 +87,7 @@ pub(super) struct Drain {
 /// program's failure.
 pub type Sink = Arc<Mutex<dyn FnMut(&[u8]) + Send>>;
 
+#[derive(Debug)]
 pub(super) enum Exit {
     Code(i32),
     #[cfg_attr(windows, expect(dead_code, reason = "Windows has no signals"))]
@@ -93,7 +95,7 @@ pub(super) enum Exit {
 }
 
 /// The last part of a stream of any length.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Tail(VecDeque<u8>);
 
 impl Bytes {
@@ -135,6 +137,12 @@ impl Tail {
 
     pub fn take(&mut self) -> Vec<u8> {
         std::mem::take(&mut self.0).into()
+    }
+}
+
+impl fmt::Debug for Drain {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.pipe.fmt(f)
     }
 }
 

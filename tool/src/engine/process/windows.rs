@@ -63,6 +63,7 @@ pub fn hold(executable: &Path, held: &Path, Bytes(stack): Bytes) -> io::Result<(
     fs::write(held, image)
 }
 
+#[derive(Debug)]
 pub struct Child {
     inner: std::process::Child,
     job: OwnedHandle,

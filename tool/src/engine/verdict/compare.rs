@@ -15,6 +15,7 @@ const PIECE: usize = 4096;
 const LARGE: f64 = 1e15;
 
 /// Reads a file one token, or one piece of a long token, at a time.
+#[derive(Debug)]
 struct Tokens {
     reader: BufReader<File>,
     /// The current piece, which is empty at the end of the file.

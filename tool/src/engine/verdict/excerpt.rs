@@ -15,7 +15,7 @@ const WINDOW: u64 = 16 << 10;
 const SHORT: (usize, u64) = (40, 4000);
 
 /// How much of a text is shown.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Detail {
     Brief,
     /// All of it, if it is short.
@@ -23,7 +23,7 @@ pub enum Detail {
     Full,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Subject {
     Input,
     /// One of this many in an input, counted from 1.
@@ -36,7 +36,7 @@ pub enum Subject {
     Transcript,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Excerpt {
     pub subject: Subject,
     pub lines: Vec<Line>,
@@ -45,7 +45,7 @@ pub struct Excerpt {
 }
 
 /// A clipped line, already safe for a terminal.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Line {
     /// Its number, or who said it.
     pub label: String,

@@ -27,13 +27,13 @@ const PROBABLY_READING: Duration = Duration::from_millis(500);
 const TALK_FACTOR: u32 = 10;
 const TRANSCRIPT_LINES: usize = 8;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Side {
     Solution,
     Interactor,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct Conversation {
     /// The start of each of the last lines. An unfinished one lacks its newline.
     lines: VecDeque<(Side, Vec<u8>)>,

@@ -6,7 +6,7 @@ use crate::engine::process::{Outcome, Usage};
 use crate::engine::program::{Dialect, Program};
 use std::fmt;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     Accepted,
     WrongAnswer,
@@ -19,7 +19,7 @@ pub enum Verdict {
     InternalError,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Judgement {
     pub verdict: Verdict,
     /// One line, not yet made safe for a terminal. For an accepted run it is a note, or empty.

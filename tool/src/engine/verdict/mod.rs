@@ -27,7 +27,7 @@ use tempfile::TempDir;
 static MACHINE: RwLock<()> = RwLock::new(());
 
 /// A built solution, with what it takes to judge it.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Grader {
     pub solution: Program,
     pub method: Method<Program>,
@@ -41,7 +41,7 @@ pub struct Grader {
 }
 
 /// What a run is held against.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 enum Expected<'a> {
     File(&'a Path),
     /// The output is taken for it, so only a checker can still reject it.

@@ -21,7 +21,7 @@ const STACK_BYTES: usize = 256 << 10;
 static SOCKET: OnceLock<Option<Mutex<fs::File>>> = OnceLock::new();
 
 /// Comes before the folder, the arguments and the environment, each ended by a zero.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[repr(C)]
 struct Head {
     restraints: Restraints,
@@ -29,6 +29,7 @@ struct Head {
 }
 
 /// The ancillary message that carries stdin, stdout and stderr.
+#[derive(Debug)]
 #[repr(C)]
 struct Streams {
     header: libc::cmsghdr,
@@ -36,6 +37,7 @@ struct Streams {
 }
 
 /// A program to start, as the copy has received it.
+#[derive(Debug)]
 struct Request {
     head: Head,
     fds: [RawFd; 3],

@@ -16,6 +16,7 @@ static GUARDS: Mutex<usize> = Mutex::new(0);
 /// Catches descendants that leave their process group. While any guard lives, this
 /// process adopts their orphans, and the last guard to go kills them. Between times it
 /// adopts nothing, so a compiler cache that Cargo starts is left alone.
+#[derive(Debug)]
 pub struct StrayGuard(());
 
 impl StrayGuard {

@@ -32,6 +32,7 @@ pub const FATAL_SIGNALS: &[c_int] = &[
     libc::SIGXCPU,
 ];
 
+#[derive(Debug)]
 pub struct Child {
     pid: pid_t,
     own_group: Option<pause::Enrolled>,
@@ -43,7 +44,7 @@ pub struct Child {
 }
 
 /// What a program is put under before it starts.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[repr(C)]
 struct Restraints {
     stack: u64,

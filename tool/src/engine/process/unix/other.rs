@@ -6,6 +6,7 @@ use crate::engine::process::usage::Sample;
 use libc::pid_t;
 use std::os::fd::OwnedFd;
 
+#[derive(Debug)]
 pub struct StrayGuard;
 
 impl StrayGuard {

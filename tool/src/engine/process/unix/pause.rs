@@ -11,6 +11,7 @@ static GROUPS: Mutex<Vec<pid_t>> = Mutex::new(Vec::new());
 static STARTING: RwLock<()> = RwLock::new(());
 
 /// A group is paused with this process for as long as this lives.
+#[derive(Debug)]
 pub struct Enrolled(pub pid_t);
 
 impl Enrolled {

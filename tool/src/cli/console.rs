@@ -129,7 +129,7 @@ pub fn usage(usage: Usage) -> String {
     let memory = usage
         .memory
         .map_or("unmeasured".into(), |memory| memory.to_string());
-    format!("{:>5} ms {memory:>10}", usage.cpu.as_millis())
+    format!("{:>5} ms {memory:>10}", usage.time.as_millis())
 }
 
 /// One line for one run: its verdict, name, usage and reason.

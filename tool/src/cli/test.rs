@@ -215,7 +215,7 @@ impl Printer<'_> {
         self.slowest = self
             .slowest
             .take()
-            .max(judgement.usage.map(|usage| (usage.cpu, name)));
+            .max(judgement.usage.map(|usage| (usage.time, name)));
     }
 
     fn failed(&mut self, task: &Task, judgement: &Judgement) {
@@ -254,8 +254,8 @@ impl Printer<'_> {
         for (verdict, number) in &self.tally {
             summary += &format!(", {number} {}", verdict.code());
         }
-        if let Some((cpu, name)) = &self.slowest {
-            summary += &format!("; slowest: {name}, {} ms", cpu.as_millis());
+        if let Some((time, name)) = &self.slowest {
+            summary += &format!("; slowest: {name}, {} ms", time.as_millis());
         }
         // By now their own lines are off the screen.
         if cases > NAMED_FAILURES && !self.failures.is_empty() {
@@ -276,7 +276,7 @@ fn record(task: &Task, judgement: &Judgement) -> String {
         solution: &task.solution,
         case: task.case_name(),
         verdict: judgement.verdict.code(),
-        time_ms: judgement.usage.map(|usage| usage.cpu.as_millis()),
+        time_ms: judgement.usage.map(|usage| usage.time.as_millis()),
         memory_kib: judgement
             .usage
             .and_then(|usage| Some(usage.memory?.0 / 1024)),

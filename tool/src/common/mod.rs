@@ -3,4 +3,3 @@
 pub mod clipboard;
 pub mod parallel;
 pub mod store;
-pub mod url;

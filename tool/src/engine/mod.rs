@@ -2,10 +2,12 @@
 
 pub mod build;
 pub mod harness;
+pub mod judges;
 pub mod layout;
 pub mod process;
 pub mod program;
 pub mod report;
 pub mod suite;
 pub mod text;
+pub mod url;
 pub mod verdict;

@@ -51,8 +51,11 @@ pub enum Ruling {
 impl Program {
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.argv[0]);
-        // A judge sets no such variable, and a backtrace would bury the panic's message.
-        command.args(&self.argv[1..]).env_remove("RUST_BACKTRACE");
+        command.args(&self.argv[1..]);
+        // A judge sets neither. One would bury a panic's message, and the other hide an overflow.
+        command
+            .env_remove("RUST_BACKTRACE")
+            .env_remove("RUST_MIN_STACK");
         if self.dialect == Dialect::Debug {
             command.env("RUST_BACKTRACE", "1");
         }

@@ -1,9 +1,9 @@
 //! Which name a received problem gets.
 
-use crate::common::url::Url;
 use crate::engine::layout::places::MAX_NAME;
 use crate::engine::layout::{Settings, Workspace};
 use crate::engine::text::visible;
+use crate::engine::url::Url;
 use anyhow::Result;
 
 /// The name under which this problem was received before, or else one that is free.

@@ -31,7 +31,7 @@ pub fn find(grader: &Grader, case: &Case, judgement: &Judgement) -> Option<Excer
     };
     let index = if lines == starts.len() {
         line - 1
-    } else if judgement.usage?.cpu <= MAX_TIME {
+    } else if judgement.usage?.time <= MAX_TIME {
         Vec::from_iter(0..starts.len())
             .partition_point(|&last| printed(last).is_some_and(|count| count < line))
     } else {

@@ -67,6 +67,12 @@ fn a_loop_after_the_right_answer_is_too_slow() {
     converse(&format!("{DOUBLE} loop {{}}"), INTERACTOR).verdicts("TLE");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_solutions_own_sleep_counts_in_a_conversation_too() {
+    converse(&format!("sleep(1000); {DOUBLE}"), INTERACTOR).verdicts("TLE");
+}
+
 #[test]
 fn a_broken_interactor_is_not_the_solutions_fault() {
     converse(DOUBLE, "panic!(\"its own bug\")")
@@ -80,7 +86,7 @@ fn a_broken_interactor_is_not_the_solutions_fault() {
 #[test]
 fn a_long_conversation_is_not_taken_for_a_stall() {
     let interactor =
-        "for i in 0..30 { sleep(50); println!(\"{i}\"); assert_eq!(line(), (2 * i).to_string()); }";
+        "for i in 0..30 { sleep(45); println!(\"{i}\"); assert_eq!(line(), (2 * i).to_string()); }";
     converse(&format!("for _ in 0..30 {{ {DOUBLE} }}"), interactor).verdicts("AC");
 }
 

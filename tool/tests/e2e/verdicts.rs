@@ -46,20 +46,42 @@ fn a_tolerance_covers_decimals_only() {
 }
 
 #[test]
-fn the_time_limit_counts_cpu_time_and_cuts_off_a_sleeper() {
-    let body = "match line().parse().unwrap() { 0 => loop {}, ms => sleep(ms) }";
-    let sandbox = Sandbox::problem(body, "0", "");
-    sandbox
-        .case("a/2", "600", "")
-        .case("a/3", "1000000", "")
-        .settings("time_limit_ms = 500");
-    sandbox
-        .kyopro("test --json")
-        .exits(1)
-        .verdicts("TLE AC TLE");
+fn the_time_limit_counts_sleep_as_it_counts_work() {
+    let body = "match &*line() {
+        \"loop\" => loop {},
+        \"nap\" => sleep(20),
+        \"sleep\" => sleep(1000),
+        \"doze\" => (0..500).for_each(|_| sleep(2)),
+        _ => std::thread::spawn(|| loop { std::thread::park() }).join().unwrap(),
+    }";
+    let sandbox = Sandbox::problem(body, "loop", "");
+    for (case, input) in [(2, "nap"), (3, "sleep"), (4, "doze"), (5, "deadlock")] {
+        sandbox.case(&format!("a/{case}"), input, "");
+    }
+    let output = sandbox
+        .settings("time_limit_ms = 400")
+        .kyopro("test --json");
+    output.exits(1).verdicts("TLE AC TLE TLE TLE");
     sandbox
         .kyopro("test --case 3")
-        .has("asleep or blocked: cut off at 3 × the time limit of 500 ms");
+        .has("the time limit of 400 ms; asleep or blocked for");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_stack_is_that_of_the_problems_judge() {
+    let body = format!("{RECURSE} black_box(down(line().parse().unwrap()));");
+    // Each call takes at least 256 bytes, so this is over 300 MiB.
+    let sandbox = Sandbox::problem(&body, "1300000", "");
+    let on = |url: &str| sandbox.settings(&format!("url = '{url}'\ntime_limit_ms = 20000"));
+    on("https://atcoder.jp/contests/abc1/tasks/abc1_a")
+        .kyopro("test --json")
+        .verdicts("AC");
+    on("https://codeforces.com/contest/2/problem/A")
+        .kyopro("test --json")
+        .verdicts("RE")
+        .has("stack overflow, with a stack of 256 MiB");
+    sandbox.kyopro_on("run a", "samples/a/1.in").exits(1);
 }
 
 #[cfg(target_os = "linux")]

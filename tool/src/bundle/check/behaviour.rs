@@ -71,7 +71,7 @@ impl Pair {
         let mut slowest = Duration::ZERO;
         for (case, judgement, comparison) in results {
             let label = format!("bundled {name}::{}", case.name);
-            slowest = slowest.max(judgement.usage.map_or(slowest, |usage| usage.cpu));
+            slowest = slowest.max(judgement.usage.map_or(slowest, |usage| usage.time));
             match (judgement.verdict, &comparison, &self.bundle.method) {
                 (Verdict::Accepted, ..) => evidence.passed += 1,
                 (Verdict::WrongAnswer, Comparison::Same | Comparison::Varies, Method::Tokens) => {
@@ -142,10 +142,10 @@ impl Pair {
                 second if second.verdict == Verdict::Accepted => Comparison::Same,
                 second => Comparison::Differs(second),
             };
-            return Ok((comparison, first.usage.map_or(BUDGET, |usage| usage.cpu)));
+            return Ok((comparison, first.usage.map_or(BUDGET, |usage| usage.time)));
         }
         let Run { outcome, stdout } = original.run(input)?;
-        let (cpu, exactly) = (outcome.usage.cpu, |program: &Program| {
+        let (cpu, exactly) = (outcome.usage.time, |program: &Program| {
             self.bundle.exact(program).judge(input, Some(&stdout))
         });
         if !outcome.succeeded() {

@@ -1,6 +1,7 @@
 //! A problem's settings and helpers.
 
 use super::{Folder, Language, Source};
+use crate::engine::judges::{Judge, USUAL_STACK};
 use crate::engine::process::{Bytes, Limits};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -172,11 +173,12 @@ impl Problem {
     }
 
     pub fn limits(&self) -> Limits {
+        let judge = self.settings.url.as_deref().and_then(Judge::of_url);
         let or = |value: Option<NonZeroU32>, default| value.map_or(default, NonZeroU32::get).into();
         Limits {
             time: Duration::from_millis(or(self.settings.time_limit_ms, 2000)),
             memory: Bytes::mib(or(self.settings.memory_limit_mib, 1024)),
-            stack: Bytes::mib(1024),
+            stack: judge.map_or(USUAL_STACK, Judge::stack),
         }
     }
 
@@ -186,7 +188,7 @@ impl Problem {
         Limits {
             time: (limits.time * 3).max(Duration::from_secs(1)),
             memory: limits.memory.max(Bytes::mib(2048)),
-            ..limits
+            stack: USUAL_STACK,
         }
     }
 }

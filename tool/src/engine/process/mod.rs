@@ -1,6 +1,7 @@
 //! Runs programs under limits. All platform code and all `unsafe` live below this module.
 
 pub mod interrupt;
+mod meter;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 #[allow(unsafe_code)]
@@ -10,26 +11,28 @@ mod usage;
 #[cfg(feature = "cli")]
 pub use platform::stdin_file;
 pub use platform::{changed_at, hold, link_stack, signal_name};
-pub use usage::{Bytes, Limits, State, Tick, Usage};
+pub use usage::{Bytes, Cutoff, Ending, Limits, State, Tick, Usage};
 
 use crate::engine::text;
 use anyhow::{Context, Result};
+use meter::{Company, Meter};
 use std::fs::File;
-use std::io::{self, PipeReader, PipeWriter, Write};
+use std::io::{self, IsTerminal, PipeReader, PipeWriter, Write};
 use std::path::Path;
 use std::process::Command;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use tempfile::TempPath;
-use usage::{Drain, Exit, Launch, Sink, Tail};
+use usage::{Drain, Launch, Sink, Tail};
 
 pub const OUTPUT_LIMIT: Bytes = Bytes::mib(256);
 
-/// A program that sleeps or is blocked is cut off at this multiple of its time limit.
-pub const WAIT_FACTOR: u32 = 3;
-
 /// A program may use this multiple of its time limit, so that a near miss is measured.
-const CPU_FACTOR: f64 = 1.5;
+const TIME_FACTOR: f64 = 1.5;
+
+/// A program whose pipes give this much in a tick may have filled them, and be waiting for us.
+const PIPE_BYTES: usize = 4096;
 
 /// How far past its memory limit a program may go. It lets endless recursion reach the
 /// end of a stack as large as that limit, and so be named for what it is.
@@ -41,25 +44,6 @@ const TICK: Duration = Duration::from_millis(10);
 /// Where a pipe is not created and marked private in one step, as on macOS, it would leak to a
 /// program that another thread starts just then.
 static STARTING: Mutex<()> = Mutex::new(());
-
-/// How a program ended.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ending {
-    Exited(i32),
-    Signalled(i32),
-    Stopped(Cutoff),
-}
-
-/// Why a program was stopped.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Cutoff {
-    Cpu,
-    Waiting,
-    Memory,
-    Output,
-    /// The interactor has rejected it.
-    Rejected,
-}
 
 #[derive(Debug)]
 pub struct Outcome {
@@ -81,7 +65,10 @@ pub struct Run {
 pub struct Process {
     child: platform::Child,
     limits: Option<Limits>,
+    company: Company,
     stderr: Arc<Mutex<Tail>>,
+    /// The bytes that have come out of its pipes since the last tick.
+    drained: Arc<AtomicUsize>,
 }
 
 impl Outcome {
@@ -98,7 +85,8 @@ impl Outcome {
 enum Wiring<'a> {
     /// From a file, or from nothing, into a sink.
     Batch(Option<&'a Path>, Sink),
-    Dialogue(&'a mut Option<(PipeWriter, PipeReader)>),
+    /// The program's own ends of its stdin and stdout.
+    Dialogue(PipeReader, PipeWriter),
     /// To this process's own streams, but for this file as stdin.
     #[cfg(feature = "cli")]
     Attached(Option<&'a Path>),
@@ -122,15 +110,46 @@ fn sink(take: impl FnMut(&[u8]) + Send + 'static) -> Sink {
     Arc::new(Mutex::new(take))
 }
 
+impl Wiring<'_> {
+    /// The program's stdin, stdout and stderr. `drain` gives a pipe that leads into a sink.
+    fn connect(
+        self,
+        stderr: Arc<Mutex<Tail>>,
+        mut drain: impl FnMut(Sink) -> io::Result<platform::Stream>,
+    ) -> io::Result<[Option<platform::Stream>; 3]> {
+        let tail = sink(move |bytes| locked(&stderr).push(bytes));
+        let open = |path: &Path| File::open(path).map(platform::Stream::from);
+        let nothing = Path::new(platform::NOTHING);
+        let streams = match self {
+            Self::Batch(input, stdout) => [
+                open(input.unwrap_or(nothing))?,
+                drain(stdout)?,
+                drain(tail)?,
+            ],
+            Self::Compiler(stderr) => [open(nothing)?, drain(tail)?, drain(stderr)?],
+            Self::Dialogue(stdin, stdout) => [stdin.into(), stdout.into(), drain(tail)?],
+            #[cfg(feature = "cli")]
+            Self::Attached(input) => return Ok([input.map(open).transpose()?, None, None]),
+        };
+        Ok(streams.map(Some))
+    }
+}
+
 impl Process {
     /// Starts a program, and returns it with the ends of its stdin and stdout.
     pub fn spawn_dialogue(
         command: Command,
         limits: Limits,
     ) -> Result<(Self, PipeWriter, PipeReader)> {
-        let mut ends = None;
-        let process = Self::start(command, Some(limits), Wiring::Dialogue(&mut ends))?;
-        let (stdin, stdout) = ends.expect("a dialogue has its pipes");
+        let starting = locked(&STARTING);
+        let (own_stdin, stdin) = io::pipe()?;
+        let (stdout, own_stdout) = io::pipe()?;
+        drop(starting);
+        let process = Self::start(
+            command,
+            Some(limits),
+            Wiring::Dialogue(own_stdin, own_stdout),
+        )?;
         Ok((process, stdin, stdout))
     }
 
@@ -142,39 +161,26 @@ impl Process {
 
     fn start(mut command: Command, limits: Option<Limits>, wiring: Wiring) -> Result<Self> {
         interrupt::check()?;
-        let (stderr, mut drains, mut own_group) =
-            (Arc::new(Mutex::new(Tail::default())), vec![], true);
-        let tail = Arc::clone(&stderr);
-        let tail = sink(move |bytes| locked(&tail).push(bytes));
-        let mut drain = |sink: Sink| -> io::Result<platform::Stream> {
-            let (pipe, writer) = io::pipe()?;
-            drains.push(Drain { pipe, sink });
-            Ok(writer.into())
+        let company = match wiring {
+            Wiring::Batch(..) | Wiring::Compiler(_) => Company::Alone,
+            _ => Company::InDialogue,
         };
-        let open = |input: Option<&Path>| {
-            File::open(input.unwrap_or(platform::NOTHING.as_ref())).map(platform::Stream::from)
-        };
+        let stderr = Arc::new(Mutex::new(Tail::default()));
+        let drained = Arc::new(AtomicUsize::new(0));
+        let mut drains = vec![];
         let starting = locked(&STARTING);
-        let streams = match wiring {
-            Wiring::Batch(input, stdout) => [open(input)?, drain(stdout)?, drain(tail)?].map(Some),
-            Wiring::Compiler(stderr) => [open(None)?, drain(tail)?, drain(stderr)?].map(Some),
-            Wiring::Dialogue(ends) => {
-                let ((stdin, writer), (reader, stdout)) = (io::pipe()?, io::pipe()?);
-                *ends = Some((writer, reader));
-                [stdin.into(), stdout.into(), drain(tail)?].map(Some)
-            }
-            #[cfg(feature = "cli")]
-            Wiring::Attached(input) => {
-                // One that reads the terminal has to stay in the foreground process group.
-                own_group &= input.is_some() || !io::IsTerminal::is_terminal(&io::stdin());
-                [
-                    input.map(|input| open(Some(input))).transpose()?,
-                    None,
-                    None,
-                ]
-            }
-        };
-        own_group |= streams.iter().all(Option::is_some);
+        let streams = wiring.connect(Arc::clone(&stderr), |sink| {
+            let (pipe, writer) = io::pipe()?;
+            let drained = Arc::clone(&drained);
+            drains.push(Drain {
+                pipe,
+                sink,
+                drained,
+            });
+            Ok(writer.into())
+        })?;
+        // A program that reads the terminal has to stay in the foreground process group.
+        let own_group = streams[0].is_some() || !io::stdin().is_terminal();
         let child = platform::Child::spawn(
             &mut command,
             Launch {
@@ -190,59 +196,46 @@ impl Process {
                 text::shown(command.get_program().as_ref())
             )
         })?;
-        drop((command, starting)); // The command holds its ends of the child's pipes.
+        drop(command); // It holds the child's ends of the pipes.
+        drop(starting);
         Ok(Self {
             child,
             limits,
+            company,
             stderr,
+            drained,
         })
     }
 
-    /// Waits for the program, and stops it if it runs away with CPU time or memory.
-    /// `watch` may stop it for another reason.
+    /// Waits for the program, and stops it if it runs away with time or memory. `watch` may stop
+    /// it for another reason.
     pub fn wait(mut self, mut watch: impl FnMut(Tick) -> Option<Cutoff>) -> Result<Outcome> {
-        let (mut cutoff, mut peak, mut cpu, mut last_tick) =
-            (None, None, Duration::ZERO, Instant::now());
+        let mut cutoff = None;
+        let mut meter = Meter::default();
         loop {
-            if let Some((exit, mut usage)) = self.child.wait_for(TICK)? {
-                // A signal from the terminal may have reached the child first.
-                interrupt::check()?;
-                (usage.memory, usage.cpu) = (usage.memory.max(peak), usage.cpu.max(cpu));
-                let ending = match (cutoff, exit) {
-                    (Some(cutoff), _) => Ending::Stopped(cutoff),
-                    (None, Exit::Code(code)) => Ending::Exited(code),
-                    (None, Exit::Signal(signal)) => Ending::Signalled(signal),
-                };
+            let end = self.child.wait_for(TICK)?;
+            // A signal from the terminal may have ended the child first.
+            interrupt::check()?;
+            if let Some((ending, usage)) = end {
                 return Ok(Outcome {
-                    ending,
-                    usage,
+                    ending: cutoff.map_or(ending, Ending::Stopped),
+                    usage: meter.total(usage),
                     stderr: locked(&self.stderr).take(),
                 });
             }
-            interrupt::check()?;
             let (Some(limits), None) = (self.limits, cutoff) else {
                 continue;
             };
             interrupt::check_cancelled()?;
-            let sample = self.child.sample();
-            let state = if sample.cpu > cpu {
-                State::Running
-            } else {
-                sample.state
-            };
-            (peak, cpu) = (peak.max(sample.resident), cpu.max(sample.cpu));
-            let elapsed = std::mem::replace(&mut last_tick, Instant::now()).elapsed();
-            cutoff = if sample.resident > Some(limits.memory + MEMORY_SLACK) {
+            let is_held_up = self.drained.swap(0, Relaxed) >= PIPE_BYTES;
+            let tick = meter.record(self.child.sample(), is_held_up, self.company);
+            let usage = meter.total(Usage::default());
+            cutoff = if usage.memory > Some(limits.memory + MEMORY_SLACK) {
                 Some(Cutoff::Memory)
-            } else if cpu.as_secs_f64() > limits.time.as_secs_f64() * CPU_FACTOR {
-                Some(Cutoff::Cpu)
+            } else if usage.time.as_secs_f64() > limits.time.as_secs_f64() * TIME_FACTOR {
+                Some(Cutoff::Time)
             } else {
-                let idle = if state == State::Running {
-                    Duration::ZERO
-                } else {
-                    elapsed.min(2 * TICK)
-                };
-                watch(Tick { state, idle })
+                watch(tick)
             };
             if cutoff.is_some() {
                 self.child.kill();
@@ -272,32 +265,17 @@ pub fn run(
         }
         spool.written += bytes.len() as u64;
     };
-    let written = || {
-        locked(&spool).written
-            + also
-                .and_then(|file| file.metadata().ok())
-                .map_or(0, |file| file.len())
+    let is_too_long = || {
+        let own_file = also.and_then(|file| file.metadata().ok());
+        locked(&spool).written + own_file.map_or(0, |file| file.len()) > OUTPUT_LIMIT.0
     };
-    let (mut idle, mut seen) = (Duration::ZERO, 0);
-    let mut outcome = Process::start(command, Some(limits), Wiring::Batch(input, sink(write)))?
-        .wait(|tick| {
-            // A program that has filled its pipe waits for us.
-            if written() - seen < 4096 {
-                idle += tick.idle;
-            }
-            seen = locked(&spool).written;
-            if written() > OUTPUT_LIMIT.0 || locked(&spool).error.is_some() {
-                Some(Cutoff::Output)
-            } else if idle > limits.time * WAIT_FACTOR {
-                Some(Cutoff::Waiting)
-            } else {
-                None
-            }
-        })?;
+    let process = Process::start(command, Some(limits), Wiring::Batch(input, sink(write)))?;
+    let mut outcome = process
+        .wait(|_| (is_too_long() || locked(&spool).error.is_some()).then_some(Cutoff::Output))?;
     if let Some(error) = locked(&spool).error.take() {
         return Err(error).context(text::UNWRITABLE);
     }
-    if written() > OUTPUT_LIMIT.0 {
+    if is_too_long() {
         outcome.ending = Ending::Stopped(Cutoff::Output);
     }
     Ok(Run { outcome, stdout })

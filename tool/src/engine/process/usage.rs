@@ -3,6 +3,7 @@
 use super::platform::Stream;
 use std::collections::VecDeque;
 use std::io::{PipeReader, Read};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{fmt, ops};
@@ -13,7 +14,7 @@ pub struct Bytes(pub u64);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// CPU time.
+    /// For [`Usage::time`].
     pub time: Duration,
     /// Peak resident memory.
     pub memory: Bytes,
@@ -21,9 +22,12 @@ pub struct Limits {
 }
 
 /// What a finished program used.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Usage {
-    pub cpu: Duration,
+    /// On a core, asleep or blocked. Queueing for a core and being paused are free.
+    pub time: Duration,
+    /// The part of that in which it was asleep or blocked.
+    pub asleep: Duration,
     /// Peak resident memory, where the platform can tell.
     pub memory: Option<Bytes>,
 }
@@ -38,18 +42,19 @@ pub(super) struct Sample {
 
 /// What a program and its descendants are doing. Of several states, the greatest counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(
+    not(target_os = "linux"),
+    allow(dead_code, reason = "only Linux can tell them all")
+)]
 pub enum State {
-    /// Asleep or blocked.
-    #[cfg_attr(
-        not(target_os = "linux"),
-        expect(dead_code, reason = "only Linux can tell")
-    )]
+    /// Asleep, or blocked on something other than a read or a write.
     Waiting,
-    /// The same, where the platform cannot tell what for.
+    /// Not on a core, where the platform cannot tell why.
     #[default]
     Idle,
+    Writing,
     Reading,
-    /// On a core, or queueing for one.
+    /// On a core, queueing for one, or held up by this process.
     Running,
 }
 
@@ -60,6 +65,27 @@ pub struct Tick {
     /// How long it has been doing nothing since the last tick. Time in which the machine was
     /// busy with other things, or in which this process was paused, is never counted.
     pub idle: Duration,
+}
+
+/// How a program ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ending {
+    Exited(i32),
+    #[cfg_attr(windows, allow(dead_code, reason = "Windows has no signals"))]
+    Signalled(i32),
+    Stopped(Cutoff),
+}
+
+/// Why a program was stopped.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cutoff {
+    Time,
+    /// It and its interactor have waited for each other too long.
+    Stalled,
+    Memory,
+    Output,
+    /// The interactor has rejected it.
+    Rejected,
 }
 
 /// How to start a program.
@@ -81,18 +107,13 @@ pub(super) struct Launch {
 pub(super) struct Drain {
     pub pipe: PipeReader,
     pub sink: Sink,
+    /// Counts the bytes that pass.
+    pub drained: Arc<AtomicUsize>,
 }
 
 /// Takes what a program writes. The writing is ours, so that a full disk is never the
 /// program's failure.
 pub type Sink = Arc<Mutex<dyn FnMut(&[u8]) + Send>>;
-
-#[derive(Debug)]
-pub(super) enum Exit {
-    Code(i32),
-    #[cfg_attr(windows, expect(dead_code, reason = "Windows has no signals"))]
-    Signal(i32),
-}
 
 /// The last part of a stream of any length.
 #[derive(Debug, Default)]
@@ -152,7 +173,10 @@ impl Drain {
         let mut buffer = [0; 1 << 16];
         match self.pipe.read(&mut buffer) {
             Ok(0) => return false,
-            Ok(read) => super::locked(&self.sink)(&buffer[..read]),
+            Ok(read) => {
+                self.drained.fetch_add(read, Relaxed);
+                super::locked(&self.sink)(&buffer[..read]);
+            }
             Err(error) => return error.kind() == std::io::ErrorKind::Interrupted,
         }
         true

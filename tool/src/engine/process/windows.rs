@@ -1,6 +1,6 @@
 //! Processes on Windows: a job object for each program, which ends with its descendants.
 
-use super::usage::{Bytes, Drain, Exit, Launch, Sample, Usage};
+use super::usage::{Bytes, Drain, Ending, Launch, Sample, Usage};
 use signal_hook::consts::signal;
 use std::fs::{self, Metadata};
 use std::io;
@@ -96,7 +96,7 @@ impl Child {
     }
 
     /// Waits for the end, at most for `timeout`.
-    pub(super) fn wait_for(&mut self, timeout: Duration) -> io::Result<Option<(Exit, Usage)>> {
+    pub(super) fn wait_for(&mut self, timeout: Duration) -> io::Result<Option<(Ending, Usage)>> {
         // SAFETY: the handle is open.
         unsafe { WaitForSingleObject(self.inner.as_raw_handle(), timeout.as_millis() as u32) };
         let Some(status) = self.inner.try_wait()? else {
@@ -104,12 +104,13 @@ impl Child {
         };
         self.kill(); // Its descendants would live on, and hold its pipes open.
         self.drains.drain(..).for_each(|thread| drop(thread.join()));
-        let exit = Exit::Code(status.code().unwrap_or(-1));
+        let exit = Ending::Exited(status.code().unwrap_or(-1));
         Ok(Some((
             exit,
             Usage {
-                cpu: self.cpu()?,
+                time: self.cpu()?,
                 memory: self.peak(),
+                ..Usage::default()
             },
         )))
     }

@@ -3,7 +3,7 @@
 use super::excerpt::{Detail, Excerpt, Subject};
 use super::judgement::{Judgement, Verdict};
 use crate::engine::layout::Role;
-use crate::engine::process::{self, Cutoff, Ending, Limits, OUTPUT_LIMIT, Outcome, WAIT_FACTOR};
+use crate::engine::process::{self, Cutoff, Ending, Limits, OUTPUT_LIMIT, Outcome};
 use crate::engine::program::{Dialect, Program};
 use crate::engine::text;
 use anyhow::Result;
@@ -16,11 +16,12 @@ pub fn fault(program: &Program, outcome: &Outcome, limits: Limits) -> Option<Jud
     let fault = fault_within(program, outcome, program.limits(limits))?;
     Some(match (fault.verdict, program.dialect) {
         (Verdict::TimeLimit, Dialect::Debug)
-            if outcome.ending != Ending::Stopped(Cutoff::Waiting) =>
+            if outcome.ending != Ending::Stopped(Cutoff::Stalled)
+                && outcome.usage.asleep <= limits.time =>
         {
             let reason = format!(
                 "unfinished after {} ms, but a --debug build is far slower than the judge's",
-                outcome.usage.cpu.as_millis()
+                outcome.usage.time.as_millis()
             );
             Judgement::new(Verdict::InternalError, reason)
                 .hinting("leave out --debug to judge its speed")
@@ -36,14 +37,15 @@ pub fn fault(program: &Program, outcome: &Outcome, limits: Limits) -> Option<Jud
 }
 
 fn fault_within(program: &Program, outcome: &Outcome, limits: Limits) -> Option<Judgement> {
-    let limit_ms = limits.time.as_millis();
+    let usage = outcome.usage;
     let crash = crash(program, outcome);
     let (verdict, reason) = match outcome.ending {
         // A stack that overflows has also passed the usual memory limit, but this is the cause.
-        _ if crash.as_deref() == Some(STACK_OVERFLOW) => {
-            (Verdict::RuntimeError, STACK_OVERFLOW.into())
-        }
-        _ if outcome.usage.memory > Some(limits.memory) => (
+        _ if crash.as_deref() == Some(STACK_OVERFLOW) => (
+            Verdict::RuntimeError,
+            format!("{STACK_OVERFLOW}, with a stack of {}", limits.stack),
+        ),
+        _ if usage.memory > Some(limits.memory) => (
             Verdict::MemoryLimit,
             format!("over the memory limit of {}", limits.memory),
         ),
@@ -51,23 +53,11 @@ fn fault_within(program: &Program, outcome: &Outcome, limits: Limits) -> Option<
             Verdict::OutputLimit,
             format!("printed more than {OUTPUT_LIMIT}"),
         ),
-        Ending::Stopped(_) if outcome.usage.cpu > limits.time => (
+        _ if usage.time > limits.time => return Some(too_slow(outcome, limits)),
+        Ending::Stopped(Cutoff::Stalled) => (
             Verdict::TimeLimit,
-            format!("stopped, well over the time limit of {limit_ms} ms"),
+            "it and the interactor wait for each other".into(),
         ),
-        _ if outcome.usage.cpu > limits.time => {
-            let reason = format!("over the time limit of {limit_ms} ms");
-            return Some(Judgement {
-                near_miss: true,
-                ..Judgement::new(Verdict::TimeLimit, reason)
-            });
-        }
-        Ending::Stopped(Cutoff::Waiting) => {
-            let reason = format!(
-                "asleep or blocked: cut off at {WAIT_FACTOR} × the time limit of {limit_ms} ms"
-            );
-            (Verdict::TimeLimit, reason)
-        }
         Ending::Signalled(SIGKILL) => (
             Verdict::InternalError,
             "killed from outside, as when the machine runs out of memory".into(),
@@ -75,6 +65,27 @@ fn fault_within(program: &Program, outcome: &Outcome, limits: Limits) -> Option<
         _ => (Verdict::RuntimeError, crash?),
     };
     Some(Judgement::new(verdict, reason))
+}
+
+fn too_slow(outcome: &Outcome, limits: Limits) -> Judgement {
+    let was_stopped = matches!(outcome.ending, Ending::Stopped(_));
+    let how_far = if was_stopped {
+        "stopped, well over"
+    } else {
+        "over"
+    };
+    let mut reason = format!("{how_far} the time limit of {} ms", limits.time.as_millis());
+    // A sample or two may find any program waiting.
+    if outcome.usage.asleep > outcome.usage.time / 10 {
+        reason += &format!(
+            "; asleep or blocked for {} ms",
+            outcome.usage.asleep.as_millis()
+        );
+    }
+    Judgement {
+        near_miss: !was_stopped,
+        ..Judgement::new(Verdict::TimeLimit, reason)
+    }
 }
 
 const SIGKILL: i32 = 9;

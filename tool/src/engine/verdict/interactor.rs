@@ -10,7 +10,7 @@ use super::excerpt::{Detail, Excerpt, Line, Subject};
 use super::judgement::{Judgement, Verdict};
 use crate::engine::layout::Role;
 use crate::engine::process::{
-    Cutoff, Ending, Limits, OUTPUT_LIMIT, Outcome, Process, State, Tick, WAIT_FACTOR, locked,
+    Cutoff, Ending, Limits, OUTPUT_LIMIT, Outcome, Process, State, Tick, locked,
 };
 use crate::engine::program::{Program, Ruling};
 use anyhow::Result;
@@ -23,6 +23,8 @@ use std::time::Duration;
 
 /// Where the platform cannot tell that the interactor is reading, this much idleness says so.
 const PROBABLY_READING: Duration = Duration::from_millis(500);
+/// A conversation is cut off when one silence lasts this multiple of the time limit.
+const WAIT_FACTOR: u32 = 3;
 /// A conversation is cut off when its silences add up to this multiple of the time limit.
 const TALK_FACTOR: u32 = 10;
 const TRANSCRIPT_LINES: usize = 8;
@@ -154,7 +156,7 @@ pub fn judge(
     let conversation = locked(&shared);
     let broken = || helper_fault(Role::Interactor, interactor.0, &theirs, interactor.1);
     let own_fault = fault(solution.0, &own, solution.1);
-    let stalled = own.ending == Ending::Stopped(Cutoff::Waiting);
+    let stalled = own.ending == Ending::Stopped(Cutoff::Stalled);
     let mut judgement = match (
         interactor.0.ruling(&theirs),
         conversation.hung_up,
@@ -245,7 +247,7 @@ fn watch_solution(
         } else if conversation.printed > OUTPUT_LIMIT.0 {
             Some(Cutoff::Output)
         } else if silence > limits.time * WAIT_FACTOR || all_silences > limits.time * TALK_FACTOR {
-            Some(Cutoff::Waiting)
+            Some(Cutoff::Stalled)
         } else {
             None
         }
@@ -271,6 +273,6 @@ fn watch_interactor(
                 (conversation.hung_up, conversation.exhausted) = (true, None);
             }
         }
-        (idle > patience * 2).then_some(Cutoff::Waiting)
+        (idle > patience * 2).then_some(Cutoff::Stalled)
     }
 }

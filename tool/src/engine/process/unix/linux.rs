@@ -138,7 +138,9 @@ fn state(thread: &str) -> State {
     let call = fs::read_to_string(format!("{thread}/syscall")).unwrap_or_default();
     match call.split(' ').next().map(str::parse) {
         Some(Ok(libc::SYS_read | libc::SYS_readv)) => State::Reading,
+        Some(Ok(libc::SYS_write | libc::SYS_writev)) => State::Writing,
         Some(Ok(_)) => State::Waiting,
+        _ if call.starts_with("running") => State::Running,
         _ => State::Idle,
     }
 }

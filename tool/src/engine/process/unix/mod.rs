@@ -7,7 +7,7 @@ mod pause;
 #[cfg_attr(not(target_os = "linux"), path = "other.rs")]
 mod system;
 
-use super::usage::{Bytes, Drain, Exit, Launch, Limits, Sample, Usage};
+use super::usage::{Bytes, Drain, Ending, Launch, Limits, Sample, Usage};
 use libc::{c_int, pid_t};
 use std::fs::{self, Metadata};
 use std::io;
@@ -104,7 +104,7 @@ impl Child {
     }
 
     /// Waits for the end, at most for `timeout`, and meanwhile drains the pipes.
-    pub(super) fn wait_for(&mut self, timeout: Duration) -> io::Result<Option<(Exit, Usage)>> {
+    pub(super) fn wait_for(&mut self, timeout: Duration) -> io::Result<Option<(Ending, Usage)>> {
         let deadline = Instant::now() + timeout;
         loop {
             let left = deadline.saturating_duration_since(Instant::now());
@@ -155,7 +155,7 @@ impl Child {
         more
     }
 
-    fn reap(&mut self, flags: i32) -> io::Result<Option<(Exit, Usage)>> {
+    fn reap(&mut self, flags: i32) -> io::Result<Option<(Ending, Usage)>> {
         let mut status = 0;
         // SAFETY: `rusage` is plain integers, and both pointers are to live locals.
         let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
@@ -166,9 +166,9 @@ impl Child {
         }
         self.kill(); // Its descendants would live on, and hold its pipes open.
         let exit = if libc::WIFSIGNALED(status) {
-            Exit::Signal(libc::WTERMSIG(status))
+            Ending::Signalled(libc::WTERMSIG(status))
         } else {
-            Exit::Code(libc::WEXITSTATUS(status))
+            Ending::Exited(libc::WEXITSTATUS(status))
         };
         let time =
             |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
@@ -181,8 +181,9 @@ impl Child {
         Ok(Some((
             exit,
             Usage {
-                cpu: time(usage.ru_utime) + time(usage.ru_stime),
+                time: time(usage.ru_utime) + time(usage.ru_stime),
                 memory,
+                ..Usage::default()
             },
         )))
     }

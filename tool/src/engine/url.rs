@@ -2,6 +2,10 @@
 
 /// The host and the rest of a URL, both as written but for the host's letter case.
 #[derive(Debug)]
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "`cargo test` needs only the host")
+)]
 pub struct Url<'a> {
     /// Without `www.` and the port.
     pub host: String,

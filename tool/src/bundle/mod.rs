@@ -114,7 +114,7 @@ pub fn bundle(
         .for_each(|file| report(Event::Warning(file.why)));
     report(Event::Building);
     let built = Built::new(
-        [source],
+        [problem.order(source)],
         problem.judging_helpers().filter(|_| cases.is_some()),
         Profile::Checked,
     )?;

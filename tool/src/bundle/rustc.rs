@@ -1,9 +1,8 @@
 //! The local compiler, and what it says in JSON.
 
 use super::read::crates::{Crate, CrateId};
-use crate::engine::build::CompileError;
+use crate::engine::build::{CompileError, config::Config};
 use crate::engine::process;
-use crate::engine::text;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use std::env;
@@ -54,8 +53,9 @@ pub struct Expansion {
 impl Rustc {
     /// The compiler and the linker that Cargo uses in `dir`.
     pub fn find(dir: &Path) -> Result<Self> {
-        let program = env::var_os("RUSTC").or_else(|| configured(dir, &["build", "rustc"]));
-        let (program, dir) = (program.unwrap_or("rustc".into()), dir.to_owned());
+        let config = Config::at(dir);
+        let program = config.rustc();
+        let dir = dir.to_owned();
         let (linker, release, host) = Default::default();
         let mut rustc = Self {
             program,
@@ -74,7 +74,7 @@ impl Rustc {
                 .context("`rustc -vV` gave no version")
         };
         (rustc.release, rustc.host) = (field("release: ")?.to_owned(), field("host: ")?.to_owned());
-        rustc.linker = configured(&rustc.dir, &["target", &rustc.host, "linker"]);
+        rustc.linker = config.program(&["target", &rustc.host, "linker"]);
         Ok(rustc)
     }
 
@@ -99,33 +99,6 @@ impl Rustc {
         }
         command
     }
-}
-
-/// A program that Cargo's configuration names, looked for as Cargo does.
-fn configured(dir: &Path, key: &[&str]) -> Option<OsString> {
-    let variable = format!("CARGO_{}", key.join("_"))
-        .to_uppercase()
-        .replace(['-', '.'], "_");
-    let home = env::var_os("CARGO_HOME")
-        .map(PathBuf::from)
-        .or_else(|| Some(env::home_dir()?.join(".cargo")));
-    let mut folders = dir.ancestors().map(|dir| dir.join(".cargo")).chain(home);
-    let in_folder = |folder: PathBuf| {
-        let config = ["config", "config.toml"]
-            .iter()
-            .find_map(|name| text::read(&folder.join(name)).ok())?;
-        let config = toml::Value::Table(config.parse().ok()?);
-        let program = key
-            .iter()
-            .try_fold(&config, |table, part| table.get(part))?
-            .as_str()?;
-        Some(if program.contains(['/', '\\']) {
-            folder.parent()?.join(program).into()
-        } else {
-            program.into()
-        })
-    };
-    env::var_os(variable).or_else(|| folders.find_map(in_folder))
 }
 
 /// The arguments that give rustc these crates, under these names.

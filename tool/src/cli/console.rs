@@ -1,6 +1,6 @@
 //! What the commands share in talking to the user.
 
-use crate::engine::build::{OBSERVER, Profile};
+use crate::engine::build::{Profile, cargo::OBSERVER};
 use crate::engine::layout::{Choice, Solution, Workspace};
 use crate::engine::process::interrupt::{self, Interrupted};
 use crate::engine::process::{Usage, locked};
@@ -166,7 +166,7 @@ impl Build {
         match self.profile() {
             Profile::Release => &["--release"],
             Profile::Debug => &["--debug"],
-            Profile::Checked => &[],
+            Profile::Checked | Profile::UnitTests => &[],
         }
     }
 }

@@ -19,9 +19,13 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Status> {
     let workspace = console::enter()?;
     let solution = console::choose(&workspace, arguments.solution.as_deref())?;
-    let limits = workspace.problem(&solution.folder)?.limits();
+    let problem = workspace.problem(&solution.folder)?;
     let building = Activity::building();
-    let built = Built::new([&solution.source], [], arguments.build.profile())?;
+    let built = Built::new(
+        [problem.order(&solution.source)],
+        [],
+        arguments.build.profile(),
+    )?;
     drop(building);
     let program = built.solution(&solution.source)?;
     if program.dialect == Dialect::Debug
@@ -32,7 +36,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
             .with_file_name(Path::new(&program.argv[0]).file_name().unwrap_or_default());
         console::note(format!("for a debugger: {}", shown(&executable)));
     }
-    let (usage, fault) = judging::run::run(&program, limits)?;
+    let (usage, fault) = judging::run::run(&program, problem.limits())?;
     let usage = console::usage(usage);
     eprintln!(
         "{}",

@@ -73,15 +73,11 @@ impl Harness {
         if let Some(status) = interrupt::exit_status() {
             let _tidy = self.running.write();
             // Exiting runs no destructor.
-            for dir in self
-                .programs
+            self.programs
                 .get()
                 .into_iter()
                 .flatten()
-                .flat_map(|built| built.held.values())
-            {
-                let _ = std::fs::remove_dir_all(dir.path());
-            }
+                .for_each(Built::tidy);
             std::process::exit(status.into());
         }
         result

@@ -1,5 +1,6 @@
 //! A thing that can be run.
 
+use crate::engine::layout::Source;
 use crate::engine::process::{self, Ending, Limits, Outcome, Run};
 use crate::engine::text::visible;
 use anyhow::Result;
@@ -48,7 +49,30 @@ pub enum Ruling {
     Broken,
 }
 
+impl Dialect {
+    /// That of an executable. Every program that is built on testlib has this message in it.
+    pub fn of_file(executable: &Path) -> std::io::Result<Self> {
+        let content = std::fs::read(executable)?;
+        let is_testlib = String::from_utf8_lossy(&content).contains("wrong output format");
+        Ok(if is_testlib {
+            Self::Testlib
+        } else {
+            Self::Plain
+        })
+    }
+}
+
 impl Program {
+    pub fn new(source: &Source, argv: Vec<OsString>, dialect: Dialect) -> Self {
+        Self {
+            name: source.name.clone(),
+            argv,
+            dialect,
+            source: source.path.clone(),
+            held: None,
+        }
+    }
+
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.argv[0]);
         command.args(&self.argv[1..]);
@@ -83,16 +107,8 @@ impl Program {
     }
 
     pub fn ruling(&self, outcome: &Outcome) -> Ruling {
-        // Python ends with status 1 on an exception, too.
-        let has_raised = || {
-            outcome
-                .stderr_text()
-                .lines()
-                .any(|line| line.starts_with("  File \""))
-        };
         match (outcome.ending, self.dialect) {
             (Ending::Exited(0), _) => Ruling::Accepted,
-            (Ending::Exited(1), Dialect::Python) if has_raised() => Ruling::Broken,
             // testlib's presentation error, extra output and early end of the output.
             (Ending::Exited(1), _) | (Ending::Exited(2 | 4 | 8), Dialect::Testlib) => {
                 Ruling::Rejected

@@ -1,6 +1,6 @@
 //! Turns solutions into the tasks that judge them, builds what those need, and runs one.
 
-use crate::engine::build::{Built, Profile};
+use crate::engine::build::{Built, Order, Profile};
 use crate::engine::layout::{
     Case, Language, Method, PassedOver, Problem, Solution, Source, Workspace,
 };
@@ -128,16 +128,26 @@ impl Task {
     }
 }
 
+impl Problem {
+    /// The order to build one of its solutions.
+    pub fn order<'a>(&self, source: &'a Source) -> Order<'a> {
+        Order {
+            source,
+            stack: self.limits().stack,
+        }
+    }
+}
+
 impl Built {
     /// Builds solutions with `profile`, and helpers always with overflow checks.
     pub fn new<'a>(
-        solutions: impl IntoIterator<Item = &'a Source>,
+        solutions: impl IntoIterator<Item = Order<'a>>,
         helpers: impl IntoIterator<Item = &'a Source>,
         profile: Profile,
     ) -> Result<Self> {
         let mut built = Self::default();
         built.add(solutions, profile)?;
-        built.add(helpers, Profile::Checked)?;
+        built.add(helpers.into_iter().map(Order::from), Profile::Checked)?;
         Ok(built)
     }
 
@@ -147,8 +157,8 @@ impl Built {
             Plan::Judge(plan) => Some(&**plan),
             _ => None,
         });
-        let solutions = plans.clone().map(|(source, _)| source);
-        let solutions = solutions.chain(also.iter().map(|solution| &solution.source));
+        let solutions = plans.clone().map(|(source, problem)| problem.order(source));
+        let solutions = solutions.chain(also.iter().map(|solution| Order::from(&solution.source)));
         Self::new(
             solutions,
             plans.flat_map(|(_, problem)| problem.judging_helpers()),

@@ -89,7 +89,7 @@ impl Rivals {
             .into_iter()
             .chain(problem.helpers.get(&Role::Generator))
             .chain(problem.judging_helpers());
-        let built = Built::new([&solution.source], helpers, profile)?;
+        let built = Built::new([problem.order(&solution.source)], helpers, profile)?;
         let rivals = Self {
             grader: built.grader(problem, &solution.source)?,
             reference: reference

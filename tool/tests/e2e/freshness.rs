@@ -156,3 +156,67 @@ fn a_build_script_that_is_moved_in_is_run() {
     move_in(&sandbox, "build.rs", &script(2));
     sandbox.kyopro("test a --json").verdicts("WA");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_linked_solution_is_judged_by_where_the_link_leads_now() {
+    let sandbox = Sandbox::problem("", "", "");
+    sandbox
+        .write("drafts/right.rs", "fn main() { println!(\"1\") }")
+        .write("drafts/wrong.rs", "fn main() { println!(\"2\") }")
+        .case("b/1", "", "1");
+    let link = sandbox.root.join("src/bin/b.rs");
+    for (draft, verdict) in [
+        ("right", "AC"),
+        ("right", "AC"),
+        ("wrong", "WA"),
+        ("right", "AC"),
+    ] {
+        let _ = fs::remove_file(&link);
+        std::os::unix::fs::symlink(format!("../../drafts/{draft}.rs"), &link).unwrap();
+        sandbox.kyopro("test b --json").verdicts(verdict);
+    }
+}
+
+#[test]
+fn no_setting_of_the_users_lets_an_overflow_pass() {
+    let body = "let n: u8 = line().parse().unwrap(); println!(\"{}\", if n == 255 { n + 1 } else { snippets::add_two(n) });";
+    let sandbox = Sandbox::problem(body, "255", "0");
+    sandbox
+        .case("a/2", "254", "0")
+        .write(
+            "snippets/Cargo.toml",
+            "[package]\nname = \"snippets\"\nedition = \"2024\"",
+        )
+        .write(
+            "snippets/src/lib.rs",
+            "#[inline(never)] pub fn add_two(n: u8) -> u8 { n + 2 }",
+        );
+    let manifest = sandbox.read("Cargo.toml") + "[dependencies]\nsnippets.path = \"snippets\"\n";
+    let unchecked =
+        |package| format!("[profile.release.package.{package}]\noverflow-checks = false\n");
+    sandbox
+        .write("Cargo.toml", manifest + &unchecked("mine"))
+        .write(".cargo/config.toml", unchecked("'*'"));
+    sandbox.kyopro("test --json").verdicts("RE RE");
+    sandbox.kyopro("test --json --release").verdicts("AC AC");
+    sandbox.write(
+        ".cargo/config.toml",
+        "build.rustflags = ['-C', 'overflow-checks=off']",
+    );
+    sandbox
+        .kyopro("test")
+        .exits(2)
+        .has("your rustflags turn overflow-checks off");
+}
+
+#[test]
+fn solutions_that_do_not_compile_stop_no_other() {
+    let sandbox = Sandbox::problem("", "", "");
+    for (number, body) in (1..).zip(["oops", "", "oops", "oops", "oops", ""]) {
+        sandbox.solution(&format!("a-{number}"), body);
+    }
+    sandbox
+        .kyopro("test --json")
+        .verdicts("AC CE AC CE CE CE AC");
+}

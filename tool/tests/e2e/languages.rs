@@ -43,13 +43,23 @@ fn python_helpers_are_found_by_key_or_by_name_and_the_unused_are_named() {
 #[test]
 fn a_python_checkers_exception_is_its_own_fault() {
     let sandbox = doubling();
-    sandbox.settings("checker = \"check.py\"");
+    sandbox
+        .settings("checker = \"check.py\"")
+        .write("samples/a/beside.py", "");
     for (source, verdict) in [
         ("", "AC"),
         ("raise SystemExit(1)", "WA"),
         ("1 / 0", "IE"),
         ("not python", "IE"),
         ("if", "IE"),
+        (
+            "import sys; print('  File \"x\" differs', file=sys.stderr); exit(1)",
+            "WA",
+        ),
+        (
+            "import sys, beside; assert __name__ == '__main__' and len(sys.argv) == 4",
+            "AC",
+        ),
         ("raise SystemExit(2)", "IE"),
     ] {
         sandbox
@@ -57,6 +67,11 @@ fn a_python_checkers_exception_is_its_own_fault() {
             .kyopro("test a --json")
             .verdicts(verdict);
     }
+    let unstartable = crate::files::utf16("print()", u16::to_le_bytes);
+    sandbox
+        .write("samples/a/check.py", unstartable)
+        .kyopro("test a --json")
+        .verdicts("IE");
     sandbox
         .settings("checker = \"gone.py\"")
         .kyopro("test a")
@@ -137,4 +152,41 @@ fn testlibs_statuses_and_its_interactors_file_are_understood() {
         .case("a/t", "10", "0")
         .kyopro("test a --json")
         .verdicts("AC WA WA IE WA");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_cpp_helper_follows_its_headers_in_any_folder_and_cxx_may_have_flags() {
+    let sandbox = doubling();
+    let checker =
+        |extra: &str| format!("#include \"status.h\"\nint main() {{ return STATUS{extra}; }}");
+    sandbox.settings("checker = '../../CF #900 $1/check.cpp'");
+    for (extra, status, verdict) in [("", 0, "AC"), ("", 1, "WA"), (" - 1", 1, "AC")] {
+        sandbox
+            .write("CF #900 $1/check.cpp", checker(extra))
+            .write("common #2/status.h", format!("#define STATUS {status}"));
+        let mut test = sandbox.command(KYOPRO, "test a --json");
+        Output::of(test.env("CXX", "g++ '-Icommon #2'")).verdicts(verdict);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_rust_file_gets_the_configured_compiler_and_any_kind_of_library() {
+    let sandbox = doubling();
+    sandbox
+        .script("my-rustc", "echo \"$@\" >> \"$0.log\"; exec rustc \"$@\"")
+        .write(".cargo/config.toml", "build.rustc = './my-rustc'")
+        .write(
+            "Cargo.toml",
+            sandbox.read("Cargo.toml") + "[lib]\ncrate-type = ['rlib']",
+        )
+        .write("src/lib.rs", "pub const REJECTED: i32 = 1;")
+        .write(
+            "samples/a/check.rs",
+            "fn main() { std::process::exit(mine::REJECTED) }",
+        )
+        .settings("checker = 'check.rs'");
+    sandbox.kyopro("test a --json").verdicts("WA");
+    assert!(sandbox.read("my-rustc.log").contains("check.rs"));
 }

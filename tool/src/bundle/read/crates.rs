@@ -1,10 +1,11 @@
 //! The crates below a solution, as Cargo resolved and built them.
 
 use crate::bundle::judges::{Edition, Judge};
-use crate::engine::build::{Built, cargo};
+use crate::engine::build::{Built, cargo, libraries};
 use crate::engine::layout::Package;
 use crate::engine::process;
 use anyhow::{Context, Result, ensure};
+use cargo_metadata::{Message, PackageId};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::OsString;
@@ -63,18 +64,6 @@ struct Target {
     kind: Vec<String>,
     src_path: PathBuf,
     edition: Edition,
-}
-
-/// What Cargo said of a library or of its build script.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Library {
-    package_id: String,
-    target: Option<Target>,
-    #[serde(rename = "filenames")]
-    files: Vec<PathBuf>,
-    features: Vec<String>,
-    cfgs: Vec<String>,
 }
 
 impl Target {
@@ -145,19 +134,12 @@ pub fn graph(
         name: String::new(),
         ..Crate::new(own, binary)
     }];
-    let messages: Vec<Library> = built
-        .messages
-        .lines()
-        .flat_map(serde_json::from_str)
-        .collect();
     for about in &packages {
-        let said = || {
-            messages
-                .iter()
-                .filter(|message| message.package_id == about.id)
-        };
-        let library = said().find(|message| {
-            !message.files.is_empty() && message.target.as_ref().is_some_and(Target::is_library)
+        let is_own = |id: &PackageId| id.repr == about.id;
+        let library = libraries(&built.messages).find(|library| is_own(&library.package_id));
+        let cfgs = built.messages.iter().flat_map(|message| match message {
+            Message::BuildScriptExecuted(script) if is_own(&script.package_id) => &script.cfgs[..],
+            _ => &[],
         });
         let target = about.targets.iter().find(|target| target.is_library());
         let (Some(target), Some(library)) = (target, library) else {
@@ -165,8 +147,8 @@ pub fn graph(
         };
         let mut krate = Crate {
             features: library.features.clone(),
-            files: library.files.clone(),
-            cfgs: said().flat_map(|message| message.cfgs.clone()).collect(),
+            files: library.filenames.iter().map(PathBuf::from).collect(),
+            cfgs: cfgs.cloned().collect(),
             ..Crate::new(about, target)
         };
         if krate.is_published() && judge.has(&about.name, &about.version) {

@@ -1,117 +1,374 @@
-//! Builds binaries with Cargo.
+//! Builds binaries with Cargo, through its documented commands. Those of Rust 1.70 are enough.
 //!
-//! Only an executable that Cargo reports is ever run, and only once its content is known to
-//! be that of its sources.
+//! Only an executable that Cargo reports is ever run, and only once its content is known to be
+//! that of its sources. Where Cargo calls something fresh that is not, its package is cleaned and
+//! built once more.
 
+use super::config::Config;
 use super::freshness::{self, Product};
-use super::{Built, CompileError, OBSERVER, Profile, STACK};
-use crate::engine::layout::{Package, Source, list};
-use crate::engine::process::{self, interrupt};
-use crate::engine::program::{Dialect, Program};
-use anyhow::{Context, Result, bail, ensure};
-use serde::Deserialize;
-use std::collections::{BTreeMap, HashSet};
-use std::fs::{self, File, TryLockError};
+use super::{Built, CompileError, Order, Profile};
+use crate::engine::layout::{Package, list};
+use crate::engine::process::{self, Outcome, interrupt};
+use crate::engine::program::Dialect;
+use crate::engine::text::shown;
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+use cargo_metadata::{Artifact, CompilerMessage, Message};
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::{Duration, SystemTime};
+use std::sync::OnceLock;
+use std::time::SystemTime;
 
 /// Binaries in one Cargo call: as many as fit on a Windows command line.
 const BATCH: usize = 400;
-/// How often Cargo is run before a build that never comes out current is given up.
-const ATTEMPTS: usize = 12;
 
-#[derive(Debug, Deserialize)]
-#[serde(tag = "reason", rename_all = "kebab-case")]
-pub(super) enum Message {
-    CompilerArtifact(Artifact),
-    CompilerMessage { target: Target, message: Diagnostic },
-}
-
-#[derive(Debug, Deserialize)]
-pub(super) struct Artifact {
-    pub package_id: String,
-    pub target: Target,
-    pub filenames: Vec<PathBuf>,
-    executable: Option<PathBuf>,
-    fresh: bool,
-}
-
-#[derive(Debug, Deserialize)]
-pub(super) struct Target {
-    pub name: String,
-    pub kind: Vec<String>,
-    src_path: PathBuf,
-}
-
-#[derive(Debug, Deserialize)]
-pub(super) struct Diagnostic {
-    level: String,
-    rendered: Option<String>,
-    code: Option<serde::de::IgnoredAny>,
-    spans: Vec<Span>,
-}
-
-#[derive(Debug, Deserialize)]
-struct Span {
-    file_name: PathBuf,
-}
+/// Is told the name of each crate that Cargo has compiled.
+pub static OBSERVER: OnceLock<fn(&str)> = OnceLock::new();
 
 /// The building of some binaries of one package.
 #[derive(Debug)]
 struct Job<'a> {
     package: &'a Package,
     profile: Profile,
-    pending: Vec<&'a Source>,
+    profile_arguments: &'a [String],
     started: SystemTime,
-    /// The executables that Cargo has compiled, and that are not recorded yet.
+    /// The files that Cargo has made for this job, and that are not recorded yet.
     compiled: HashSet<PathBuf>,
-    /// The products that have been found stale, and deleted.
-    evicted: HashSet<PathBuf>,
+    /// The files that this job has found to be current, or has made so.
+    checked: HashSet<PathBuf>,
+    /// The packages of which Cargo keeps something that its sources would not give.
+    stale: BTreeSet<String>,
+}
+
+/// What one call of Cargo reported.
+#[derive(Debug)]
+struct Report {
+    outcome: Outcome,
+    binaries: Vec<Artifact>,
+    /// Only the user's own, build scripts included.
+    libraries: Vec<Artifact>,
+    errors: Vec<CompilerMessage>,
 }
 
 /// A Cargo command, run in the package so that the package's own configuration applies.
 pub fn command(package: &Package, subcommand: &str) -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    command
-        .current_dir(&package.dir)
-        .args([subcommand, "--quiet", "--color=never"]);
+    command.current_dir(&package.dir);
+    command.args([subcommand, "--quiet", "--color=never"]);
     command
 }
 
 pub(super) fn build(
     package: &Package,
-    sources: &[&Source],
+    orders: &[Order],
     profile: Profile,
     built: &mut Built,
 ) -> Result<()> {
+    let config = Config::at(&package.dir);
+    let profile_arguments = &profile.arguments(package, &config)?;
+    // Packages may share a target folder, and their binaries a name. So no other build of ours
+    // may run between Cargo's end and the copying of its executables.
+    let target = config
+        .target_dir()
+        .unwrap_or(package.workspace.join("target"));
+    let _turn = interrupt::lock(&target.join(format!("{}-build.lock", profile.name())))?;
+    let job = || Job {
+        package,
+        profile,
+        profile_arguments,
+        started: SystemTime::now(),
+        compiled: HashSet::new(),
+        checked: HashSet::new(),
+        stale: BTreeSet::new(),
+    };
     // Cargo passes a flag for the linker to one binary at a time.
-    for batch in sources.chunks(if process::link_stack(STACK).is_some() {
-        1
-    } else {
-        BATCH
-    }) {
-        let mut job = Job {
-            package,
-            profile,
-            pending: batch.to_vec(),
-            started: SystemTime::now(),
-            compiled: HashSet::new(),
-            evicted: HashSet::new(),
-        };
-        for attempt in 1.. {
-            job.attempt(built)?;
-            let Some(first) = job.pending.first() else {
-                break;
-            };
+    let needs_linker_flag = orders
+        .iter()
+        .any(|order| job().linker_flag(order).is_some());
+    for batch in orders.chunks(if needs_linker_flag { 1 } else { BATCH }) {
+        let stale = job().run(batch, built)?;
+        if !stale.is_empty() {
+            job().clean(&stale)?;
             ensure!(
-                attempt < ATTEMPTS,
-                "{} changes while it is built; is another build using the same target folder?",
-                first.name
+                job().run(batch, built)?.is_empty(),
+                "the sources of {} changed while it was built; try again",
+                package.name
             );
         }
     }
     Ok(())
+}
+
+impl Job<'_> {
+    /// Builds the orders, unless it meets stale packages, which it returns.
+    fn run(mut self, orders: &[Order], built: &mut Built) -> Result<BTreeSet<String>> {
+        let mut pending = Vec::from_iter(
+            orders
+                .iter()
+                .filter(|order| !built.programs.contains_key(order.source))
+                .copied(),
+        );
+        // Cargo stops at a failure, and lists sources only after a build without one. So what
+        // does not compile is set aside, and the rest is built again.
+        while !pending.is_empty() {
+            let report = self.call_cargo(&pending, built)?;
+            for library in &report.libraries {
+                self.check_library(library, built)?;
+            }
+            if !self.stale.is_empty() {
+                break;
+            }
+            if report.outcome.succeeded() {
+                for order in pending {
+                    self.take(order, &report, built)?;
+                }
+                break;
+            }
+            pending = self.set_failures_aside(pending, &report, built)?;
+        }
+        Ok(self.stale)
+    }
+
+    fn linker_flag(&self, order: &Order) -> Option<String> {
+        process::link_stack(order.stack).filter(|_| self.profile != Profile::UnitTests)
+    }
+
+    fn command(&self, orders: &[Order]) -> Command {
+        let linker_flag = self.linker_flag(&orders[0]);
+        let (subcommand, ending) = match (self.profile, &linker_flag) {
+            (Profile::UnitTests, _) => ("test", vec!["--no-run"]),
+            (_, Some(flag)) => ("rustc", vec!["--", flag]),
+            (_, None) => ("build", vec![]),
+        };
+        let mut command = command(self.package, subcommand);
+        command.env("CARGO_BUILD_DEP_INFO_BASEDIR", &self.package.workspace);
+        command.arg("--message-format=json-diagnostic-rendered-ansi");
+        command.arg(format!("--package={}", self.package.name));
+        command.args(self.profile_arguments);
+        command.args(
+            orders
+                .iter()
+                .map(|order| format!("--bin={}", order.source.name)),
+        );
+        command.args(ending);
+        command
+    }
+
+    fn call_cargo(&mut self, orders: &[Order], built: &mut Built) -> Result<Report> {
+        let (outcome, stdout) = process::run_tool(self.command(orders), observer())?;
+        let mut report = Report {
+            outcome,
+            binaries: vec![],
+            libraries: vec![],
+            errors: vec![],
+        };
+        // What a procedural macro prints is no message.
+        for message in stdout.lines().flat_map(serde_json::from_str) {
+            match &message {
+                Message::CompilerArtifact(artifact)
+                    if artifact.package_id.repr.contains("path+file:") =>
+                {
+                    if !artifact.fresh {
+                        self.compiled.extend(main_file(artifact));
+                    }
+                    if artifact.target.is_bin() {
+                        report.binaries.push(artifact.clone());
+                    } else {
+                        report.libraries.push(artifact.clone());
+                    }
+                }
+                Message::CompilerMessage(said) if is_error(&said.message) => {
+                    report.errors.push(said.clone())
+                }
+                _ => {}
+            }
+            built.messages.push(message);
+        }
+        Ok(report)
+    }
+
+    /// Gives their errors to the orders that do not compile, and returns the others.
+    fn set_failures_aside<'a>(
+        &self,
+        orders: Vec<Order<'a>>,
+        report: &Report,
+        built: &mut Built,
+    ) -> Result<Vec<Order<'a>>> {
+        // What mends an error is likely to be beside one of the files that it names.
+        for error in &report.errors {
+            let named = error
+                .message
+                .spans
+                .iter()
+                .map(|span| span.file_name.as_str());
+            let files = named
+                .chain([error.target.src_path.as_str()])
+                .map(|file| self.package.workspace.join(file));
+            built.inputs.extend(
+                files
+                    .filter(|file| file.exists())
+                    .map(|file| file.with_file_name("")),
+            );
+        }
+        let mut rest = vec![];
+        for order in &orders {
+            let stops_it = |error: &&CompilerMessage| {
+                !error.target.is_bin() || error.target.name == order.source.name
+            };
+            let errors = Vec::from_iter(report.errors.iter().filter(stops_it));
+            if errors.iter().any(|error| is_in_code(&error.message)) {
+                let error = CompileError(rendered(errors));
+                built.programs.insert(order.source.clone(), Err(error));
+            } else {
+                rest.push(*order);
+            }
+        }
+        ensure!(
+            rest.len() < orders.len(),
+            "Cargo could not build {}\n{}{}",
+            self.package.name,
+            anstream::adapter::strip_str(&rendered(&report.errors).concat()),
+            report.outcome.stderr_text().trim_end()
+        );
+        Ok(rest)
+    }
+
+    /// Records a product that Cargo has just made. Returns whether it is what its sources give.
+    fn check(&mut self, artifact: &Artifact, product: &Product, built: &mut Built) -> Result<bool> {
+        built.inputs.extend(product.inputs.iter().cloned());
+        if self.compiled.remove(&product.file) {
+            product.record(self.started)?;
+        } else if !self.checked.contains(&product.file) && !product.is_current() {
+            // Before Rust 1.77 an id was the name, a space and more. Now it is a valid spec.
+            let spec = artifact
+                .package_id
+                .repr
+                .split(' ')
+                .next()
+                .unwrap_or_default();
+            self.stale.insert(spec.to_owned());
+            return Ok(false);
+        }
+        self.checked.insert(product.file.clone());
+        Ok(true)
+    }
+
+    fn check_library(&mut self, library: &Artifact, built: &mut Built) -> Result<()> {
+        let Some(file) = main_file(library) else {
+            return Ok(());
+        };
+        let rules = possible_rules(library, &file)?;
+        let listed = |rule: &PathBuf| freshness::listed(rule, &self.package.workspace);
+        if let Some(inputs) = rules.iter().find_map(listed) {
+            let record = file.with_extension("sources");
+            self.check(
+                library,
+                &Product {
+                    file,
+                    record,
+                    inputs,
+                },
+                built,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Makes a program of a binary, unless it is stale.
+    fn take(&mut self, order: Order, report: &Report, built: &mut Built) -> Result<()> {
+        let source = order.source;
+        let is_ordered = |binary: &&Artifact| binary.target.name == source.name;
+        let unlisted = || {
+            format!(
+                "Cargo does not say what it built of {}",
+                shown(&source.path)
+            )
+        };
+        let binary = report
+            .binaries
+            .iter()
+            .find(is_ordered)
+            .with_context(unlisted)?;
+        let file = main_file(binary).with_context(unlisted)?;
+        let rule = file.with_extension("d");
+        let mut inputs =
+            freshness::listed(&rule, &self.package.workspace).with_context(unlisted)?;
+        // Cargo lists where a link led when it last compiled, and the link may have changed.
+        inputs.push(source.path.clone());
+        let name = file.file_name().unwrap_or_default().display();
+        let record = file.with_file_name(format!(".{}.{name}.sources", self.package.name));
+        let product = Product {
+            file,
+            record,
+            inputs,
+        };
+        if self.check(binary, &product, built)? {
+            let dialect = if self.profile == Profile::Debug {
+                Dialect::Debug
+            } else {
+                Dialect::Plain
+            };
+            let program = built.hold(order, &product.file, dialect)?;
+            built.programs.insert(source.clone(), Ok(program));
+        }
+        Ok(())
+    }
+
+    /// Makes Cargo compile these packages again. The user's files are not touched.
+    fn clean(&self, packages: &BTreeSet<String>) -> Result<()> {
+        let mut clean = command(self.package, "clean");
+        clean.args(self.profile_arguments);
+        clean.args(packages.iter().map(|spec| format!("--package={spec}")));
+        let (outcome, _) = process::run_tool(clean, |_| {})?;
+        ensure!(
+            outcome.succeeded(),
+            "`cargo clean` failed\n{}",
+            outcome.stderr_text()
+        );
+        Ok(())
+    }
+}
+
+fn main_file(artifact: &Artifact) -> Option<PathBuf> {
+    let file = artifact
+        .executable
+        .as_ref()
+        .or(artifact.filenames.first())?;
+    Some(file.into())
+}
+
+/// Where rustc may have listed the sources of a library's file.
+fn possible_rules(library: &Artifact, file: &Path) -> Result<Vec<PathBuf>> {
+    if library.target.is_custom_build() {
+        // A build script has a folder to itself, and another name than its rule.
+        let entries = list(&file.with_file_name(""))?.into_iter();
+        return Ok(entries
+            .filter(|(name, _)| name.ends_with(".d"))
+            .map(|(_, rule)| rule)
+            .collect());
+    }
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    let stems = [stem.strip_prefix("lib").unwrap_or(&stem), &stem];
+    Ok(stems
+        .map(|stem| file.with_file_name(format!("{stem}.d")))
+        .into())
+}
+
+fn is_error(said: &Diagnostic) -> bool {
+    matches!(said.level, DiagnosticLevel::Error | DiagnosticLevel::Ice)
+}
+
+/// An error that is nowhere in the code, such as the linker's, is the machine's.
+fn is_in_code(error: &Diagnostic) -> bool {
+    error.code.is_some() || !error.spans.is_empty()
+}
+
+fn rendered<'a>(errors: impl IntoIterator<Item = &'a CompilerMessage>) -> Vec<String> {
+    errors
+        .into_iter()
+        .filter_map(|error| error.message.rendered.clone())
+        .collect()
 }
 
 /// Tells the observer of each crate that is compiled.
@@ -124,264 +381,13 @@ fn observer() -> impl FnMut(&[u8]) + Send {
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             line.extend(piece);
             if piece.ends_with(b"\n")
-                && let Ok(Message::CompilerArtifact(artifact @ Artifact { fresh: false, .. })) =
-                    serde_json::from_slice(&std::mem::take(&mut line))
-                && artifact.target.kind != ["custom-build"]
+                && let Ok(Message::CompilerArtifact(artifact)) =
+                    serde_json::from_str(&String::from_utf8_lossy(&std::mem::take(&mut line)))
+                && !artifact.fresh
+                && !artifact.target.is_custom_build()
             {
                 observe(&artifact.target.name);
             }
         }
     }
-}
-
-impl Job<'_> {
-    fn command(&self) -> Command {
-        let link = process::link_stack(STACK);
-        let mut command = command(self.package, if link.is_some() { "rustc" } else { "build" });
-        command.args([
-            "--keep-going",
-            "--message-format=json-diagnostic-rendered-ansi",
-        ]);
-        command
-            .arg(format!("--package={}", self.package.name))
-            .args(self.profile.arguments());
-        command.args(
-            self.pending
-                .iter()
-                .map(|source| format!("--bin={}", source.name)),
-        );
-        command.args(link.into_iter().flat_map(|flag| ["--".into(), flag]));
-        command
-    }
-
-    /// Runs Cargo once, and settles the binaries that it can.
-    fn attempt(&mut self, built: &mut Built) -> Result<()> {
-        let (outcome, messages) = process::run_tool(self.command(), observer())?;
-        let (mut artifacts, mut errors, mut library_errors) =
-            (vec![], BTreeMap::<_, Vec<_>>::new(), vec![]);
-        // Other kinds of message, and whatever a procedural macro prints, are passed over.
-        for message in messages.lines().flat_map(serde_json::from_str) {
-            match message {
-                Message::CompilerArtifact(artifact) if artifact.package_id.starts_with("path+") => {
-                    artifacts.push(artifact)
-                }
-                Message::CompilerMessage { target, message }
-                    if message.level.starts_with("error") =>
-                {
-                    // What mends it is likely to be beside one of these files.
-                    let files = message.spans.iter().filter_map(|span| {
-                        self.package
-                            .dir
-                            .ancestors()
-                            .map(|dir| dir.join(&span.file_name))
-                            .find(|file| file.exists())
-                    });
-                    built.inputs.extend(
-                        files
-                            .chain([target.src_path])
-                            .filter_map(|file| Some(file.parent()?.to_owned())),
-                    );
-                    if target.kind == ["bin"] {
-                        errors.entry(target.name).or_default()
-                    } else {
-                        &mut library_errors
-                    }
-                    .push(message);
-                }
-                _ => {}
-            }
-        }
-        let (binaries, libraries): (Vec<_>, Vec<_>) = artifacts
-            .iter()
-            .partition(|artifact| artifact.target.kind == ["bin"]);
-        self.compiled.extend(
-            binaries
-                .iter()
-                .filter(|binary| !binary.fresh)
-                .filter_map(|binary| binary.executable.clone()),
-        );
-        let mut stale = vec![];
-        for library in libraries {
-            stale.extend(
-                Some(self.check_library(library, built)?).filter(|files| !files.is_empty()),
-            );
-        }
-        if !stale.is_empty() {
-            return self.evict(stale);
-        }
-        built.messages += &messages;
-        // No other Cargo may put its own binary of the same name in the place of ours.
-        let folder = binaries
-            .first()
-            .and_then(|binary| binary.executable.as_ref()?.parent());
-        let lock = folder
-            .filter(|_| outcome.succeeded())
-            .map(lock)
-            .transpose()?;
-        for source in std::mem::take(&mut self.pending) {
-            let executable = binaries
-                .iter()
-                .find(|binary| binary.target.name == source.name)
-                .and_then(|binary| binary.executable.as_ref());
-            let said = errors.get(&source.name).unwrap_or(&library_errors);
-            let rendered = || {
-                said.iter()
-                    .filter_map(|error| error.rendered.clone())
-                    .collect::<Vec<_>>()
-            };
-            let result = match executable {
-                // Cargo lists a binary's sources only after a build in which nothing failed.
-                Some(executable) => match outcome
-                    .succeeded()
-                    .then(|| self.take(source, executable, built, &mut stale))
-                    .transpose()?
-                    .flatten()
-                {
-                    Some(program) => Ok(program),
-                    None => {
-                        self.pending.push(source);
-                        continue;
-                    }
-                },
-                None if said
-                    .iter()
-                    .any(|error| error.code.is_some() || !error.spans.is_empty()) =>
-                {
-                    Err(CompileError(rendered()))
-                }
-                // An error that is nowhere in the code, such as the linker's, is the machine's.
-                None => bail!(
-                    "Cargo could not build {}\n{}{}",
-                    source.name,
-                    anstream::adapter::strip_str(&rendered().concat()),
-                    outcome.stderr_text().trim_end()
-                ),
-            };
-            built.programs.insert(source.clone(), result);
-        }
-        drop(lock);
-        self.evict(stale)
-    }
-
-    /// Returns the files of a library of the user's, if they are stale.
-    fn check_library(&self, library: &Artifact, built: &mut Built) -> Result<Vec<PathBuf>> {
-        let (Some(file), main) = (library.filenames.first(), &library.target.src_path) else {
-            return Ok(vec![]);
-        };
-        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-        let rules = [stem.strip_prefix("lib").unwrap_or(&stem), &stem]
-            .map(|stem| file.with_file_name(format!("{stem}.d")));
-        // A build script has a folder to itself, and another name than its rule.
-        let folder = if library.target.kind == ["custom-build"] {
-            list(&file.with_file_name(""))?
-        } else {
-            vec![]
-        };
-        let rules = Vec::from_iter(
-            rules.into_iter().chain(
-                folder
-                    .into_iter()
-                    .filter(|(name, _)| name.ends_with(".d"))
-                    .map(|(_, rule)| rule),
-            ),
-        );
-        let Some(inputs) = rules
-            .iter()
-            .find_map(|rule| freshness::listed(rule, |paths| freshness::base_of(main, paths)))
-        else {
-            return Ok(vec![]);
-        };
-        built.inputs.extend(inputs.iter().cloned());
-        let product = Product {
-            file,
-            record: file.with_extension("sources"),
-            inputs: &inputs,
-        };
-        if !library.fresh {
-            product.record(self.started)?;
-        } else if !product.is_current() {
-            return Ok(library.filenames.clone());
-        }
-        Ok(vec![])
-    }
-
-    /// A binary's own copy, unless the executable is stale or another package's.
-    fn take(
-        &mut self,
-        source: &Source,
-        executable: &Path,
-        built: &mut Built,
-        stale: &mut Vec<Vec<PathBuf>>,
-    ) -> Result<Option<Program>> {
-        let Some(inputs) = freshness::listed(&executable.with_extension("d"), |paths| {
-            freshness::base_of(&source.path, paths)
-        }) else {
-            self.compiled.remove(executable); // What it compiled may have been overwritten.
-            return Ok(None);
-        };
-        built.inputs.extend(inputs.iter().cloned());
-        let record =
-            executable.with_file_name(format!(".{}.{}.sources", self.package.name, source.name));
-        let product = Product {
-            file: executable,
-            record,
-            inputs: &inputs,
-        };
-        if self.compiled.remove(executable) {
-            product.record(self.started)?;
-        } else if !product.is_current() {
-            // Cargo copies the executable from here, where its name ends in a hash.
-            let is_original =
-                |name: &str| name.split(['-', '.']).next() == Some(&source.name.replace('-', "_"));
-            let originals = list(&executable.with_file_name("deps"))?
-                .into_iter()
-                .filter(|(name, _)| is_original(name) && !name.ends_with(".d"));
-            stale.push(
-                [executable.to_owned()]
-                    .into_iter()
-                    .chain(originals.map(|(_, path)| path))
-                    .collect(),
-            );
-            return Ok(None);
-        }
-        let dialect = if self.profile == Profile::Debug {
-            Dialect::Debug
-        } else {
-            Dialect::Plain
-        };
-        built.hold(source, executable, dialect).map(Some)
-    }
-
-    /// Makes Cargo compile these products again. The user's files are not touched.
-    fn evict(&mut self, stale: Vec<Vec<PathBuf>>) -> Result<()> {
-        let mut persists = false;
-        for files in stale {
-            persists |= !self.evicted.insert(files[0].clone());
-            files.iter().for_each(|file| drop(fs::remove_file(file)));
-        }
-        if persists {
-            let mut clean = command(self.package, "clean");
-            clean
-                .arg(format!("--package={}", self.package.name))
-                .args(self.profile.arguments());
-            process::run_tool(clean, |_| {})?;
-        }
-        Ok(())
-    }
-}
-
-/// Cargo's own lock on a profile's folder.
-fn lock(folder: &Path) -> Result<File> {
-    let file = File::options()
-        .create(true)
-        .append(true)
-        .read(true)
-        .open(folder.join(".cargo-lock"))
-        .context("cannot lock the target folder")?;
-    // Cargo, too, does without where the file system has no locks.
-    while let Err(TryLockError::WouldBlock) = file.try_lock() {
-        interrupt::check()?;
-        std::thread::sleep(Duration::from_millis(10));
-    }
-    Ok(file)
 }

@@ -1,276 +1,180 @@
 //! Makes a program of a file that is no Cargo binary: Rust, C++, Python or an executable.
 
-use super::cargo::{self, Message};
 use super::freshness::{self, Product};
-use super::{Built, CompileError, Profile};
+use super::{Built, CompileError, Profile, rustc};
 use crate::engine::layout::{Language, Source};
-use crate::engine::process;
+use crate::engine::process::{self, interrupt};
 use crate::engine::program::{Dialect, Program};
-use crate::engine::text::{digest, shown};
-use anyhow::{Context, Result, ensure};
-use serde_json::Value;
-use std::ffi::OsString;
+use crate::engine::text::{digest, shown, visible_lines};
+use anyhow::{Context, Result, bail, ensure};
+use std::collections::BTreeMap;
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
 use std::{env, fs};
 
-/// Every program that is built on testlib has this message in it.
-const TESTLIB: &[u8] = b"wrong output format";
+/// The lines of a C++ compiler's complaint that are shown.
+const ERROR_LINES: usize = 30;
 
-pub(super) fn build(source: &Source, built: &mut Built) -> Result<()> {
-    built.inputs.insert(source.path.clone());
+/// A program that runs or compiles helpers, with its first arguments.
+#[derive(Debug)]
+struct Tool(Vec<String>);
+
+pub(super) fn build(source: &Source, built: &mut Built) -> Result<Result<Program, CompileError>> {
     ensure!(source.path.is_file(), "{} is missing", shown(&source.path));
-    let (executable, error) = match &source.language {
-        Language::Python => {
-            let argv = [
-                python(source)?,
-                "-BXutf8".into(),
-                source.path.clone().into(),
-            ]
-            .into();
-            let program = Program {
-                name: source.name.clone(),
+    let compiled = match &source.language {
+        Language::Python => return Ok(Ok(python(source)?)),
+        Language::Cpp => compile(source, env::var_os("CXX"), built, || cpp(source))?,
+        Language::Rust { host } => compile_rust(source, host, built)?,
+        // It is not copied, since it may look for its own files beside itself.
+        Language::Executable | Language::Cargo => {
+            let argv = vec![source.path.clone().into()];
+            return Ok(Ok(Program::new(
+                source,
                 argv,
-                dialect: Dialect::Python,
-                source: source.path.clone(),
-                held: None,
-            };
-            built.programs.insert(source.clone(), Ok(program));
-            return Ok(());
-        }
-        Language::Cpp => compile(source, &[], built, || cpp(source))?,
-        Language::Rust { host } => {
-            built.add([&**host], Profile::Checked)?;
-            let libraries = built
-                .messages
-                .lines()
-                .flat_map(serde_json::from_str)
-                .filter_map(|message| match message {
-                    Message::CompilerArtifact(artifact) if artifact.target.kind != ["bin"] => {
-                        Some((
-                            artifact.package_id,
-                            artifact.target.kind != ["custom-build"],
-                            artifact.filenames,
-                        ))
-                    }
-                    _ => None,
-                });
-            let libraries = Vec::from_iter(
-                libraries
-                    .filter(|(_, is_library, _)| *is_library)
-                    .flat_map(|(id, _, files)| {
-                        files.into_iter().map(move |file| (file, id.clone()))
-                    })
-                    .collect::<std::collections::BTreeMap<_, _>>(),
-            );
-            let files: Vec<_> = libraries.iter().map(|(file, _)| file.as_path()).collect();
-            compile(source, &files, built, || rust(source, &libraries))?
-        }
-        Language::Executable | Language::Cargo => (source.path.clone(), None),
-    };
-    let result = match error {
-        Some(error) => Err(error),
-        None => {
-            let is_testlib = fs::read(&executable)?
-                .windows(TESTLIB.len())
-                .any(|bytes| bytes == TESTLIB);
-            let dialect = if is_testlib {
-                Dialect::Testlib
-            } else {
-                Dialect::Plain
-            };
-            Ok(match source.language {
-                // It may look for its own files beside itself.
-                Language::Executable => Program {
-                    name: source.name.clone(),
-                    argv: vec![executable.into()],
-                    dialect,
-                    source: source.path.clone(),
-                    held: None,
-                },
-                _ => built.hold(source, &executable, dialect)?,
-            })
+                Dialect::of_file(&source.path)?,
+            )));
         }
     };
-    built.programs.insert(source.clone(), result);
-    Ok(())
+    Ok(match compiled {
+        Ok(executable) => {
+            Ok(built.hold(source.into(), &executable, Dialect::of_file(&executable)?)?)
+        }
+        Err(error) => Err(error),
+    })
 }
 
-/// Compiles unless the file, what it includes and `libraries` are as they were the last time.
+fn compile_rust(
+    source: &Source,
+    host: &Source,
+    built: &mut Built,
+) -> Result<Result<PathBuf, CompileError>> {
+    // The host may have been built with another profile, whose libraries rustc could not link.
+    let mut crates = Built::default();
+    crates.add([host.into()], Profile::Checked)?;
+    let by_files = BTreeMap::from_iter(
+        rustc::libraries(&crates.messages).map(|library| (&library.filenames, library.clone())),
+    );
+    let modified = |file| fs::metadata(file).and_then(|file| file.modified()).ok();
+    let versions = Vec::from_iter(by_files.keys().copied().flatten().map(modified));
+    let libraries = Vec::from_iter(by_files.into_values());
+    built.inputs.extend(crates.inputs);
+    compile(source, versions, built, || {
+        rustc::command(&source.package, &libraries)
+    })
+}
+
+/// Compiles, unless the file, what it includes and `setting` are as they were the last time.
 fn compile(
     source: &Source,
-    libraries: &[&Path],
+    setting: impl Hash,
     built: &mut Built,
     compiler: impl Fn() -> Result<Command>,
-) -> Result<(PathBuf, Option<CompileError>)> {
-    let versions: Vec<_> = libraries
-        .iter()
-        .map(|file| file.metadata().and_then(|file| file.modified()).ok())
-        .collect();
-    let dir = source.package.state().join(format!(
-        "helpers/{:x}",
-        digest((&source.path, env::var_os("CXX")))
-    ));
-    let (file, rule) = (
-        dir.join(format!("main{}", env::consts::EXE_SUFFIX)),
-        dir.join("main.d"),
-    );
-    let record = dir.join(format!("{:x}.sources", digest(versions)));
-    let listed = || {
-        freshness::listed(&rule, |_| Some(source.package.dir.clone()))
-            .unwrap_or(vec![source.path.clone()])
+) -> Result<Result<PathBuf, CompileError>> {
+    let package = &source.package;
+    let dir = package
+        .state()
+        .join(format!("helpers/{:x}", digest(&source.path)));
+    let _turn = interrupt::lock(&dir.join("lock"))?;
+    let product = || Product {
+        file: dir.join(format!("main{}", env::consts::EXE_SUFFIX)),
+        record: dir.join(format!("{:x}.sources", digest(&setting))),
+        inputs: freshness::listed(&dir.join("main.d"), &package.dir).unwrap_or_default(),
     };
-    fs::create_dir_all(&dir).with_context(|| format!("cannot create {}", shown(&dir)))?;
-    let turn = fs::File::create(dir.join("lock"))?;
-    turn.lock()?;
-    if !(Product {
-        file: &file,
-        record: record.clone(),
-        inputs: &listed(),
-    })
-    .is_current()
-    {
-        let (started, mut command) = (SystemTime::now(), compiler()?);
-        let _ = fs::remove_file(&file); // A run may hold a link to it.
+    let old = product();
+    if old.inputs.is_empty() || !old.is_current() {
+        let started = SystemTime::now();
+        let mut command = compiler()?;
+        let _ = fs::remove_file(&old.file); // A run may hold a link to it.
         command
-            .current_dir(&source.package.dir)
+            .current_dir(&package.dir)
             .arg(&source.path)
             .arg("-o")
-            .arg(&file);
+            .arg(&old.file);
         let (outcome, stderr) = process::run_compiler(command)?;
         if !outcome.succeeded() {
-            let lines: Vec<_> = stderr
-                .lines()
-                .take(30)
-                .map(crate::engine::text::visible)
-                .collect();
-            return Ok((file, Some(CompileError(vec![lines.join("\n")]))));
+            return Ok(Err(CompileError(vec![visible_lines(
+                stderr.lines().take(ERROR_LINES),
+            )])));
         }
-        Product {
-            file: &file,
-            record,
-            inputs: &listed(),
-        }
-        .record(started)?;
+        product().record(started)?;
     }
-    built.inputs.extend(listed());
-    Ok((file, None))
+    built.inputs.extend(product().inputs);
+    Ok(Ok(old.file))
 }
 
-/// The first of these programs that runs with `arguments`, and what it printed.
-fn installed(
-    variable: &str,
-    usual: &[&str],
-    arguments: &[&str],
-    source: &Source,
-) -> Result<(OsString, String)> {
-    let names = env::var_os(variable).map_or_else(
-        || usual.iter().map(OsString::from).collect(),
-        |name| vec![name],
-    );
-    let found = names.iter().find_map(|name| {
-        let mut command = Command::new(name);
-        command.args(arguments).current_dir(&source.package.dir);
-        let (outcome, stdout) = process::run_tool(command, |_| {}).ok()?;
-        outcome.succeeded().then(|| (name.clone(), stdout))
-    });
-    process::interrupt::check()?;
-    found.with_context(|| {
-        let names: Vec<_> = names.iter().map(|name| name.to_string_lossy()).collect();
-        format!(
+impl Tool {
+    /// The one that `variable` names, or else the first of the usual ones that runs with
+    /// `arguments`. It comes with what it printed.
+    fn find(
+        variable: &str,
+        usual: &[&str],
+        arguments: &[&str],
+        source: &Source,
+    ) -> Result<(Self, String)> {
+        let named = env::var(variable)
+            .ok()
+            .filter(|value| !value.trim().is_empty());
+        let candidates = named.as_deref().map_or(usual.to_vec(), |value| vec![value]);
+        for candidate in &candidates {
+            let tool = Self::parse(candidate)
+                .with_context(|| format!("{variable} has an unclosed quote"))?;
+            let mut command = tool.command();
+            command.args(arguments).current_dir(&source.package.dir);
+            if let Ok((outcome, stdout)) = process::run_tool(command, |_| {})
+                && outcome.succeeded()
+            {
+                return Ok((tool, stdout));
+            }
+        }
+        interrupt::check()?;
+        bail!(
             "{} needs {}, which is not installed; install it, or name yours in {variable}",
             shown(&source.path),
-            names.join(" or ")
+            candidates.join(" or ")
         )
-    })
+    }
+
+    /// Splits it into words as make's shell would, unless all of it is a file's path.
+    fn parse(line: &str) -> Option<Self> {
+        if Path::new(line).is_file() {
+            return Some(Self(vec![line.to_owned()]));
+        }
+        shlex::split(line)
+            .filter(|words| !words.is_empty())
+            .map(Self)
+    }
+
+    fn command(&self) -> Command {
+        let mut command = Command::new(&self.0[0]);
+        command.args(&self.0[1..]);
+        command
+    }
 }
 
-/// The interpreter itself, since a version manager's shim would slow every run.
-fn python(source: &Source) -> Result<OsString> {
-    let (name, path) = installed(
-        "PYTHON",
-        &["python3", "python", "py"],
-        &["-Xutf8", "-c", "import sys; print(sys.executable)"],
-        source,
-    )?;
-    Ok(if Path::new(path.trim()).is_file() {
-        path.trim().into()
-    } else {
-        name
-    })
+fn python(source: &Source) -> Result<Program> {
+    let question = ["-Xutf8", "-c", "import sys; print(sys.executable)"];
+    let (Tool(mut words), interpreter) =
+        Tool::find("PYTHON", &["python3", "python", "py"], &question, source)?;
+    // A version manager's shim would slow every run.
+    if words.len() == 1 && Path::new(interpreter.trim()).is_file() {
+        words[0] = interpreter.trim().to_owned();
+    }
+    words.extend(["-BXutf8", "-c", include_str!("launch.py")].map(str::to_owned));
+    let argv = words
+        .into_iter()
+        .map(Into::into)
+        .chain([source.path.clone().into()]);
+    Ok(Program::new(source, argv.collect(), Dialect::Python))
 }
 
 fn cpp(source: &Source) -> Result<Command> {
-    let mut command =
-        Command::new(installed("CXX", &["g++", "clang++", "c++"], &["--version"], source)?.0);
-    command.args(["-std=gnu++2b", "-O2", "-w", "-MMD"]);
-    Ok(command)
-}
-
-/// rustc with the package's own dependencies and library. `libraries` has each built file with
-/// its package's id.
-fn rust(source: &Source, libraries: &[(PathBuf, String)]) -> Result<Command> {
-    let mut metadata = cargo::command(&source.package, "metadata");
-    metadata.args([
-        "--format-version=1",
-        "--filter-platform",
-        &host_platform(source)?,
-    ]);
-    let (outcome, stdout) = process::run_tool(metadata, |_| {})?;
-    let metadata: Value = serde_json::from_str(&stdout)
-        .with_context(|| format!("`cargo metadata` failed\n{}", outcome.stderr_text()))?;
-    let among = |list: &Value, key: &str, value: &Value| {
-        list.as_array()
-            .into_iter()
-            .flatten()
-            .find(|entry| entry[key] == *value)
-            .cloned()
-            .unwrap_or_default()
-    };
-    let root = &metadata["resolve"]["root"];
-    let (package, node) = (
-        among(&metadata["packages"], "id", root),
-        among(&metadata["resolve"]["nodes"], "id", root),
-    );
-    let own = among(&package["targets"], "kind", &["lib"].into());
-    let mut command = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
-    command.args([
-        "-O",
-        "-Coverflow-checks",
-        "-Awarnings",
-        "--crate-name=main",
-        "--emit=link,dep-info",
-    ]);
-    command.arg(format!(
-        "--edition={}",
-        package["edition"].as_str().unwrap_or("2021")
-    ));
-    for (file, id) in libraries {
-        command.args(
-            file.parent()
-                .map(|dir| format!("-Ldependency={}", dir.display())),
-        );
-        let dependency = if root == id {
-            own.clone()
-        } else {
-            among(&node["deps"], "pkg", &id.as_str().into())
-        };
-        command.args(
-            dependency["name"]
-                .as_str()
-                .map(|name| format!("--extern={}={}", name.replace('-', "_"), file.display())),
-        );
+    let (compiler, _) = Tool::find("CXX", &["g++", "clang++", "c++"], &["--version"], source)?;
+    let mut command = compiler.command();
+    if !compiler.0.iter().any(|word| word.starts_with("-std=")) {
+        command.arg("-std=gnu++2b");
     }
+    command.args(["-O2", "-w", "-MMD"]);
     Ok(command)
-}
-
-/// Without it, Cargo would download the crates of other platforms.
-fn host_platform(source: &Source) -> Result<String> {
-    let (_, version) = installed("CARGO", &["cargo"], &["-vV"], source)?;
-    Ok(version
-        .lines()
-        .find_map(|line| line.strip_prefix("host: "))
-        .context("`cargo -vV` names no host")?
-        .to_owned())
 }

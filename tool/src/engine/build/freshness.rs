@@ -9,70 +9,31 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// The files that a compiler's make rule lists. Relative ones are below `base`.
-pub fn listed(rule: &Path, base: impl Fn(&[PathBuf]) -> Option<PathBuf>) -> Option<Vec<PathBuf>> {
-    let rule = fs::read_to_string(rule)
-        .ok()?
-        .replace("\\\r\n", " ")
-        .replace("\\\n", " ")
-        .replace("\\ ", "\0");
-    let paths = rule
-        .lines()
-        .next()?
-        .split_once(": ")?
-        .1
-        .split_ascii_whitespace();
-    let paths: Vec<_> = paths
-        .map(|path| PathBuf::from(path.replace('\0', " ")))
-        .collect();
-    let base = base(&paths)?;
-    Some(paths.iter().map(|path| base.join(path)).collect())
-}
-
-/// The folder that a rule's paths are below, given that it lists `main`.
-pub fn base_of(main: &Path, paths: &[PathBuf]) -> Option<PathBuf> {
-    let is_main = |path: &Path| {
-        path == main
-            || path
-                .canonicalize()
-                .is_ok_and(|path| main.canonicalize().is_ok_and(|main| main == path))
-    };
-    let mut folders = main.ancestors().skip(1);
-    folders
-        .find(|folder| {
-            paths
-                .iter()
-                .any(|path| path.file_name() == main.file_name() && is_main(&folder.join(path)))
-        })
-        .map(Path::to_owned)
-}
-
 /// Something that was built, and what from.
 #[derive(Debug)]
-pub struct Product<'a> {
-    pub file: &'a Path,
+pub struct Product {
+    pub file: PathBuf,
     /// Where its digest is kept.
     pub record: PathBuf,
-    pub inputs: &'a [PathBuf],
+    pub inputs: Vec<PathBuf>,
 }
 
-impl Product<'_> {
-    fn state(&self) -> String {
-        let contents: Vec<_> = self
-            .inputs
-            .iter()
-            .map(|input| fs::read(input).ok().map(digest))
-            .collect();
-        let own = self
-            .file
-            .metadata()
-            .ok()
-            .map(|file| (file.len(), file.modified().ok()));
-        format!("{:x}", digest((contents, own)))
+impl Product {
+    /// There is none if a file cannot be read, since it may then hold anything.
+    fn state(&self) -> Option<String> {
+        // A build script may name a folder, which is left to Cargo.
+        let files = self.inputs.iter().filter(|input| !input.is_dir());
+        let contents: Option<Vec<u64>> =
+            files.map(|file| fs::read(file).ok().map(digest)).collect();
+        let own = self.file.metadata().ok()?;
+        Some(format!(
+            "{:x}",
+            digest((contents?, own.len(), own.modified().ok()))
+        ))
     }
 
     pub fn is_current(&self) -> bool {
-        fs::read_to_string(&self.record).is_ok_and(|recorded| recorded == self.state())
+        fs::read_to_string(&self.record).is_ok_and(|recorded| Some(recorded) == self.state())
     }
 
     /// Notes that a build which began at `started` has made it. If an input has changed since,
@@ -83,7 +44,10 @@ impl Product<'_> {
             .inputs
             .iter()
             .any(|input| changed_since(input, started));
-        fs::write(&self.record, if is_settled { &state } else { "" })
+        fs::write(
+            &self.record,
+            state.filter(|_| is_settled).unwrap_or_default(),
+        )
     }
 }
 
@@ -94,4 +58,51 @@ pub fn changed_since(path: &Path, moment: SystemTime) -> bool {
         .ok()
         .and_then(|file| process::changed_at(&file));
     changed.is_some_and(|changed| (moment..=SystemTime::now()).contains(&changed))
+}
+
+/// The files that a compiler's make rule lists. Relative ones are below `base`.
+pub fn listed(rule: &Path, base: &Path) -> Option<Vec<PathBuf>> {
+    let paths = prerequisites(&fs::read_to_string(rule).ok()?)?;
+    // GCC escapes `#` and `$` for make. rustc and Cargo leave them as they are.
+    let find = |path: String| match base.join(&path) {
+        file if file.exists() => file,
+        _ => base.join(path.replace("\\#", "#").replace("$$", "$")),
+    };
+    Some(paths.into_iter().map(find).collect())
+}
+
+fn prerequisites(rule: &str) -> Option<Vec<String>> {
+    let joined = rule.replace("\\\r\n", " ").replace("\\\n", " ");
+    let (_, list) = joined.lines().next()?.rsplit_once(": ")?;
+    let mut paths: Vec<String> = vec![];
+    for word in list.split(' ') {
+        match paths.last_mut() {
+            Some(path) if path.ends_with('\\') => {
+                path.pop();
+                *path += &format!(" {word}");
+            }
+            _ if word.is_empty() => {}
+            _ => paths.push(word.to_owned()),
+        }
+    }
+    Some(paths)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_rule_lists_its_prerequisites() {
+        let table: [(_, &[_]); 4] = [
+            ("a: b.rs c.rs\n\nb.rs:\n", &["b.rs", "c.rs"]),
+            ("a\\ b: my\\ \\ x.cpp \\\n  y.h\n", &["my  x.cpp", "y.h"]),
+            (
+                "C:\\t\\a.exe: C:\\s\\a.rs \\\r\n b.rs\r\n",
+                &["C:\\s\\a.rs", "b.rs"],
+            ),
+            ("day:\\ 1/a: day:\\ 1/a.rs\n", &["day: 1/a.rs"]),
+        ];
+        for (rule, paths) in table {
+            assert_eq!(super::prerequisites(rule).unwrap(), paths);
+        }
+    }
 }

@@ -5,10 +5,12 @@
 
 use super::{list, read_toml};
 use crate::engine::text::shown;
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub const BINARIES: &str = "src/bin";
 
@@ -16,6 +18,10 @@ pub const BINARIES: &str = "src/bin";
 pub struct Package {
     pub dir: PathBuf,
     pub name: String,
+    /// The root of its Cargo workspace, which may be the package itself.
+    pub workspace: PathBuf,
+    /// For each profile of that workspace, the packages that it has settings of their own for.
+    pub overrides: BTreeMap<String, Vec<String>>,
 }
 
 /// What a program is built from.
@@ -24,7 +30,7 @@ pub struct Source {
     pub name: String,
     pub path: PathBuf,
     /// For a file that is no Cargo binary, the package of the solutions.
-    pub package: Package,
+    pub package: Arc<Package>,
     pub language: Language,
 }
 
@@ -43,7 +49,7 @@ pub enum Language {
 
 #[derive(Debug)]
 pub struct Binaries {
-    pub package: Package,
+    pub package: Arc<Package>,
     pub paths: BTreeMap<String, PathBuf>,
     /// `[package.metadata]`, where other tools keep their settings.
     #[cfg(feature = "cli")]
@@ -56,12 +62,28 @@ pub struct Manifest {
     package: Option<Target>,
     #[serde(default)]
     pub bin: Vec<Target>,
+    workspace: Option<WorkspaceTable>,
+    #[serde(default)]
+    profile: BTreeMap<String, ProfileTable>,
+}
+
+#[derive(Debug, Deserialize)]
+struct WorkspaceTable {
+    #[serde(default)]
+    exclude: Vec<PathBuf>,
+}
+
+#[derive(Debug, Deserialize)]
+struct ProfileTable {
+    #[serde(default)]
+    package: BTreeMap<String, IgnoredAny>,
 }
 
 #[derive(Debug, Deserialize)]
 pub struct Target {
     pub name: String,
     pub path: Option<PathBuf>,
+    workspace: Option<PathBuf>,
     #[cfg(feature = "cli")]
     metadata: Option<toml::Value>,
 }
@@ -84,35 +106,35 @@ impl Package {
 impl Binaries {
     pub fn of(dir: &Path) -> Result<Self> {
         let path = manifest(dir);
-        let manifest: Manifest = read_toml(&path)?;
-        let package = manifest.package.with_context(|| {
-            format!(
+        let own: Manifest = read_toml(&path)?;
+        let Some(package) = &own.package else {
+            bail!(
                 "{} has no [package]; change to the package that holds src/bin",
                 shown(&path)
-            )
-        })?;
-        // As in Cargo, an entry names the file it points to, and other files name themselves.
-        let entries = manifest.bin.into_iter();
-        let mut paths: BTreeMap<_, _> = entries
-            .filter_map(|bin| Some((bin.name, dir.join(bin.path?))))
-            .filter(|(_, source)| source.is_file())
-            .collect();
-        let named: HashSet<PathBuf> = paths.values().cloned().collect();
-        for (name, path) in list(&dir.join(BINARIES))? {
-            let (name, source) = match name.strip_suffix(".rs") {
-                Some(stem) => (stem.to_owned(), path),
-                None => (name, path.join("main.rs")),
-            };
-            if !named.contains(&source) && source.is_file() {
-                paths.entry(name).or_insert(source);
-            }
-        }
-        let (dir, name) = (dir.to_owned(), package.name);
+            );
+        };
+        let outer = if own.workspace.is_some() {
+            None
+        } else {
+            outer_workspace(dir, package)
+        };
+        let (workspace, root) = outer
+            .as_ref()
+            .map_or((dir, &own), |(dir, root)| (dir, root));
+        let overrides = root
+            .profile
+            .iter()
+            .map(|(name, profile)| (name.clone(), profile.package.keys().cloned().collect()));
         Ok(Self {
-            package: Package { dir, name },
+            package: Arc::new(Package {
+                dir: dir.to_owned(),
+                name: package.name.clone(),
+                workspace: workspace.to_owned(),
+                overrides: overrides.collect(),
+            }),
+            paths: binary_paths(dir, &own.bin)?,
             #[cfg(feature = "cli")]
-            metadata: package.metadata,
-            paths,
+            metadata: package.metadata.clone(),
         })
     }
 
@@ -124,4 +146,36 @@ impl Binaries {
             language: Language::Cargo,
         })
     }
+}
+
+/// The workspace around a package, found as Cargo finds it.
+fn outer_workspace(dir: &Path, package: &Target) -> Option<(PathBuf, Manifest)> {
+    let named = package.workspace.iter().map(|path| dir.join(path));
+    let above = dir.ancestors().skip(1).map(Path::to_owned);
+    named.chain(above).find_map(|root| {
+        let outer: Manifest = read_toml(&manifest(&root)).ok()?;
+        let excluded = &outer.workspace.as_ref()?.exclude;
+        let is_excluded = excluded.iter().any(|path| dir.starts_with(root.join(path)));
+        (!is_excluded).then_some((root, outer))
+    })
+}
+
+/// As in Cargo, an entry names the file that it points to, and other files name themselves.
+fn binary_paths(dir: &Path, entries: &[Target]) -> Result<BTreeMap<String, PathBuf>> {
+    let mut paths: BTreeMap<_, _> = entries
+        .iter()
+        .filter_map(|bin| Some((bin.name.clone(), dir.join(bin.path.as_ref()?))))
+        .filter(|(_, source)| source.is_file())
+        .collect();
+    let named: HashSet<PathBuf> = paths.values().cloned().collect();
+    for (name, path) in list(&dir.join(BINARIES))? {
+        let (name, source) = match name.strip_suffix(".rs") {
+            Some(stem) => (stem.to_owned(), path),
+            None => (name, path.join("main.rs")),
+        };
+        if !named.contains(&source) && source.is_file() {
+            paths.entry(name).or_insert(source);
+        }
+    }
+    Ok(paths)
 }

@@ -65,7 +65,7 @@ impl Reading {
     /// `file` names the source in an error.
     pub fn new(file: &str, source: &str, examples: &[Example]) -> Result<Self> {
         let shape = Shape::read(source)
-            .map_err(|error| anyhow!("{file}:{}: {error}", error.span().start().line))?;
+            .map_err(|error| anyhow!("{file}:{}: {}", error.line, error.reason))?;
         let (mut format, mut samples) = (Format::default(), vec![]);
         for Example {
             name,

@@ -2,7 +2,7 @@
 
 use super::declaration::{Type, declarations};
 use super::terms::{self, Binding, last_name};
-use super::{ROOT, RepeatId, Shape};
+use super::{ROOT, RepeatId, Shape, nesting};
 use crate::input::expr::{Expr, Op};
 use proc_macro2::Span;
 use quote::ToTokens;
@@ -14,6 +14,10 @@ use syn::{BinOp, Block, Error, FnArg, Result, Signature, Stmt, Token};
 
 /// Bounds the work on a source whose calls multiply.
 const MAX_STEPS: u32 = 200_000;
+/// Bounds the stack, where calls, constants or types lead into one another.
+const MAX_DEPTH: u32 = 500;
+/// A value with more parts is taken as unknown, since each `x += x` doubles them.
+const MAX_PARTS: usize = 200;
 const MAX_FIELDS: usize = 200;
 
 const INPUT_MACROS: [&str; 3] = ["input", "input_interactive", "input_once"];
@@ -47,10 +51,36 @@ pub struct Reader<'a> {
     outer: usize,
     calls: Vec<String>,
     steps: u32,
+    depth: u32,
+}
+
+/// Why a source gives no shape.
+#[derive(Debug)]
+pub struct Unreadable {
+    pub line: usize,
+    pub reason: String,
 }
 
 impl Shape {
-    pub fn read(source: &str) -> Result<Self> {
+    /// An error has the line that it is about.
+    pub fn read(source: &str) -> std::result::Result<Self, Unreadable> {
+        // Only the thread that made a span knows its line.
+        let read = || {
+            Self::follow(source).map_err(|error| Unreadable {
+                line: error.span().start().line,
+                reason: error.to_string(),
+            })
+        };
+        let thread = std::thread::Builder::new().stack_size(nesting::STACK_BYTES);
+        let result = std::thread::scope(|scope| thread.spawn_scoped(scope, read).ok()?.join().ok());
+        result.unwrap_or(Err(Unreadable {
+            line: 1,
+            reason: "it is too intricate to follow".into(),
+        }))
+    }
+
+    fn follow(source: &str) -> Result<Self> {
+        nesting::check(source)?;
         let file = syn::parse_file(source)?;
         let mut items = Items::default();
         items.visit_file(&file);
@@ -64,6 +94,7 @@ impl Shape {
             outer: 0,
             calls,
             steps: 0,
+            depth: 0,
         };
         reader.open(1.into(), false);
         reader.call("main", vec![])?;
@@ -136,6 +167,21 @@ impl<'a> Visit<'a> for Items<'a> {
     }
 }
 
+/// Whether a path leads into a primitive type or `std`, as `usize::MAX` does. Its last word
+/// then means no item of the solution.
+fn is_foreign(path: &syn::ExprPath) -> bool {
+    let mut words = path
+        .path
+        .segments
+        .iter()
+        .map(|segment| segment.ident.to_string());
+    let first = words.next().unwrap_or_default();
+    let width = first.strip_prefix(['i', 'u', 'f']).unwrap_or_default();
+    let is_number = width == "size" || width.parse::<u8>().is_ok();
+    path.qself.is_some()
+        || (words.next().is_some() && (is_number || first == "std" || first == "core"))
+}
+
 fn parse_type(kind: &syn::Type) -> Option<Type> {
     syn::parse::Parser::parse2(Type::parse, kind.to_token_stream()).ok()
 }
@@ -160,6 +206,20 @@ impl Reader<'_> {
             ));
         }
         Ok(())
+    }
+
+    /// Runs one step that may lead to others.
+    pub fn descend(&mut self, step: impl FnOnce(&mut Self) -> Result<Binding>) -> Result<Binding> {
+        self.spend()?;
+        if self.depth == MAX_DEPTH {
+            return Err(nesting::too_deep(Span::call_site()));
+        }
+        self.depth += 1;
+        let value = step(self);
+        self.depth -= 1;
+        Ok(Some(value?)
+            .filter(|value| value.parts() <= MAX_PARTS)
+            .unwrap_or(Binding::Unknown))
     }
 
     fn block(&mut self, block: &Block) -> Result<Binding> {
@@ -241,8 +301,15 @@ impl Reader<'_> {
     }
 
     fn call(&mut self, name: &str, arguments: Vec<Binding>) -> Result<Binding> {
-        if let Some(Binding::Closure(closure)) = self.lookup(name) {
-            return self.closure(&closure, arguments);
+        let variable = self.variables.iter().rposition(|(own, _)| own == name);
+        if let Some(index) = variable
+            && let Binding::Closure(closure) = self.variables[index].1.clone()
+        {
+            // A closure cannot see its own name, which there means what it meant before.
+            let own_name = std::mem::take(&mut self.variables[index].0);
+            let value = self.closure(&closure, arguments)?;
+            self.variables[index].0 = own_name;
+            return Ok(value);
         }
         let Some(&(signature, body)) = self.items.functions.get(name) else {
             return Ok(Binding::Unknown);
@@ -370,10 +437,14 @@ impl Reader<'_> {
     }
 
     pub fn expr(&mut self, expr: &syn::Expr) -> Result<Binding> {
+        self.descend(|reader| reader.evaluate(expr))
+    }
+
+    fn evaluate(&mut self, expr: &syn::Expr) -> Result<Binding> {
         use syn::Expr as E;
-        self.spend()?;
         Ok(match expr {
             E::Lit(literal) => Binding::of(terms::literal(&literal.lit)),
+            E::Path(path) if is_foreign(path) => Binding::Unknown,
             E::Path(path) => self.path(&last_name(&path.path), expr.span())?,
             E::Paren(syn::ExprParen { expr, .. })
             | E::Cast(syn::ExprCast { expr, .. })
@@ -459,11 +530,20 @@ impl Reader<'_> {
             return Ok(value);
         }
         if let Some(value) = self.items.constants.get(name) {
-            return self.expr(value);
+            // In `const MAX: T = T::MAX`, the same word is another constant.
+            if self.calls.iter().any(|caller| caller == name) {
+                return Ok(Binding::Unknown);
+            }
+            self.calls.push(name.to_owned());
+            let value = self.expr(value);
+            self.calls.pop();
+            return value;
         }
         if self.items.functions.contains_key(name) {
             let name = syn::Ident::new(name.trim_start_matches("r#"), span);
-            return Ok(Binding::Closure(syn::parse_quote!(|| #name())));
+            return Ok(Binding::Closure(std::rc::Rc::new(
+                syn::parse_quote!(|| #name()),
+            )));
         }
         Ok(Binding::Unknown)
     }

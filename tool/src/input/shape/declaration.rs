@@ -98,7 +98,10 @@ impl Reader<'_> {
     }
 
     pub fn read(&mut self, name: &str, kind: &Type, line: usize) -> syn::Result<Binding> {
-        self.spend()?;
+        self.descend(|reader| reader.read_parts(name, kind, line))
+    }
+
+    fn read_parts(&mut self, name: &str, kind: &Type, line: usize) -> syn::Result<Binding> {
         Ok(match self.expand(kind) {
             Type::Tuple(parts) => {
                 let part = |(index, kind)| self.read(&format!("{name}.{index}"), kind, line);

@@ -6,6 +6,7 @@
 
 mod control;
 mod declaration;
+mod nesting;
 mod terms;
 #[cfg(test)]
 mod tests;

@@ -15,7 +15,7 @@ pub enum Binding {
     List(Expr, Box<Binding>),
     /// The element of a range that starts here.
     Counter(Expr),
-    Closure(Box<syn::ExprClosure>),
+    Closure(std::rc::Rc<syn::ExprClosure>),
 }
 
 /// Methods that return what they are called on, for our purposes.
@@ -72,6 +72,16 @@ impl Binding {
             Some(value)
         } else {
             None
+        }
+    }
+
+    /// How large it is, in operators and operands.
+    pub fn parts(&self) -> usize {
+        match self {
+            Self::Unknown | Self::Closure(_) => 1,
+            Self::Number(value) | Self::Counter(value) => value.parts().len(),
+            Self::Tuple(parts) => 1 + parts.iter().map(Self::parts).sum::<usize>(),
+            Self::List(count, element) => count.parts().len() + element.parts(),
         }
     }
 

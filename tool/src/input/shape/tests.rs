@@ -8,6 +8,29 @@ fn shapes_read_their_samples() {
             "input! { a: u8, b: i128, c: Usize1, d: Isize1, e: char }",
             "1 -2 3\n4 x\n",
         ),
+        (
+            "const MAX: usize = usize::MAX; input! { n: usize } let best = MAX;",
+            "3\n",
+        ),
+        (
+            "const MAX: usize = Wide::MAX; input! { n: usize } let best = MAX;",
+            "3\n",
+        ),
+        (
+            "const MAX: usize = 2; let best = u8::MAX; input! { a: [u8; MAX] }",
+            "3 4\n",
+        ),
+        (
+            "fn f(n: usize) -> usize { n + 1 } let f = |n| f(n) * 2; input! { n: usize, a: [u8; f(n)] }",
+            "1\n1 2 3 4\n",
+        ),
+        (
+            &format!(
+                "input! {{ n: usize }} let mut x = n; {}",
+                "x = x * x; ".repeat(200)
+            ),
+            "3\n",
+        ),
         ("input! { x: f64, y: f32 }", "0.50 -3\n"),
         (
             "input! { s: String, t: Chars, u: marker::Bytes }",
@@ -121,6 +144,39 @@ fn a_solution_that_cannot_be_read_is_named_by_its_line() {
             "input! { n: u8,\nm: u8 }",
             "1\n",
             "it ends before `m` (line 2 of the source)",
+        ),
+        (
+            "type A = (u8, B); type B = (A,); input! { a: A }",
+            "1\n",
+            "too ",
+        ),
+        (
+            "const MAX: usize = 2; input! { a: [u8; u8::MAX] }",
+            "1 2\n",
+            "this length",
+        ),
+        (
+            &format!(
+                "input! {{ n: u8 }} {}n{};",
+                "(".repeat(50_000),
+                ")".repeat(50_000)
+            ),
+            "1\n",
+            "nests too deeply",
+        ),
+        (
+            &format!("input! {{ n: u8 }} {}n;", "- ".repeat(50_000)),
+            "1\n",
+            "nests too deeply",
+        ),
+        (
+            &format!(
+                "input! {{ n: u8 }} {}n{};",
+                "[".repeat(1900),
+                "]".repeat(1900)
+            ),
+            "1\n",
+            "nests too deeply",
         ),
         ("input! { n: u8 }", "x\n", "`x` on line 1 cannot be `n`"),
     ] {

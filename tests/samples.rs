@@ -1,26 +1,68 @@
 //! One test for each sample of each solution, found on disk: `maze::3` pipes
 //! `samples/maze/3.in` through `maze` and compares its output with `3.out`.
+//! A solution's own `#[test]`s run here too.
 
+use clap::Parser;
 use kyopro::Harness;
-use libtest_mimic::{Arguments, Completion, Trial};
+use libtest_mimic::{Arguments, Completion, FormatSetting, Trial};
 use std::process::ExitCode;
 use std::sync::Arc;
 
+/// libtest-mimic's flags, and those of Rust's own harness that it lacks.
+#[derive(Debug, Parser)]
+struct Flags {
+    #[command(flatten)]
+    arguments: Arguments,
+    /// More filters. A test runs if its name has any of them
+    #[arg(value_name = "FILTER")]
+    more_filters: Vec<String>,
+    /// Has no effect: a report is shown for each failure
+    #[arg(long)]
+    no_capture: bool,
+    /// Has no effect: `cargo kyopro test` shows times
+    #[arg(long)]
+    report_time: bool,
+}
+
 fn main() -> Result<ExitCode, kyopro::Error> {
-    let arguments = Arguments::from_args();
-    // Only the solutions that the filter selects are built.
-    let named = |name: &str| Trial::test(name, || Ok(())).with_ignored_flag(arguments.ignored);
-    let selected = |name: &str| !arguments.is_filtered_out(&named(name));
-    let harness = Arc::new(Harness::discover(selected)?);
+    let Flags {
+        mut arguments,
+        more_filters,
+        ..
+    } = Flags::parse();
+    let filters = Vec::from_iter(arguments.filter.take().into_iter().chain(more_filters));
+    if let Ok(threads) = std::env::var("RUST_TEST_THREADS") {
+        arguments.test_threads = arguments.test_threads.or(threads.parse().ok());
+    }
+
+    // Only the solutions that the filters select are built.
+    let selected = |name: &str| {
+        let matches = |filter: &String| {
+            if arguments.exact {
+                name == filter
+            } else {
+                name.contains(filter)
+            }
+        };
+        (filters.is_empty() || filters.iter().any(matches)) && !arguments.skip.iter().any(matches)
+    };
+    let harness = Arc::new(Harness::discover_among(&filters, selected)?);
+
+    let runs_ignored = arguments.ignored || arguments.include_ignored;
+    let is_json = arguments.format == Some(FormatSetting::Json);
     let trials = harness.tests().enumerate().map(|(index, test)| {
         let harness = Arc::clone(&harness);
-        let ignored = test.skipped.is_some();
-        Trial::ignorable_test(test.name, move || match test.skipped {
+        // An ignored flag would hide the reason, so it is set only where it selects the test.
+        let is_flagged = test.skipped.is_some() && (arguments.list || runs_ignored);
+        let run = move || match test.skipped.filter(|_| !runs_ignored) {
             Some(reason) => Ok(Completion::ignored_with(reason)),
-            None => Ok(harness.run(index).map(|()| Completion::Completed)?),
-        })
-        // A listing, which nextest reads, can only show an ignored test by this flag.
-        .with_ignored_flag(ignored && (arguments.list || arguments.ignored))
+            None => match harness.run(index) {
+                Ok(()) => Ok(Completion::Completed),
+                Err(report) if is_json => Err(format!("{report:#}").into()),
+                Err(report) => Err(report.into()),
+            },
+        };
+        Trial::ignorable_test(test.name, run).with_ignored_flag(is_flagged)
     });
     Ok(libtest_mimic::run(&arguments, trials.collect()).exit_code())
 }

@@ -21,7 +21,7 @@ pub use write::Bundle;
 
 use crate::common::clipboard;
 use crate::engine::build::{Built, Profile};
-use crate::engine::layout::{Case, Problem, Solution, Workspace};
+use crate::engine::layout::{Case, Problem, Risk, Solution, Workspace};
 use crate::engine::process::interrupt;
 use crate::engine::program::Program;
 use crate::engine::text::{self, shown};
@@ -108,10 +108,12 @@ pub fn bundle(
         ));
     }
 
-    workspace
-        .passed_over(&solution.folder)
-        .into_iter()
-        .for_each(|file| report(Event::Warning(file.why)));
+    if cases.is_some() {
+        for unused in workspace.unused_of(&solution.folder)? {
+            ensure!(unused.risk == Risk::Harmless, unused.message);
+            report(Event::Warning(unused.message));
+        }
+    }
     report(Event::Building);
     let built = Built::new(
         [problem.order(source)],

@@ -6,6 +6,7 @@ use crate::engine::report::{DIM, paint};
 use crate::engine::{program::Dialect, text::shown};
 use crate::judging;
 use anyhow::Result;
+use std::io::IsTerminal;
 use std::path::Path;
 
 #[derive(clap::Args)]
@@ -36,7 +37,15 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
             .with_file_name(Path::new(&program.argv[0]).file_name().unwrap_or_default());
         console::note(format!("for a debugger: {}", shown(&executable)));
     }
-    let (usage, fault) = judging::run::run(&program, problem.limits())?;
+    if let Some(file) = &problem.settings.input_file
+        && std::io::stdin().is_terminal()
+    {
+        console::note(format!(
+            "what you type, up to the end of input, becomes {}",
+            file.0
+        ));
+    }
+    let (usage, fault) = judging::run::run(&program, &problem)?;
     let usage = console::usage(usage);
     eprintln!(
         "{}",

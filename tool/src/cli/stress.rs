@@ -54,10 +54,9 @@ struct Printer<'a> {
 pub fn stress(arguments: &Arguments) -> Result<Status> {
     let workspace = console::enter()?;
     let solution = &console::choose(&workspace, arguments.solution.as_deref())?;
-    workspace
-        .passed_over(&solution.folder)
-        .iter()
-        .for_each(|file| console::warn(&file.why));
+    for unused in workspace.unused_of(&solution.folder)? {
+        console::warn(unused.message);
+    }
     let seed = arguments.seed.unwrap_or_else(console::random_seed);
     let goal = match &arguments.case {
         Some(case) => Goal::Case(case),

@@ -7,7 +7,7 @@ use crate::engine::process::interrupt::Interrupted;
 use crate::engine::process::locked;
 use crate::engine::report::{self, BAD, DIM, GOOD, NOTICE, paint};
 use crate::engine::suite::Task;
-use crate::engine::text::{count, visible};
+use crate::engine::text::{clip, count, visible};
 use crate::engine::verdict::{Detail, Judgement, Verdict};
 use crate::judging::test::{self, Event, Request};
 use crate::judging::watch::{self, Inputs};
@@ -170,7 +170,11 @@ impl Printer<'_> {
 
     fn show(&mut self, event: Event) {
         match event {
-            Event::PassedOver(why) => console::warn(why),
+            Event::Unused(message) => console::warn(message),
+            Event::OwnTests(solutions) => console::note(format!(
+                "the #[test]s in {} are not run here; `cargo test` runs them",
+                clip(&solutions.join(", "), 200)
+            )),
             Event::Built(built) => self
                 .inputs
                 .iter()
@@ -227,7 +231,7 @@ impl Printer<'_> {
         let flags = [self.arguments.build.flags(), folder.as_deref().as_slice()].concat();
         let rerun = judgement
             .usage
-            .map(|_| report::rerun(&task.solution, task.case_name(), &flags));
+            .map(|_| report::rerun(&task.solution, task.part.as_deref(), &flags));
         let mut judgement = judgement.clone();
         // A report shows only the first few messages.
         if let Some(CompileError(messages)) =
@@ -274,7 +278,7 @@ impl Printer<'_> {
 fn record(task: &Task, judgement: &Judgement) -> String {
     let record = Record {
         solution: &task.solution,
-        case: task.case_name(),
+        case: task.part.as_deref(),
         verdict: judgement.verdict.code(),
         time_ms: judgement.usage.map(|usage| usage.time.as_millis()),
         memory_kib: judgement

@@ -9,5 +9,6 @@ pub mod program;
 pub mod report;
 pub mod suite;
 pub mod text;
+pub mod unit_tests;
 pub mod url;
 pub mod verdict;

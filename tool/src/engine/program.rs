@@ -1,7 +1,7 @@
 //! A thing that can be run.
 
 use crate::engine::layout::Source;
-use crate::engine::process::{self, Ending, Limits, Outcome, Run};
+use crate::engine::process::{self, Limits, Run};
 use crate::engine::text::visible;
 use anyhow::Result;
 use std::ffi::{OsStr, OsString};
@@ -39,14 +39,6 @@ pub enum Dialect {
     Debug,
     Python,
     Testlib,
-}
-
-/// What the end of a checker or an interactor says.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ruling {
-    Accepted,
-    Rejected,
-    Broken,
 }
 
 impl Dialect {
@@ -104,17 +96,6 @@ impl Program {
         let mut command = self.command();
         command.args(arguments);
         process::run(command, None::<&Path>, self.limits(limits), None)
-    }
-
-    pub fn ruling(&self, outcome: &Outcome) -> Ruling {
-        match (outcome.ending, self.dialect) {
-            (Ending::Exited(0), _) => Ruling::Accepted,
-            // testlib's presentation error, extra output and early end of the output.
-            (Ending::Exited(1), _) | (Ending::Exited(2 | 4 | 8), Dialect::Testlib) => {
-                Ruling::Rejected
-            }
-            _ => Ruling::Broken,
-        }
     }
 }
 

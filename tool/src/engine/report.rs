@@ -84,6 +84,7 @@ fn title(excerpt: &Excerpt) -> String {
         }
         Subject::Expected => "expected",
         Subject::Actual => "actual",
+        Subject::Stdout => "stdout",
         Subject::Stderr => "stderr",
         Subject::HelperStderr => "its stderr",
         Subject::Transcript => "end of the conversation",

@@ -2,128 +2,167 @@
 
 use crate::engine::build::{Built, Order, Profile};
 use crate::engine::layout::{
-    Case, Language, Method, PassedOver, Problem, Solution, Source, Workspace,
+    Case, Language, Method, Problem, Risk, Solution, Source, Survey, Unused, Workspace,
 };
 use crate::engine::process::interrupt::Interrupted;
 use crate::engine::program::Program;
 use crate::engine::text::{shown, visible};
 use crate::engine::verdict::{Detail, Failure, Grader, Judgement, Verdict};
 use anyhow::Result;
+use std::path::Path;
 use std::sync::Arc;
 
-/// One case of one solution or, where there is no case, the solution as a whole.
+/// One line of a test run.
 #[derive(Debug)]
 pub struct Task {
     pub solution: String,
-    pub case: Option<Case>,
+    /// The name of a case, or of a file that is not used. With none, it is about the solution.
+    pub part: Option<String>,
     pub plan: Plan,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub enum Plan {
-    Judge(Arc<(Source, Problem)>),
+    Judge(Arc<Submission>, Case),
     /// There is nothing to judge yet, for this reason.
     Skip(String),
-    /// A file is passed over that the user may count on.
+    /// Something harmless is not used.
     Notice(String),
     /// It can never pass, for this reason.
     Broken(String),
 }
 
-/// The tasks of one solution.
+/// A solution, with the problem that it is judged on.
+#[derive(Debug)]
+pub struct Submission {
+    pub source: Source,
+    pub problem: Problem,
+}
+
+/// The tasks of one solution, on its problem's cases.
 pub fn tasks_of(workspace: &Workspace, solution: &Solution) -> Vec<Task> {
-    let notices = workspace.passed_over(&solution.folder).into_iter();
-    let notices = notices.map(|PassedOver { file, why }| {
-        Task::new(
-            &format!("{}::{file}", solution.name()),
+    match workspace.survey(&solution.folder) {
+        Ok(survey) => tasks_on(workspace, solution, &solution.folder.path, &survey),
+        Err(error) => vec![Task::new(
+            solution.name(),
             None,
-            &Plan::Notice(why),
-        )
-    });
-    notices
-        .chain(tasks_on(
-            workspace,
-            solution,
-            workspace.cases(&solution.folder),
-        ))
-        .collect()
+            Plan::Broken(format!("{error:#}")),
+        )],
+    }
 }
 
-/// The tasks that judge a solution on these cases.
-pub fn tasks_on(workspace: &Workspace, solution: &Solution, cases: Result<Vec<Case>>) -> Vec<Task> {
+/// The tasks that judge a solution on what `survey` found in `dir`.
+pub fn tasks_on(
+    workspace: &Workspace,
+    solution: &Solution,
+    dir: &Path,
+    survey: &Survey,
+) -> Vec<Task> {
+    let name = solution.name();
     let folder = &solution.folder;
-    let (plan, cases) = match (workspace.problem(folder), cases) {
-        (_, Err(error)) => (Plan::Broken(format!("{error:#}")), vec![]),
-        (Err(error), Ok(cases)) => (Plan::Broken(format!("{error:#}")), cases),
-        (Ok(problem), _) if problem.method().is_none() => {
-            let add = format!("kyopro new {} --with interactor", folder.problem);
-            (
-                Plan::Skip(format!("interactive, and `{add}` adds its interactor")),
-                vec![],
-            )
+    let problem = match workspace.problem(folder) {
+        Ok(problem) => problem,
+        Err(error) if survey.cases.is_empty() => {
+            return vec![Task::new(name, None, Plan::Broken(format!("{error:#}")))];
         }
-        (Ok(_), Ok(cases)) if cases.is_empty() => (
-            Plan::Skip(format!("no cases in {}", shown(&folder.path))),
-            cases,
-        ),
-        (Ok(problem), Ok(cases)) => (
-            Plan::Judge(Arc::new((solution.source.clone(), problem))),
-            cases,
-        ),
+        Err(error) => return each_case(name, survey, |_| Plan::Broken(format!("{error:#}"))),
     };
-    if cases.is_empty() {
-        return vec![Task::new(solution.name(), None, &plan)];
-    }
-    let task = |case| Task::new(solution.name(), Some(case), &plan);
-    cases.into_iter().map(task).collect()
+    let unused = workspace.unused(folder, &problem, dir, survey);
+    let mut tasks = if problem.method().is_none() {
+        let reason = format!(
+            "interactive, and `kyopro new {} --with interactor` adds its interactor",
+            folder.problem
+        );
+        vec![Task::new(name, None, Plan::Skip(reason))]
+    } else if survey.cases.is_empty() {
+        vec![Task::new(
+            name,
+            None,
+            Plan::Skip(format!("no cases in {}", shown(dir))),
+        )]
+    } else {
+        let submission = Arc::new(Submission {
+            source: solution.source.clone(),
+            problem,
+        });
+        each_case(name, survey, |case| {
+            Plan::Judge(Arc::clone(&submission), case.clone())
+        })
+    };
+    tasks.extend(
+        unused
+            .into_iter()
+            .map(|unused| Task::of_unused(name, unused)),
+    );
+    tasks
 }
 
-/// The tasks of every solution, and failing ones for the samples that no solution uses.
+fn each_case(solution: &str, survey: &Survey, plan: impl Fn(&Case) -> Plan) -> Vec<Task> {
+    let task = |case: &Case| Task::new(solution, Some(case.name.clone()), plan(case));
+    survey.cases.iter().map(task).collect()
+}
+
+/// The tasks of every solution, and those that name what belongs to no solution.
 pub fn all_tasks(workspace: &Workspace) -> Result<Vec<Task>> {
-    let solutions = workspace.solutions();
-    let mut tasks: Vec<_> = solutions
-        .flat_map(|solution| tasks_of(workspace, &solution))
-        .collect();
+    let mut tasks = Vec::from_iter(
+        workspace
+            .solutions()
+            .flat_map(|solution| tasks_of(workspace, &solution)),
+    );
     for (folder, advice) in workspace.unsolved()? {
-        let plan = Plan::Broken(advice);
-        for case in workspace.cases(&folder)? {
-            tasks.push(Task::new(&folder.problem, Some(case), &plan));
-        }
+        let survey = workspace.survey(&folder)?;
+        tasks.extend(each_case(&folder.problem, &survey, |_| {
+            Plan::Broken(advice.clone())
+        }));
+        let unused = workspace.unused(&folder, &Problem::default(), &folder.path, &survey);
+        tasks.extend(
+            unused
+                .into_iter()
+                .map(|unused| Task::of_unused(&folder.problem, unused)),
+        );
     }
+    let outside = workspace.unused_outside_problems()?.into_iter();
+    tasks.extend(outside.map(|unused| Task::of_unused(workspace.package_name(), unused)));
     Ok(tasks)
 }
 
 impl Task {
-    fn new(solution: &str, case: Option<Case>, plan: &Plan) -> Self {
+    fn new(solution: &str, part: Option<String>, plan: Plan) -> Self {
         Self {
             solution: solution.to_owned(),
-            case,
-            plan: plan.clone(),
+            part,
+            plan,
         }
     }
 
-    pub fn case_name(&self) -> Option<&str> {
-        self.case.as_ref().map(|case| case.name.as_str())
+    fn of_unused(solution: &str, unused: Unused) -> Self {
+        let plan = match unused.risk {
+            Risk::Harmless => Plan::Notice(unused.message),
+            Risk::MayHideFailure => Plan::Broken(unused.message),
+        };
+        Self::new(solution, Some(unused.name), plan)
     }
 
     /// Such as `maze::3`, safe for a terminal.
     pub fn name(&self) -> String {
-        match self.case_name() {
-            Some(case) => visible(format!("{}::{case}", self.solution)),
+        match &self.part {
+            Some(part) => visible(format!("{}::{part}", self.solution)),
             None => visible(&self.solution),
         }
     }
 
     pub fn judge(&self, built: &Built, detail: Detail) -> Result<Judgement, Interrupted> {
-        match (&self.plan, &self.case) {
-            (Plan::Judge(plan), Some(case)) => match built.grader(&plan.1, &plan.0) {
-                Ok(grader) => Grader { detail, ..grader }.case(case),
-                Err(failure) => Ok(*failure.judgement),
-            },
-            (Plan::Skip(reason) | Plan::Notice(reason) | Plan::Broken(reason), _) => {
+        match &self.plan {
+            Plan::Judge(submission, case) => {
+                match built.grader(&submission.problem, &submission.source) {
+                    Ok(grader) => Grader { detail, ..grader }.case(case),
+                    Err(failure) => Ok(*failure.judgement),
+                }
+            }
+            Plan::Notice(message) => Ok(Judgement::new(Verdict::Accepted, message)),
+            Plan::Skip(reason) | Plan::Broken(reason) => {
                 Ok(Judgement::new(Verdict::InternalError, reason))
             }
-            (Plan::Judge(_), None) => unreachable!("only a case is planned for judging"),
         }
     }
 }
@@ -153,15 +192,17 @@ impl Built {
 
     /// Builds what `tasks` need, and the solutions in `also`.
     pub fn for_tasks(tasks: &[Task], also: &[Solution], profile: Profile) -> Result<Self> {
-        let plans = tasks.iter().filter_map(|task| match &task.plan {
-            Plan::Judge(plan) => Some(&**plan),
+        let submissions = tasks.iter().filter_map(|task| match &task.plan {
+            Plan::Judge(submission, _) => Some(submission),
             _ => None,
         });
-        let solutions = plans.clone().map(|(source, problem)| problem.order(source));
+        let solutions = submissions
+            .clone()
+            .map(|own| own.problem.order(&own.source));
         let solutions = solutions.chain(also.iter().map(|solution| Order::from(&solution.source)));
         Self::new(
             solutions,
-            plans.flat_map(|(_, problem)| problem.judging_helpers()),
+            submissions.flat_map(|own| own.problem.judging_helpers()),
             profile,
         )
     }
@@ -199,6 +240,8 @@ impl Built {
                 Some(Method::Tokens) | None => Method::Tokens,
             },
             limits: problem.limits(),
+            is_time_limit_assumed: problem.settings.time_limit_ms.is_none(),
+            is_memory_limit_assumed: problem.settings.memory_limit_mib.is_none(),
             helper_limits: problem.helper_limits(),
             matching: problem.matching(),
             files: problem.files(),

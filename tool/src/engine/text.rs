@@ -24,7 +24,7 @@ pub fn as_utf8(source: impl Read) -> impl Read {
 }
 
 /// Copies text in the form that a judge feeds it: UTF-8, with every line ended by LF.
-fn normalize(source: impl Read, mut sink: impl Write) -> Result<()> {
+pub fn normalize(source: impl Read, mut sink: impl Write) -> Result<()> {
     let mut source = as_utf8(source);
     let mut pending = vec![];
     let mut is_line_open = false;

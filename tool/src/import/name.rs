@@ -2,7 +2,6 @@
 
 use crate::engine::layout::places::MAX_NAME;
 use crate::engine::layout::{Settings, Workspace};
-use crate::engine::text::visible;
 use crate::engine::url::Url;
 use anyhow::Result;
 
@@ -22,14 +21,7 @@ pub fn choose(workspace: &Workspace, new: &Settings) -> Result<String> {
             // The user made `abc400_a` by hand, and can only have meant this problem.
             (Some(_), None) => *name == base,
             // Some judges show every problem at one URL, so the title has to match too.
-            (None, url) => {
-                let title = stored
-                    .title
-                    .as_ref()
-                    .map(visible)
-                    .or_else(|| folder.title_comment());
-                *url == new.url && title == new.title.as_ref().map(visible)
-            }
+            (None, url) => *url == new.url && stored.title == new.title,
         }
     };
     let mut names =

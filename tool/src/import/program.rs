@@ -111,7 +111,12 @@ pub fn write(slot: Slot, source: &str, writes: &mut Transaction) -> Result<Vec<C
             .to_string_lossy()
             .replace('\\', "/");
         let [name, relative] = [&*slot.name, &relative].map(toml::Value::from);
-        let entry = format!("\n[[bin]]\nname = {name}\npath = {relative}\ntest = false\n");
+        let test = if slot.is_tested_by_cargo {
+            ""
+        } else {
+            "test = false\n"
+        };
+        let entry = format!("\n[[bin]]\nname = {name}\npath = {relative}\n{test}");
         let is_valid = (text::read(&slot.manifest)? + &entry)
             .parse::<toml::Table>()
             .is_ok();

@@ -5,8 +5,9 @@ use crate::common::parallel;
 use crate::engine::build::{Built, Profile};
 use crate::engine::layout::{Solution, Survey, Workspace};
 use crate::engine::suite::{self, Plan, Task};
-use crate::engine::text::shown;
-use crate::engine::verdict::{Detail, Failure, Grader, Judgement, Verdict};
+use crate::engine::text::{self, shown};
+use crate::engine::unit_tests::Evidence;
+use crate::engine::verdict::{Detail, Failure, Judgement, Verdict};
 use anyhow::{Result, ensure};
 use std::collections::HashSet;
 use std::path::Path;
@@ -24,7 +25,9 @@ pub struct Request<'a> {
 
 #[derive(Debug)]
 pub enum Event<'a> {
-    PassedOver(&'a str),
+    Unused(&'a str),
+    /// These solutions have `#[test]`s, which are left to `cargo test`.
+    OwnTests(&'a [String]),
     Building,
     Built(&'a Built),
     Skipped {
@@ -47,26 +50,25 @@ pub fn test(
     mut report: impl FnMut(Event) + Send,
 ) -> Result<Verdict> {
     let mut tasks = select(workspace, request, &mut report)?;
+    name_own_tests(workspace, request, &mut report);
     report(Event::Building);
     // Another tool's package may list every crate of its judge, which take minutes to build.
-    let caseless = if workspace.owner().is_none() {
+    let always_built = if workspace.owner().is_none() {
         request.solutions
     } else {
         &[]
     };
-    let built = Built::for_tasks(&tasks, caseless, request.profile)?;
+    let built = Built::for_tasks(&tasks, always_built, request.profile)?;
     report(Event::Built(&built));
 
     let mut worst = None;
-    for task in tasks.extract_if(.., |task| matches!(task.plan, Plan::Skip(_))) {
-        let (Plan::Skip(reason), solution) = (&task.plan, &task.solution) else {
+    for task in &tasks {
+        let Plan::Skip(reason) = &task.plan else {
             continue;
         };
-        if let Some(Err(failure)) = caseless
-            .iter()
-            .find(|named| named.name() == solution)
-            .map(|named| built.solution(&named.source))
-        {
+        let solution = &task.solution;
+        let named = always_built.iter().find(|named| named.name() == solution);
+        if let Some(Err(failure)) = named.map(|named| built.solution(&named.source)) {
             report(Event::Uncompiled(&failure));
             worst = worst.max(Some(Verdict::CompileError));
         } else {
@@ -74,35 +76,20 @@ pub fn test(
             worst = worst.max((!request.solutions.is_empty()).then_some(Verdict::InternalError));
         }
     }
+    tasks.retain(|task| !matches!(task.plan, Plan::Skip(_)));
 
     report(Event::Judging(&tasks));
     let mut failed = HashSet::new();
     let judge = |index: usize| Ok((&tasks[index], tasks[index].judge(&built, request.detail)?));
-    parallel::in_order(
-        tasks.len(),
-        judge,
-        |_| false,
-        |(task, mut judgement)| {
-            worst = worst.max(Some(judgement.verdict));
-            report(Event::Judged(task, &judgement));
-            if judgement.verdict != Verdict::Accepted && failed.insert(&task.solution) {
-                if let (Plan::Judge(plan), Some(case)) = (&task.plan, &task.case)
-                    && let Ok(grader) = built.grader(&plan.1, &plan.0)
-                    && let Some(excerpt) = test_case::find(
-                        &Grader {
-                            detail: request.detail,
-                            ..grader
-                        },
-                        case,
-                        &judgement,
-                    )
-                {
-                    judgement.excerpts.insert(1, excerpt);
-                }
-                report(Event::Failed(task, &judgement));
-            }
-        },
-    )?;
+    let deliver = |(task, mut judgement): (&Task, Judgement)| {
+        worst = worst.max(Some(judgement.verdict));
+        report(Event::Judged(task, &judgement));
+        if judgement.verdict != Verdict::Accepted && failed.insert(task.solution.clone()) {
+            test_case::add_excerpt(task, &built, request.detail, &mut judgement);
+            report(Event::Failed(task, &judgement));
+        }
+    };
+    parallel::in_order(tasks.len(), judge, |_| false, deliver)?;
     Ok(worst.unwrap_or(Verdict::InternalError))
 }
 
@@ -111,43 +98,64 @@ fn select(
     request: &Request,
     report: &mut impl FnMut(Event),
 ) -> Result<Vec<Task>> {
-    let mut tasks = match (request.solutions, request.cases) {
-        (named, Some(dir)) => {
+    let named = request.solutions.iter();
+    let mut tasks = match request.cases {
+        Some(dir) => {
             ensure!(dir.is_dir(), "there is no folder {}", shown(dir));
-            let Survey {
-                cases, passed_over, ..
-            } = Survey::of(dir)?;
-            passed_over
-                .iter()
-                .for_each(|file| report(Event::PassedOver(&file.why)));
-            ensure!(!cases.is_empty(), "there are no cases in {}", shown(dir));
+            let survey = Survey::of(dir)?;
             named
-                .iter()
-                .flat_map(|solution| suite::tasks_on(workspace, solution, Ok(cases.clone())))
+                .flat_map(|solution| suite::tasks_on(workspace, solution, dir, &survey))
                 .collect()
         }
-        ([], None) => suite::all_tasks(workspace)?,
-        (named, None) => named
-            .iter()
+        None if request.solutions.is_empty() => suite::all_tasks(workspace)?,
+        None => named
             .flat_map(|solution| suite::tasks_of(workspace, solution))
-            .collect::<Vec<_>>(),
+            .collect(),
     };
     // Two solutions may share a folder.
     let mut said = HashSet::new();
-    for task in tasks.extract_if(.., |task| matches!(task.plan, Plan::Notice(_))) {
-        if let Plan::Notice(why) = task.plan
-            && said.insert(why.clone())
+    for task in &tasks {
+        if let Plan::Notice(message) = &task.plan
+            && said.insert(message)
         {
-            report(Event::PassedOver(&why));
+            report(Event::Unused(message));
         }
     }
+    tasks.retain(|task| !matches!(task.plan, Plan::Notice(_)));
     if tasks.is_empty() {
         workspace.ensure_solutions()?;
     }
     if let Some(given) = request.case {
-        let names: Vec<_> = tasks.iter().filter_map(Task::case_name).collect();
-        let case = Workspace::find_case(given, &names)?;
-        tasks.retain(|task| task.case_name() == Some(case));
+        let names = Vec::from_iter(tasks.iter().filter_map(|task| task.part.as_deref()));
+        let case = Workspace::find_case(given, &names);
+        // A solution whose cases cannot be read may have this one too.
+        let is_unreadable =
+            |task: &Task| task.part.is_none() && matches!(task.plan, Plan::Broken(_));
+        let case = if tasks.iter().any(is_unreadable) {
+            case.unwrap_or(given)
+        } else {
+            case?
+        };
+        tasks.retain(|task| task.part.as_deref() == Some(case) || is_unreadable(task));
     }
     Ok(tasks)
+}
+
+fn name_own_tests(workspace: &Workspace, request: &Request, report: &mut impl FnMut(Event)) {
+    let solutions = match request.solutions {
+        [] => workspace.solutions().collect(),
+        named => named.to_vec(),
+    };
+    let has_tests = |solution: &Solution| {
+        text::read(&solution.source.path).is_ok_and(|source| Evidence::has_attribute(&source))
+    };
+    let names = Vec::from_iter(
+        solutions
+            .into_iter()
+            .filter(has_tests)
+            .map(|solution| solution.source.name),
+    );
+    if !names.is_empty() {
+        report(Event::OwnTests(&names));
+    }
 }

@@ -1,23 +1,41 @@
 //! Finds which of the test cases in one input a wrong line belongs to.
 
+use crate::engine::build::Built;
 use crate::engine::layout::Case;
+use crate::engine::suite::{Plan, Task};
 use crate::engine::text;
 use crate::engine::verdict::{Detail, Excerpt, Grader, Judgement, Subject};
 use crate::input;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 /// A larger input, or a slower solution, would hold the report up.
 const MAX_BYTES: u64 = 4 << 20;
 const MAX_TIME: Duration = Duration::from_millis(50);
 
-pub fn find(grader: &Grader, case: &Case, judgement: &Judgement) -> Option<Excerpt> {
+/// Shows the test case after the input, if it can be found. The verdict is never at stake.
+pub fn add_excerpt(task: &Task, built: &Built, detail: Detail, judgement: &mut Judgement) {
+    let Plan::Judge(submission, case) = &task.plan else {
+        return;
+    };
+    let Ok(grader) = built.grader(&submission.problem, &submission.source) else {
+        return;
+    };
+    let search = AssertUnwindSafe(|| find(&Grader { detail, ..grader }, case, judgement));
+    if let Ok(Some(excerpt)) = catch_unwind(search) {
+        judgement.excerpts.insert(1, excerpt);
+    }
+}
+
+fn find(grader: &Grader, case: &Case, judgement: &Judgement) -> Option<Excerpt> {
     let line = judgement
         .wrong_line
         .filter(|_| case.input.size().max(case.output.size()) <= MAX_BYTES)?
         as usize;
     let [input, expected] =
         [&case.input, &case.output].map(|data| text::read(&data.spool().ok()?).ok());
-    let (input, lines) = (input?, expected?.trim_end().lines().count());
+    let input = input?;
+    let lines = expected?.trim_end().lines().count();
     let starts = input::test_cases(&text::read(&grader.solution.source).ok()?, &input)?;
     let span = |first: usize, last: usize| {
         &input[starts[first]..starts.get(last + 1).copied().unwrap_or(input.len())]

@@ -44,10 +44,8 @@ pub fn watch(
     named: &[Solution],
     judge: impl Fn(&[Solution], &Inputs) + Sync,
 ) -> Result<Infallible> {
-    let (structure, workspace) = (
-        Stamps::of(Workspace::structure(root), 0),
-        Workspace::open(root)?,
-    );
+    let structure = Stamps::of(Workspace::structure(root), 0);
+    let workspace = Workspace::open(root)?;
     let mut watcher = Watcher {
         root,
         follows: named.is_empty(),
@@ -64,7 +62,8 @@ pub fn watch(
     loop {
         // A build that fails does not say what it read, so files are kept and only folders forgotten.
         locked(&inputs).retain(|path| !path.is_dir());
-        let (before, started) = (watcher.look(&current, &inputs), SystemTime::now());
+        let before = watcher.look(&current, &inputs);
+        let started = SystemTime::now();
         // A save does not wait for a run that it has made pointless.
         let next = thread::scope(|scope| {
             scope.spawn(|| judge(&current, &inputs));
@@ -145,21 +144,22 @@ impl Watcher<'_> {
         mut seen: Stamps,
         started: SystemTime,
     ) -> Result<Vec<Solution>> {
-        let (mut next, mut pause) = (None, POLL);
+        let mut next = None;
+        let mut pause = POLL;
         loop {
             thread::sleep(pause);
             interrupt::check()?;
-            let (began, structure) = (
-                Instant::now(),
-                Stamps::of(Workspace::structure(self.root), 0),
-            );
+            let began = Instant::now();
+            let structure = Stamps::of(Workspace::structure(self.root), 0);
             // Judging will show what is wrong with a workspace that cannot be read.
             if structure != self.structure
                 && let Ok(workspace) = Workspace::open(self.root)
             {
-                (self.workspace, self.structure) = (workspace, structure);
+                self.workspace = workspace;
+                self.structure = structure;
             }
-            let (solutions, now) = (self.look_at_solutions(), self.look(current, inputs));
+            let solutions = self.look_at_solutions();
+            let now = self.look(current, inputs);
             let is_saved =
                 |(_, path): &(&str, &Path)| solutions.0.get(*path) != self.solutions.0.get(*path);
             let saved = self.workspace.saved_last(
@@ -176,7 +176,8 @@ impl Watcher<'_> {
                         || (!path.is_dir() && changed_since(path, started))
                 }
             });
-            (self.solutions, seen) = (solutions, now);
+            self.solutions = solutions;
+            seen = now;
             match (saved, has_changed, next.take()) {
                 (Some(solution), ..) => next = Some(vec![solution]),
                 (None, true, earlier) => next = earlier.or(Some(current.to_vec())),

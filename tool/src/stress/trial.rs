@@ -13,6 +13,10 @@ use std::path::Path;
 use std::time::Duration;
 use tempfile::TempPath;
 
+/// The reference is tried on this many samples, for this long each.
+const REFERENCE_SAMPLES: usize = 20;
+const REFERENCE_PATIENCE: Duration = Duration::from_millis(200);
+
 /// The solution and what it is held against.
 #[derive(Clone)]
 pub struct Rivals {
@@ -154,7 +158,8 @@ impl Rivals {
         })
     }
 
-    /// The first sample that the reference answers wrongly. It may be too slow for some.
+    /// A sample that shows the reference to be wrong: one that it answers wrongly or, if it
+    /// answers none, one that it crashes on. It may be too slow for some, or refuse the large.
     pub fn check_reference(&self, cases: &[Case]) -> Result<Option<Failure>> {
         let Some(reference) = &self.reference else {
             return Ok(None);
@@ -162,27 +167,45 @@ impl Rivals {
         let grader = self.grader_for(
             reference,
             Limits {
-                time: Duration::from_millis(200),
+                time: REFERENCE_PATIENCE,
                 ..self.reference_limits
             },
         );
-        for case in cases
-            .iter()
-            .filter(|case| !case.is_counterexample())
-            .take(20)
-        {
-            let judgement = grader.case(case)?;
-            if judgement.verdict == Verdict::WrongAnswer {
-                let hint =
-                    "the reference disagrees with the solution, but itself fails this sample";
-                return Ok(Some(
-                    judgement
-                        .hinting(hint)
-                        .of(format!("{}::{}", reference.name, case.name)),
-                ));
+        let mut samples = Vec::from_iter(
+            cases
+                .iter()
+                .filter(|case| !case.is_counterexample())
+                .cloned(),
+        );
+        samples.sort_by_cached_key(|case| case.input.size());
+        let mut crash = None;
+        let mut has_answered = false;
+        for mut case in samples.into_iter().take(REFERENCE_SAMPLES) {
+            case.terms.free_spacing();
+            case.terms.time_limit = None;
+            let judgement = grader.case(&case)?;
+            let verdict = judgement.verdict;
+            let blame = |hint| {
+                judgement
+                    .hinting(hint)
+                    .of(format!("{}::{}", reference.name, case.name))
+            };
+            match verdict {
+                Verdict::WrongAnswer => {
+                    return Ok(Some(blame(
+                        "the reference disagrees with the solution, but itself fails this sample",
+                    )));
+                }
+                Verdict::RuntimeError if crash.is_none() => {
+                    crash = Some(blame(
+                        "the reference disagrees with the solution, but itself passes no sample",
+                    ))
+                }
+                Verdict::Accepted => has_answered = true,
+                _ => {}
             }
         }
-        Ok(None)
+        Ok(crash.filter(|_| !has_answered))
     }
 }
 

@@ -140,3 +140,129 @@ fn a_suite_that_cannot_be_followed_is_an_error_and_runs_nothing() {
             .has(cause);
     }
 }
+
+/// A package whose `a` prints its input, and loops on `loop`.
+fn echoing(suite: &str) -> Sandbox {
+    let sandbox = Sandbox::empty();
+    let body =
+        "let text = read(); while text == \"loop\\n\" {} print!(\"{}\", text.replace('$', \"\"));";
+    let manifest = "[package]\nname = 'round'\nedition = '2021'\n[package.metadata.cargo-compete.bin]\n\
+        a = { problem = 'https://codeforces.com/contest/1400/problem/A' }\n";
+    sandbox
+        .write("Cargo.toml", manifest)
+        .solution("a", body)
+        .write("testcases/a.yml", suite);
+    sandbox
+}
+
+#[test]
+fn each_match_means_what_it_does_to_cargo_compete() {
+    let cases = "cases:\n  - {in: \"1 2\\n\", out: \"1 2\\n\"}\n  - {in: \"1  2 \\n\", out: \"1 2\\n\"}\n\
+        \x20 - {in: \"1\\n2\\n\", out: \"1 2\\n\"}\n  - {in: \"1 2\\n\\n\", out: \"1 2\\n\"}\n  - {in: '1 ', out: '1', match: SplitWhitespace}";
+    let sandbox = echoing("");
+    for (matching, verdicts) in [
+        ("SplitWhitespace", "AC AC AC AC AC"),
+        ("{Float: {absolute_error: 0.01}}", "AC AC WA AC AC"),
+        ("Lines", "AC WA WA WA AC"),
+        ("Exact", "AC WA WA WA AC"),
+    ] {
+        sandbox.write("testcases/a.yml", format!("match: {matching}\n{cases}"));
+        sandbox.kyopro("test a --json").verdicts(verdicts);
+    }
+    sandbox.solution("a", "print!(\"1 2\")");
+    sandbox
+        .kyopro("test a --case 1")
+        .exits(1)
+        .has("only the spaces or line breaks differ");
+    sandbox
+        .edit("testcases/a.yml", "Exact", "Lines")
+        .kyopro("test a --case 1")
+        .exits(0);
+}
+
+#[test]
+fn a_time_limit_is_the_cases_own_or_is_said_to_be_assumed() {
+    let sandbox = echoing(
+        "timelimit: ~\ncases:\n  - {in: loop, out: ''}\n  - {in: loop, out: '', timelimit: 50ms}\n  - {in: x}",
+    );
+    sandbox
+        .kyopro("test a --case 1")
+        .has("2000 ms")
+        .has("the time limit is assumed");
+    sandbox
+        .kyopro("test a --case 2")
+        .has("of 50 ms")
+        .lacks("assumed");
+    sandbox
+        .kyopro("test a --case 3")
+        .exits(2)
+        .has("this case has no `out`; add one in testcases/a.yml");
+}
+
+#[test]
+fn extend_takes_gitignore_globs_and_nothing_is_saved_outside_the_package() {
+    let outside = Sandbox::empty();
+    for (name, answer) in [("x", "1"), ("deep/er/y", "2")] {
+        outside
+            .write(&format!("{name}.q"), "1")
+            .write(&format!("{name}.r"), answer);
+    }
+    let path = toml::Value::from(outside.root.to_str().unwrap());
+    let sandbox = echoing(&format!(
+        "extend: [{{type: Text, path: {path}, in: '*.q', out: '*.[r]'}}]"
+    ));
+    sandbox.kyopro("test a --json").exits(1).verdicts("AC WA");
+
+    std::fs::remove_dir_all(outside.root.join("deep")).unwrap();
+    sandbox
+        .edit("testcases/a.yml", "[r]", "r")
+        .write("testcases/a/gen.py", "print('$')")
+        .write("testcases/a/brute.py", "print(input())")
+        .write(
+            "testcases/a/problem.toml",
+            "generator = 'gen.py'\nbrute = 'brute.py'",
+        );
+    sandbox
+        .kyopro("stress a")
+        .exits(1)
+        .has("testcases/a/in/stress-1.txt");
+    assert_eq!(outside.list(""), ["x.q", "x.r"]);
+    sandbox.kyopro("test a --json").verdicts("AC WA");
+}
+
+#[test]
+fn the_suite_is_where_the_named_settings_say_from_the_workspaces_root() {
+    let sandbox = echoing("");
+    let manifest = sandbox.read("Cargo.toml")
+        + "[package.metadata.cargo-compete]\nconfig = '../conf/mine.toml'";
+    sandbox
+        .write("abc400/Cargo.toml", manifest)
+        .write("abc400/src/bin/a.rs", sandbox.read("src/bin/a.rs"))
+        .write("Cargo.toml", "[workspace]\nmembers = ['abc400']")
+        .write(
+            "conf/mine.toml",
+            "test-suite = './suites/{{ contest }}/{{ bin_alias }}.yml'",
+        )
+        .write("suites/1400/a.yml", "cases: [{in: 1, out: 2}]");
+    Output::of(&mut command(&sandbox, "test a --json")).verdicts("WA");
+}
+
+#[test]
+fn what_is_not_supported_is_named_and_never_exits_0() {
+    let sandbox = echoing("cases: [{in: 1, out: 1}]\nextend: [{type: SystemTestCases}]");
+    sandbox
+        .kyopro("test a --json")
+        .exits(2)
+        .verdicts("AC IE")
+        .has("SystemTestCases is not supported");
+    sandbox.write("testcases/a.yml", "cases: [{in: 1, out: 1}]");
+    let example =
+        "[package.metadata.cargo-compete.example]\nb = { problem = 'https://judge.example/b' }";
+    sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + example);
+    for arguments in ["test", "test b"] {
+        sandbox
+            .kyopro(arguments)
+            .exits(2)
+            .has("cargo-compete.example`, which is not supported");
+    }
+}

@@ -201,3 +201,35 @@ fn a_problem_on_named_files_is_tested_stressed_and_bundled() {
         .exits(2)
         .has("no folder");
 }
+
+#[test]
+fn run_feeds_a_named_input_file_and_touches_none_of_the_users() {
+    let body = "std::fs::copy(\"input.txt\", \"output.txt\").unwrap();";
+    let sandbox = Sandbox::problem(body, "fresh", "fresh");
+    sandbox
+        .settings("input_file = 'input.txt'\noutput_file = 'output.txt'")
+        .write("input.txt", "stale")
+        .write("output.txt", "mine");
+    assert_eq!(
+        sandbox.kyopro_on("run a", "samples/a/1.in").exits(0).stdout,
+        "fresh\n"
+    );
+    assert_eq!(sandbox.kyopro("run a").exits(0).stdout, "");
+    assert_eq!(sandbox.read("output.txt"), "mine");
+}
+
+#[test]
+fn a_source_that_is_hard_to_follow_never_costs_the_verdict() {
+    let sandbox = Sandbox::problem("", "", "1");
+    for body in [
+        "const MAX: usize = usize::MAX; println!(\"{}\", MAX);",
+        "fn f(n: u8) -> u8 { n } let f = |n| f(n); println!(\"{}\", f(2));",
+        &format!("println!(\"{{}}\", {}2);", "0 + ".repeat(1200)),
+    ] {
+        sandbox
+            .solution("a", body)
+            .kyopro("test a --json")
+            .exits(1)
+            .verdicts("WA");
+    }
+}

@@ -153,21 +153,66 @@ fn outside_a_workspace_it_explains_itself() {
 }
 
 #[test]
-fn a_file_that_looks_like_a_case_or_settings_is_used_or_named() {
+fn a_failing_pair_under_other_names_is_judged() {
     let sandbox = Sandbox::problem("println!(\"1.0000001\")", "", "1");
+    sandbox.write("samples/a/problem.TOML", "tolerance = 1e-6");
+    for (input, output) in [
+        ("2.in.txt", "2.out"),
+        ("input2.txt", "output2.txt"),
+        ("入力例2.txt", "出力例2.txt"),
+    ] {
+        sandbox
+            .write(&format!("samples/a/{input}"), "")
+            .write(&format!("samples/a/{output}"), "2");
+    }
     sandbox
-        .write("samples/a/problem.TOML", "tolerance = 1e-6")
-        .write("samples/a/2.in.txt", "")
-        .write("samples/a/2.out", "2");
+        .kyopro("test a --json")
+        .exits(1)
+        .verdicts("AC WA WA WA");
+}
+
+#[test]
+fn what_may_hide_a_failure_is_named_and_never_exits_0() {
+    let sandbox = Sandbox::problem(ECHO, "1", "1");
+    for file in [
+        "a/3.out",
+        "a/1.ans",
+        "a/test2.txt",
+        "a/deep/test2_result.txt",
+        "a/problem.toml.txt",
+        "a2.in",
+        "unsolved/case.dat",
+    ] {
+        let path = format!("samples/{file}");
+        sandbox.write(&path, "2").kyopro("test").exits(2).has(&path);
+        std::fs::remove_file(sandbox.root.join(path)).unwrap();
+    }
     sandbox
-        .write("samples/a/3.out", "")
-        .write("samples/a/input4.txt", "")
-        .write("samples/a/problem.toml.txt", "");
-    let output = sandbox.kyopro("test a --json").verdicts("AC WA");
-    output
-        .has("samples/a/3.out is passed over")
-        .has("input4.txt is passed over")
-        .has("problem.toml.txt is passed over");
+        .write("samples/a/test2.txt", "")
+        .kyopro("bundle a --judge aoj")
+        .exits(2)
+        .has("looks like a case");
+}
+
+#[test]
+fn a_harmless_file_or_a_doubtful_tolerance_is_named_and_fails_nothing() {
+    let sandbox = Sandbox::problem(ECHO, "1", "1");
+    sandbox
+        .write("samples/a/notes.md", "")
+        .settings("tolerance = 1e6");
+    sandbox
+        .kyopro("test")
+        .exits(0)
+        .has("samples/a/notes.md is not used")
+        .has("a tolerance of 1e6");
+    sandbox
+        .write("data/1.in", "")
+        .write("data/1.out", "")
+        .write("data/check.cpp", "");
+    sandbox
+        .kyopro("test a --cases data")
+        .exits(0)
+        .has("data/check.cpp is not used: it is not the checker");
 }
 
 #[test]
@@ -202,5 +247,5 @@ fn downloaded_test_data_is_judged_in_the_problems_folder_or_elsewhere() {
     sandbox
         .kyopro("test a --cases src")
         .exits(2)
-        .has("there are no cases in src");
+        .has("no cases in src");
 }

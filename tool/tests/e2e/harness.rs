@@ -70,3 +70,100 @@ fn tests_are_listed_and_filtered_by_name_from_any_folder() {
         .exits(0)
         .has("1 passed; 0 failed");
 }
+
+const OWN_TESTS: &str = "
+#[cfg(test)]
+mod tests {
+    #[test] fn passes() { assert!(std::path::Path::new(\"Cargo.toml\").exists()) }
+    #[test] fn fails() { println!(\"my trace\"); debug_assert_eq!(1, 2) }
+    #[test] #[should_panic] fn panics() { panic!() }
+    #[test] #[ignore] fn slow() { panic!() }
+}";
+
+#[test]
+fn a_solutions_own_tests_run_beside_its_samples() {
+    let sandbox = Sandbox::problem(ECHO, "1", "1");
+    sandbox.write("src/bin/a.rs", sandbox.read("src/bin/a.rs") + OWN_TESTS);
+    let entry = "[[bin]]\nname = 'a'\npath = 'src/bin/a.rs'\ntest = false";
+    sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + entry);
+    harness(&sandbox, "")
+        .exits(101)
+        .has("3 passed; 1 failed; 1 ignored")
+        .has("a::tests::fails")
+        .has("my trace");
+    harness(&sandbox, "passes")
+        .exits(0)
+        .has("1 passed; 0 failed");
+    harness(&sandbox, "--ignored")
+        .exits(101)
+        .has("0 passed; 1 failed");
+    sandbox
+        .kyopro("test a")
+        .exits(0)
+        .has("the #[test]s in a are not run here");
+
+    sandbox.edit("src/bin/a.rs", "debug_assert_eq", "no_such_macro");
+    harness(&sandbox, "")
+        .exits(101)
+        .has("CE  a::tests")
+        .has("1 passed; 1 failed");
+    sandbox
+        .solution("a", ECHO)
+        .write("src/bin/more/m.rs", OWN_TESTS);
+    sandbox.edit(
+        "src/bin/a.rs",
+        "fn main",
+        "#[path = \"more/m.rs\"] mod m;\nfn main",
+    );
+    harness(&sandbox, "fails")
+        .exits(101)
+        .has("a::m::tests::fails");
+}
+
+#[test]
+fn what_is_ignored_does_not_pass_when_it_is_run() {
+    let sandbox = Sandbox::problem(ECHO, "1", "1");
+    sandbox
+        .solution("b", "this does not compile")
+        .write("samples/a/notes.md", "");
+    harness(&sandbox, "")
+        .exits(0)
+        .has("1 passed; 0 failed; 2 ignored")
+        .has("notes.md is not used");
+    // This is how nextest runs an ignored test.
+    harness(&sandbox, "--exact b --nocapture --ignored").exits(101);
+    harness(&sandbox, "--include-ignored")
+        .exits(101)
+        .has("2 passed; 1 failed");
+    harness(sandbox.write("samples/a/test2.txt", ""), "a::")
+        .exits(101)
+        .has("IE  a::test2.txt");
+}
+
+#[test]
+fn it_takes_the_flags_of_any_other_cargo_test() {
+    let sandbox = Sandbox::problem(ECHO, "1", "1");
+    sandbox.case("a/2", "1", "1").case("a/3", "1", "2");
+    for flags in [
+        "a::1 a::2",
+        "--no-capture --skip 3",
+        "1 --nocapture 2 3 --skip ::3",
+        "--exact a::1 a::2 a -q --test-threads=1",
+    ] {
+        harness(&sandbox, flags).exits(0).has("2 passed; 0 failed");
+    }
+    let json = harness(
+        &sandbox,
+        "-Zunstable-options --format=json --show-output --report-time",
+    )
+    .exits(101);
+    let records = json.records();
+    let report = records
+        .iter()
+        .find_map(|record| record["stdout"].as_str())
+        .unwrap();
+    assert!(
+        report.contains("WA  a::3") && !report.contains('\x1b'),
+        "{report}"
+    );
+}

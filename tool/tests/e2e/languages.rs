@@ -26,14 +26,14 @@ fn python_helpers_are_found_by_key_or_by_name_and_the_unused_are_named() {
     sandbox
         .kyopro("stress a")
         .exits(2)
-        .has("gen.py is passed over")
-        .has("a-checker.rb is passed over");
+        .has("gen.py is not used")
+        .has("a-checker.rb is not used");
     sandbox
         .settings("generator = \"gen.py\"")
         .kyopro("stress a --seed 1")
         .exits(1)
         .has("against a-brute.py")
-        .lacks("gen.py is passed");
+        .lacks("gen.py is not used");
     assert_eq!(sandbox.read("samples/a/stress-1.out").trim(), "10");
     Output::of(sandbox.command(KYOPRO, "gen a").env("PYTHON", "no-python"))
         .exits(2)
@@ -130,28 +130,81 @@ fn a_reference_may_be_cpp_compiled_once_rust_or_an_executable() {
 }
 
 /// As much of testlib's conduct as matters here: its words and its exit statuses.
-const LIKE_TESTLIB: &str = "#include <cstdio>\nint quit(int status) { fputs(status == 2 ? \"wrong output format x\" : \"said\", stderr); return status; }\n";
+const LIKE_TESTLIB: &str = r#"
+#include <cstdio>
+int quit(int code) {
+    const char* words[] = {"ok ", "wrong answer ", "wrong output format ", "FAIL ", "points 1", "partially correct (0) "};
+    int statuses[] = {0, 1, 2, 3, 7, 0};
+    fputs(words[code], stderr);
+    return statuses[code];
+}
+int number(FILE* file) { int n = -1; fscanf(file, "%d", &n); return n; }
+int number(const char* path) { return number(fopen(path, "r")); }
+"#;
 
 #[test]
-fn testlibs_statuses_and_its_interactors_file_are_understood() {
+fn a_testlib_checkers_word_is_understood() {
     let sandbox = Sandbox::problem("println!(\"{}\", line());", "0", "0");
-    let checker = "int main(int, char** v) { int n; fscanf(fopen(v[2], \"r\"), \"%d\", &n); return quit(n); }";
+    let checker = "int main(int, char** v) { return quit(number(v[2])); }";
     sandbox
         .write("samples/a/c.cpp", [LIKE_TESTLIB, checker].concat())
-        .settings("checker = \"c.cpp\"");
-    for status in 1..4 {
-        sandbox.case(&format!("a/s{status}"), status.to_string(), "0");
+        .settings("checker = 'c.cpp'");
+    for code in 1..6 {
+        sandbox.case(&format!("a/s{code}"), code.to_string(), "0");
     }
-    sandbox.kyopro("test a --json").verdicts("AC WA WA IE");
-    // It accepts anything, and leaves it to the checker.
-    let interactor = "int main(int, char** v) { int n; fscanf(fopen(v[1], \"r\"), \"%d\", &n); printf(\"%d\\n\", n); fflush(stdout); scanf(\"%d\", &n); fprintf(fopen(v[2], \"w\"), \"%d\", n); return quit(n > 9 ? 2 : 0); }";
+    sandbox
+        .kyopro("test a --json")
+        .verdicts("AC WA WA IE IE WA");
+    sandbox
+        .kyopro("test a --case s4")
+        .has("scores are not judged");
+}
+
+#[test]
+fn a_testlib_interactors_log_is_judged_or_the_case_does_not_pass() {
+    let sandbox = Sandbox::problem("println!(\"{}\", line());", "5", "5");
+    sandbox.case("a/2", "5", "6").write("samples/a/3.in", "5");
+    let interactor = r#"int main(int, char** v) {
+        printf("%d\n", number(v[1]));
+        fflush(stdout);
+        fprintf(fopen(v[2], "w"), "%d", number(stdin));
+        return quit(0);
+    }"#;
+    let with_checker = |test: &str| {
+        let checker = format!("{LIKE_TESTLIB} int main(int, char** v) {{ return quit({test}); }}");
+        sandbox
+            .write("samples/a/c.cpp", checker)
+            .kyopro("test a --json")
+    };
     sandbox
         .write("samples/a/i.cpp", [LIKE_TESTLIB, interactor].concat())
-        .settings("checker = \"c.cpp\"\ninteractor = \"i.cpp\"");
+        .settings("checker = 'c.cpp'\ninteractor = 'i.cpp'");
+    with_checker("number(v[2]) != number(v[3])").verdicts("AC WA IE");
+    with_checker("number(v[2]) != number(v[1])").verdicts("AC AC AC");
+    with_checker("number(v[2]) == number(v[1])").verdicts("WA WA WA");
     sandbox
-        .case("a/t", "10", "0")
+        .settings("interactor = 'i.cpp'")
         .kyopro("test a --json")
-        .verdicts("AC WA WA IE WA");
+        .verdicts("AC IE IE")
+        .has("wrote a result for a checker");
+}
+
+#[test]
+fn a_kattis_validator_is_refused_by_name() {
+    let sandbox = doubling();
+    for validator in [
+        "exit(42)",
+        "import sys; open(sys.argv[3] + '/judgemessage.txt', 'w')",
+    ] {
+        sandbox.write("samples/a/v.py", validator);
+        for key in ["checker", "interactor"] {
+            sandbox
+                .settings(&format!("{key} = 'v.py'"))
+                .kyopro("test a")
+                .exits(2)
+                .has("is a Kattis validator");
+        }
+    }
 }
 
 #[cfg(unix)]

@@ -140,16 +140,11 @@ fn different_problems_never_share_a_name_and_the_same_one_always_does() {
 }
 
 #[test]
-fn a_problem_whose_title_is_a_comment_is_known_again() {
+fn a_problem_with_no_title_is_never_taken_for_another_at_its_url() {
     let sandbox = Sandbox::bare();
     let settings = "# 足し算\nurl = \"https://judge.example/p\"\ntime_limit_ms = 2500\nmemory_limit_mib = 256\n";
     sandbox.write("samples/judge_p/problem.toml", settings);
-    receive(
-        &sandbox,
-        &["引き算", "足し算"].map(|title| task(title, "https://judge.example/p")),
-    )
-    .has("judge_p  足し算")
-    .has("judge_p_2  引き算");
+    receive(&sandbox, &[task("引き算", "https://judge.example/p")]).has("judge_p_2  引き算");
     assert_eq!(sandbox.read("samples/judge_p/problem.toml"), settings);
 }
 

@@ -20,7 +20,7 @@ fn import(page: impl AsRef<[u8]>) -> (Sandbox, Output) {
 #[test]
 fn a_new_problem_and_all_its_skeletons_work() {
     let sandbox = Sandbox::with_crates();
-    let manifest = sandbox.read("Cargo.toml");
+    let manifest = sandbox.write("tests/samples.rs", "").read("Cargo.toml");
     sandbox
         .kyopro("new 1st")
         .exits(0)
@@ -80,7 +80,7 @@ fn the_users_template_and_manifest_style_are_kept() {
         .kyopro("new a")
         .exits(0);
     assert_eq!(sandbox.read("src/bin/a.rs"), "fn main() {} // mine\n");
-    let entry = "\r\n\r\n[[bin]]\r\nname = \"a\"\r\npath = \"src/bin/a.rs\"\r\ntest = false\r\n";
+    let entry = "\r\n\r\n[[bin]]\r\nname = \"a\"\r\npath = \"src/bin/a.rs\"\r\n";
     assert_eq!(sandbox.read("Cargo.toml"), format!("{manifest}{entry}"));
 }
 
@@ -264,9 +264,21 @@ fn the_manifest_is_appended_to_so_that_no_edit_is_overwritten() {
         .unwrap();
     sandbox.kyopro("new a").exits(0);
     std::io::Write::write_all(&mut editor, b"# mine\n").unwrap();
-    assert!(
-        sandbox
-            .read("Cargo.toml")
-            .ends_with("test = false\n# mine\n")
+    assert!(sandbox.read("Cargo.toml").ends_with("a.rs\"\n# mine\n"));
+}
+
+#[test]
+fn settings_in_utf16_are_saved_as_utf8_and_added_to() {
+    let sandbox = Sandbox::bare();
+    sandbox
+        .write(
+            "samples/b/problem.toml",
+            utf16("# 私の\r\n", u16::to_le_bytes),
+        )
+        .write("page", JAPANESE);
+    sandbox.kyopro("new b --statement page").exits(0);
+    assert_eq!(
+        sandbox.read("samples/b/problem.toml"),
+        "# 私の\r\ntime_limit_ms = 2500\r\nmemory_limit_mib = 256\r\n"
     );
 }

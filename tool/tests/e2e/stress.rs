@@ -90,6 +90,18 @@ fn a_reference_that_fails_a_sample_is_not_believed() {
 }
 
 #[test]
+fn a_reference_that_crashes_on_every_sample_is_not_believed() {
+    let sandbox = sum_problem("");
+    sandbox.helper("a-brute", "assert!(read() != \"\"); println!(\"-1\");");
+    sandbox
+        .kyopro("stress a")
+        .exits(2)
+        .has("RE  a-brute::1")
+        .has("passes no sample");
+    assert_eq!(sandbox.list("samples/a"), ["1.in", "1.out"]);
+}
+
+#[test]
 fn against_names_another_solution() {
     let sandbox = sum_problem("");
     sandbox

@@ -7,10 +7,6 @@ use anyhow::{Result, bail};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    not(feature = "cli"),
-    expect(dead_code, reason = "only flags ask for the others")
-)]
 pub enum Profile {
     /// Optimised, with overflow checks.
     Checked,

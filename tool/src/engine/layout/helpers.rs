@@ -1,11 +1,7 @@
-//! Finds a problem's helpers, and names the files that were meant to be one.
+//! Finds a problem's helpers.
 
 use super::package::BINARIES;
-use super::standard::SETTINGS;
-use super::{
-    Folder, Language, PassedOver, Role, SUPPORT, Settings, Source, Survey, Workspace, list,
-};
-use crate::engine::text::shown;
+use super::{Folder, Language, Role, SUPPORT, Settings, Source, Workspace, list};
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 
@@ -26,7 +22,7 @@ pub fn foreign_files(root: &Path) -> Result<Vec<PathBuf>> {
         .collect())
 }
 
-fn extension(path: &Path) -> String {
+pub fn extension(path: &Path) -> String {
     path.extension()
         .unwrap_or_default()
         .to_string_lossy()
@@ -34,7 +30,7 @@ fn extension(path: &Path) -> String {
 }
 
 /// There is none for Rust, and for what is no source at all.
-fn language(path: &Path) -> Option<Language> {
+pub fn language(path: &Path) -> Option<Language> {
     match extension(path).as_str() {
         "py" => Some(Language::Python),
         "cpp" | "cc" | "cxx" => Some(Language::Cpp),
@@ -96,7 +92,7 @@ impl Workspace {
     }
 
     /// The files beside the binaries that have a helper's name.
-    fn named_like(&self, folder: &Folder, role: Role) -> impl Iterator<Item = &PathBuf> {
+    pub(super) fn named_like(&self, folder: &Folder, role: Role) -> impl Iterator<Item = &PathBuf> {
         let names = [
             Some(role.binary(folder)),
             folder
@@ -135,88 +131,5 @@ impl Workspace {
                 .map(|path| self.program_at(&path, folder))
                 .transpose(),
         }
-    }
-
-    /// The files that look like a problem's cases, settings or helpers, and are not used.
-    pub fn passed_over(&self, folder: &Folder) -> Vec<PassedOver> {
-        let Survey {
-            others,
-            mut passed_over,
-            ..
-        } = Survey::of(&folder.path).unwrap_or_default();
-        passed_over.extend(self.layout.passed_over(folder));
-        let helpers = self
-            .problem(folder)
-            .map(|problem| problem.helpers)
-            .unwrap_or_default();
-        let is_used = |path: &Path| {
-            helpers
-                .values()
-                .any(|helper| is_same_file(&helper.path, path))
-        };
-        for role in Role::ALL {
-            let has_its_name = |path: &&PathBuf| {
-                let stem = path
-                    .file_stem()
-                    .unwrap_or_default()
-                    .to_string_lossy()
-                    .to_lowercase();
-                let is_program = language(path).is_some() || extension(path) == "rs";
-                is_program
-                    && stem
-                        .rsplit(['-', '_'])
-                        .next()
-                        .is_some_and(|word| word.len() > 2 && role.key().starts_with(word))
-            };
-            for path in self
-                .named_like(folder, role)
-                .chain(others.iter().filter(has_its_name))
-                .filter(|path| !is_used(path))
-            {
-                let why = format!(
-                    "is not the {role}; name it as `{}` in {} to make it that",
-                    role.key(),
-                    shown(&folder.path.join(SETTINGS))
-                );
-                passed_over.push(PassedOver::new(path.parent().unwrap_or(path), path, &why));
-            }
-        }
-        for path in others
-            .iter()
-            .filter(|path| path.parent() == Some(&folder.path))
-        {
-            let name = path
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .to_lowercase();
-            let is_like_settings = name.contains(".toml")
-                || [
-                    "problem.tml",
-                    "problem.txt",
-                    "problem.json",
-                    "problem.yml",
-                    "problem.yaml",
-                    "problem",
-                ]
-                .contains(&name.as_str());
-            let is_like_constraints = name.starts_with("constrain")
-                && *path != super::standard::file_in(folder, super::standard::CONSTRAINTS);
-            if !name.ends_with('~')
-                && (is_like_constraints || (is_like_settings && name != SETTINGS))
-            {
-                let right = if is_like_constraints {
-                    super::standard::CONSTRAINTS
-                } else {
-                    SETTINGS
-                };
-                passed_over.push(PassedOver::new(
-                    &folder.path,
-                    path,
-                    &format!("is not named {right}"),
-                ));
-            }
-        }
-        passed_over
     }
 }

@@ -1,7 +1,7 @@
 //! What the user means by a name or a path, and which files a verdict depends on.
 
 use super::package::BINARIES;
-use super::{Folder, SUPPORT, Solution, Workspace};
+use super::{Case, Folder, SUPPORT, Solution, Unused, Workspace};
 use crate::engine::text::{shown, visible};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::cmp::Reverse;
@@ -15,13 +15,32 @@ pub struct Choice {
     pub reason: Option<String>,
 }
 
+impl Choice {
+    fn because(solution: Solution, reason: impl Into<String>) -> Self {
+        Self {
+            solution,
+            reason: Some(reason.into()),
+        }
+    }
+}
+
 impl Workspace {
     pub fn root(&self) -> &Path {
         &self.solutions.package.dir
     }
 
-    pub fn package_name(&self) -> &str {
-        &self.solutions.package.name
+    pub fn cases(&self, folder: &Folder) -> Result<Vec<Case>> {
+        Ok(self.survey(folder)?.cases)
+    }
+
+    /// All that has no effect on a problem.
+    pub fn unused_of(&self, folder: &Folder) -> Result<Vec<Unused>> {
+        Ok(self.unused(
+            folder,
+            &self.problem(folder)?,
+            &folder.path,
+            &self.survey(folder)?,
+        ))
     }
 
     /// Every name and alias.
@@ -41,76 +60,91 @@ impl Workspace {
     /// The solution that the user means: by its name, its alias, its file or the end of its
     /// name. With nothing given, it is the one saved last.
     pub fn choose(&self, given: Option<&str>) -> Result<Choice> {
-        let chosen = |solution, reason: Option<&str>| {
-            Ok(Choice {
-                solution,
-                reason: reason.map(str::to_owned),
-            })
-        };
-        let names = || self.solutions.paths.keys().map(String::as_str);
         let Some(given) = given else {
             self.ensure_solutions()?;
             let last = self
-                .saved_last(names())
+                .saved_last(self.binary_names())
                 .context("no solution has been saved since it was received; name one")?;
-            return chosen(last, Some("it was saved last"));
+            return Ok(Choice::because(last, "it was saved last"));
         };
-        if let Some(solution) = self.solution(
-            names()
-                .find(|name| self.layout.alias(name) == Some(given))
-                .filter(|_| self.solution(given).is_none())
-                .unwrap_or(given),
-        ) {
-            return chosen(solution, None);
+        let by_alias = || {
+            self.solution(
+                self.binary_names()
+                    .find(|name| self.layout.alias(name) == Some(given))?,
+            )
+        };
+        if let Some(solution) = self.solution(given).or_else(by_alias) {
+            return Ok(Choice {
+                solution,
+                reason: None,
+            });
+        }
+        if let Some(unused) = self
+            .layout
+            .unused()?
+            .into_iter()
+            .find(|unused| unused.name == given)
+        {
+            bail!(unused.message);
         }
         if Self::is_path(given) {
-            let path = Path::new(given);
-            if let Some(solution) = self.binary_at(path).and_then(|binary| {
-                self.solution(&binary.name)
-                    .filter(|solution| solution.source == binary)
-            }) {
-                return chosen(solution, None);
-            }
-            let file = self.root().join(BINARIES).join(given);
-            return match self
-                .binary_at(&file)
-                .and_then(|binary| self.solution(&binary.name))
-            {
-                _ if path.exists() => bail!(
-                    "{} is not the file of a solution in {}",
-                    shown(path),
-                    shown(&self.solutions.package.manifest())
-                ),
-                Some(solution) if !given.contains(std::path::is_separator) => {
-                    chosen(solution, Some(&format!("its file is {}", shown(&file))))
-                }
-                _ => bail!("there is no file {}", shown(path)),
-            };
+            self.choose_by_path(given)
+        } else {
+            self.choose_by_ending(given)
         }
+    }
+
+    fn binary_names(&self) -> impl Iterator<Item = &str> {
+        self.solutions.paths.keys().map(String::as_str)
+    }
+
+    fn choose_by_path(&self, given: &str) -> Result<Choice> {
+        let solution_at = |path: &Path| {
+            let binary = self.binary_at(path)?;
+            self.solution(&binary.name)
+                .filter(|solution| solution.source == binary)
+        };
+        let path = Path::new(given);
+        if let Some(solution) = solution_at(path) {
+            return Ok(Choice {
+                solution,
+                reason: None,
+            });
+        }
+        ensure!(
+            !path.exists(),
+            "{} is not the file of a solution in {}",
+            shown(path),
+            shown(&self.solutions.package.manifest())
+        );
+        let file = self.root().join(BINARIES).join(given);
+        match solution_at(&file) {
+            Some(solution) if !given.contains(std::path::is_separator) => Ok(Choice::because(
+                solution,
+                format!("its file is {}", shown(&file)),
+            )),
+            _ => bail!("there is no file {}", shown(path)),
+        }
+    }
+
+    fn choose_by_ending(&self, given: &str) -> Result<Choice> {
+        let ending = given.to_lowercase();
         let ends_so = |name: &&str| {
             name.to_lowercase()
-                .strip_suffix(&given.to_lowercase())
+                .strip_suffix(&ending)
                 .is_some_and(|start| start.ends_with(['_', '-']))
         };
-        let candidates: Vec<_> = names().filter(ends_so).collect();
+        let candidates = Vec::from_iter(self.binary_names().filter(ends_so));
         let newest = || self.solution(self.by_age(candidates.iter().copied()).first()?.0);
-        match (
-            self.saved_last(candidates.iter().copied()).or_else(newest),
-            candidates.len(),
-        ) {
-            (Some(solution), 1) => chosen(solution, Some(&format!("its name ends in `{given}`"))),
-            (Some(solution), count) => chosen(
-                solution,
-                Some(&format!(
-                    "of the {count} that end in `{given}`, it was saved last"
-                )),
-            ),
-            (None, _) => Err(unknown(
-                &format!("solution in {}", shown(&self.root().join(BINARIES))),
-                given,
-                names(),
-            )),
-        }
+        let Some(solution) = self.saved_last(candidates.iter().copied()).or_else(newest) else {
+            let kind = format!("solution in {}", shown(&self.root().join(BINARIES)));
+            return Err(unknown(&kind, given, self.binary_names()));
+        };
+        let reason = match candidates.len() {
+            1 => format!("its name ends in `{given}`"),
+            count => format!("of the {count} that end in `{given}`, it was saved last"),
+        };
+        Ok(Choice::because(solution, reason))
     }
 
     pub fn ensure_solutions(&self) -> Result<()> {

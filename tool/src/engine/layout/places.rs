@@ -2,7 +2,7 @@
 
 use super::package::{self, BINARIES, Binaries, Manifest};
 use super::standard::{self, CONSTRAINTS, SETTINGS, Standard};
-use super::{Case, Data, Folder, Role, SUPPORT, Workspace, read_toml};
+use super::{Case, Data, Folder, Role, SUPPORT, Spacing, Terms, Workspace, read_toml};
 use crate::engine::text::{self, clip, visible};
 use anyhow::{Result, bail};
 use std::path::{Path, PathBuf};
@@ -20,6 +20,8 @@ pub struct Slot {
     pub manifest: PathBuf,
     /// Whether the manifest has its `[[bin]]` entry.
     pub listed: bool,
+    /// Whether Cargo itself is to run its `#[test]`s, because no harness does.
+    pub is_tested_by_cargo: bool,
 }
 
 impl Folder {
@@ -33,13 +35,7 @@ impl Folder {
 
     /// For inputs that have no answer, and so are not judged.
     pub fn unanswered(&self) -> PathBuf {
-        self.path.join(super::case::UNANSWERED)
-    }
-
-    /// The title of a problem that has no `title` key: older files have it as a first comment.
-    pub fn title_comment(&self) -> Option<String> {
-        let settings = text::read(&self.settings_file()).ok()?;
-        Some(settings.lines().next()?.strip_prefix("# ")?.to_owned())
+        self.path.join(super::survey::UNANSWERED)
     }
 }
 
@@ -52,6 +48,15 @@ impl Case {
     /// Whether `stress` saved it.
     pub fn is_counterexample(&self) -> bool {
         self.name.starts_with(STRESS_PREFIX)
+    }
+}
+
+impl Terms {
+    /// For an answer that a reference wrote, whose spacing is not the judge's.
+    pub fn free_spacing(&mut self) {
+        if let Some(matching) = &mut self.matching {
+            matching.spacing = Spacing::Free;
+        }
     }
 }
 
@@ -107,7 +112,11 @@ impl Workspace {
     }
 
     pub fn solution_slot(&self, name: &str) -> Result<Slot> {
-        slot(self.root(), Some(&self.solutions), name)
+        let slot = slot(self.root(), Some(&self.solutions), name)?;
+        Ok(Slot {
+            is_tested_by_cargo: !self.has_harness(),
+            ..slot
+        })
     }
 
     pub fn helper_slot(&self, folder: &Folder, role: Role) -> Result<Slot> {
@@ -139,7 +148,8 @@ impl Workspace {
     /// The manifest of the helpers' package, and the dependencies that it lacks of the
     /// solutions' crates and library.
     pub fn unshared_crates(&self) -> Result<Option<(PathBuf, toml::Table)>> {
-        let (root, manifest) = (self.root(), package::manifest(&self.root().join(SUPPORT)));
+        let root = self.root();
+        let manifest = package::manifest(&root.join(SUPPORT));
         if !manifest.exists() {
             return Ok(None);
         }
@@ -150,10 +160,8 @@ impl Workspace {
                 .cloned()
                 .unwrap_or_default()
         };
-        let (solutions, own): (toml::Table, _) = (
-            read_toml(&package::manifest(root))?,
-            dependencies(&read_toml(&manifest)?),
-        );
+        let solutions: toml::Table = read_toml(&package::manifest(root))?;
+        let own = dependencies(&read_toml(&manifest)?);
         let mut crates = dependencies(&solutions);
         if solutions.contains_key("lib") || root.join("src/lib.rs").exists() {
             crates.insert(
@@ -175,6 +183,11 @@ impl Workspace {
 
     pub fn case_files(&self, folder: &Folder, name: &str) -> [PathBuf; 2] {
         self.layout.case_files(folder, name)
+    }
+
+    /// Whether `cargo test` judges the samples here.
+    pub fn has_harness(&self) -> bool {
+        self.root().join("tests/samples.rs").exists()
     }
 
     /// The tool that adds problems to this package, if that is another.
@@ -284,6 +297,7 @@ fn slot(dir: &Path, binaries: Option<&Binaries>, name: &str) -> Result<Slot> {
         source: existing.or(declared).unwrap_or_else(usual),
         manifest,
         listed: entry.is_some(),
+        is_tested_by_cargo: false,
     })
 }
 

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Everything that decides a verdict, apart from the case.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Problem {
     pub settings: Settings,
     pub helpers: BTreeMap<Role, Source>,
@@ -45,11 +45,27 @@ pub struct Tolerance {
     pub relative: f64,
 }
 
-/// When two tokens match.
+/// When two outputs match.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Matching {
     pub tolerance: Option<Tolerance>,
     pub ignore_case: bool,
+    pub spacing: Spacing,
+}
+
+/// What has to be the same between the tokens. Only a cargo-compete suite asks for any of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "`cargo test` reads no suite")
+)]
+pub enum Spacing {
+    #[default]
+    Free,
+    LineBreaks,
+    /// Everything but the kind of line end, and whether the last line has one.
+    Lines,
+    Bytes,
 }
 
 /// A name that cannot lead out of its folder.
@@ -121,13 +137,12 @@ impl AsRef<Path> for FileName {
 
 impl Settings {
     pub fn helper(&self, role: Role) -> Option<&Path> {
-        [
-            &self.generator,
-            &self.brute,
-            &self.checker,
-            &self.interactor,
-        ][role as usize]
-            .as_deref()
+        match role {
+            Role::Generator => self.generator.as_deref(),
+            Role::Brute => self.brute.as_deref(),
+            Role::Checker => self.checker.as_deref(),
+            Role::Interactor => self.interactor.as_deref(),
+        }
     }
 }
 
@@ -161,6 +176,7 @@ impl Problem {
         Matching {
             tolerance: self.settings.tolerance,
             ignore_case: self.settings.ignore_case == Some(true),
+            spacing: Spacing::Free,
         }
     }
 

@@ -1,6 +1,6 @@
 //! Our own layout: `samples/<problem>/` holds `problem.toml` and the cases.
 
-use super::{Case, Folder, Layout, Settings, Survey, list, read_toml};
+use super::{Folder, Layout, Risk, Settings, Survey, Unused, list, read_toml};
 use crate::engine::text::shown;
 use anyhow::{Result, bail};
 use std::path::{Path, PathBuf};
@@ -56,8 +56,28 @@ impl Layout for Standard {
         settings_in(folder)
     }
 
-    fn cases(&self, folder: &Folder) -> Result<Vec<Case>> {
-        Ok(Survey::of(&folder.path)?.cases)
+    fn survey(&self, folder: &Folder) -> Result<Survey> {
+        Survey::of(&folder.path)
+    }
+
+    fn unused(&self) -> Result<Vec<Unused>> {
+        let files = list(&self.samples)?
+            .into_iter()
+            .filter(|(_, path)| !path.is_dir());
+        let outside = |(name, path): (String, PathBuf)| {
+            let risk = if super::survey::is_half_of_case(&name) {
+                Risk::MayHideFailure
+            } else {
+                Unused::other_file(&self.samples, &path).risk
+            };
+            Unused::file(
+                &self.samples,
+                &path,
+                "is in no problem's folder; move it into one",
+                risk,
+            )
+        };
+        Ok(files.map(outside).collect())
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::excerpt::{Detail, Excerpt, Subject};
 use super::judgement::{Judgement, Verdict};
-use crate::engine::layout::{Matching, Tolerance};
-use crate::engine::text::{clip, visible};
+use crate::engine::layout::{Matching, Spacing, Tolerance};
+use crate::engine::text::{self, clip, visible};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
@@ -16,7 +16,8 @@ const LARGE: f64 = 1e15;
 
 /// Reads a file one token, or one piece of a long token, at a time.
 #[derive(Debug)]
-struct Tokens {
+struct Tokens<'a> {
+    path: &'a Path,
     reader: BufReader<File>,
     /// The current piece, which is empty at the end of the file.
     piece: Vec<u8>,
@@ -29,10 +30,11 @@ struct Tokens {
     index: u64,
 }
 
-impl Tokens {
-    fn open(path: &Path) -> io::Result<Self> {
+impl<'a> Tokens<'a> {
+    fn open(path: &'a Path) -> io::Result<Self> {
         let reader = BufReader::new(File::open(path)?);
         Ok(Self {
+            path,
             reader,
             piece: vec![],
             earlier: 0,
@@ -58,7 +60,8 @@ impl Tokens {
                 } else if self.piece.is_empty() {
                     self.earlier = 0;
                     if byte == b'\n' {
-                        (self.line, self.index) = (self.line + 1, 0);
+                        self.line += 1;
+                        self.index = 0;
                     }
                 } else {
                     break;
@@ -109,39 +112,53 @@ pub fn compare(
     if matching.tolerance.is_none() && identical(expected_path, actual_path)? {
         return Ok(Judgement::accepted());
     }
-    let (mut expected, mut actual) = (Tokens::open(expected_path)?, Tokens::open(actual_path)?);
+    let mut expected = Tokens::open(expected_path)?;
+    let mut actual = Tokens::open(actual_path)?;
     let mut same_lines = true;
     loop {
         expected.advance()?;
         actual.advance()?;
         if !matches(&expected, &actual, matching) {
-            return difference(
-                (&expected, expected_path),
-                (&actual, actual_path),
-                matching,
-                detail,
-            );
+            return difference(&expected, &actual, matching, detail);
         }
         if expected.piece.is_empty() {
-            let note = if same_lines {
-                ""
-            } else {
-                "the line breaks differ from the expected output"
-            };
-            return Ok(Judgement::new(Verdict::Accepted, note));
+            break;
         }
         same_lines &= expected.line == actual.line;
     }
+    let is_spaced_rightly = match matching.spacing {
+        Spacing::Free => true,
+        Spacing::LineBreaks => same_lines,
+        Spacing::Lines => have_same_lines(expected_path, actual_path)?,
+        Spacing::Bytes => false,
+    };
+    if !is_spaced_rightly {
+        return Ok(Judgement::new(Verdict::WrongAnswer, "only the spaces or line breaks differ")
+            .showing(Excerpt::start(Subject::Expected, expected_path, detail)?)
+            .showing(Excerpt::start(Subject::Actual, actual_path, detail)?)
+            .hinting("the suite's `match` counts them; if the judge does not, write `match: SplitWhitespace`"));
+    }
+    let note = if same_lines {
+        ""
+    } else {
+        "the line breaks differ from the expected output"
+    };
+    Ok(Judgement::new(Verdict::Accepted, note))
+}
+
+/// `expected` has been normalized already.
+fn have_same_lines(expected: &Path, actual: &Path) -> io::Result<bool> {
+    let normalized = text::spool(File::open(actual)?).map_err(io::Error::other)?;
+    identical(expected, &normalized)
 }
 
 /// Whether two files have the same bytes.
 pub fn identical(first: &Path, second: &Path) -> io::Result<bool> {
-    let (mut first, mut second) = (
-        BufReader::new(File::open(first)?),
-        BufReader::new(File::open(second)?),
-    );
+    let mut first = BufReader::new(File::open(first)?);
+    let mut second = BufReader::new(File::open(second)?);
     loop {
-        let (a, b) = (first.fill_buf()?, second.fill_buf()?);
+        let a = first.fill_buf()?;
+        let b = second.fill_buf()?;
         let length = a.len().min(b.len());
         if length == 0 || a[..length] != b[..length] {
             return Ok(a.is_empty() && b.is_empty());
@@ -179,90 +196,98 @@ fn matches(expected: &Tokens, actual: &Tokens, matching: Matching) -> bool {
 }
 
 fn difference(
-    (expected, expected_path): (&Tokens, &Path),
-    (actual, actual_path): (&Tokens, &Path),
+    expected: &Tokens,
+    actual: &Tokens,
     matching: Matching,
     detail: Detail,
 ) -> io::Result<Judgement> {
-    // In a long token, point at the first character that differs and not at its start.
-    let mut common = expected
-        .piece
-        .iter()
-        .zip(&actual.piece)
-        .take_while(|(a, b)| a == b)
-        .count();
-    while common > 0
-        && expected
+    let skip = bytes_to_skip(expected, actual);
+    let mut judgement = Judgement::new(Verdict::WrongAnswer, describe(expected, actual, skip));
+    for (subject, tokens) in [(Subject::Expected, expected), (Subject::Actual, actual)] {
+        let offset = tokens.end - (tokens.piece.len() - skip) as u64;
+        judgement.excerpts.push(Excerpt::around(
+            subject,
+            tokens.path,
+            offset,
+            tokens.line,
+            detail,
+        )?);
+    }
+    judgement.wrong_line = Some(expected.line);
+    judgement.hint = setting_that_would_accept(expected, actual, matching);
+    Ok(judgement)
+}
+
+/// In a long token, a report points at the first character that differs and not at its start.
+fn bytes_to_skip(expected: &Tokens, actual: &Tokens) -> usize {
+    let pairs = expected.piece.iter().zip(&actual.piece);
+    let mut common = pairs.take_while(|(a, b)| a == b).count();
+    let is_inside_character = |at: usize| {
+        expected
             .piece
-            .get(common)
+            .get(at)
             .is_some_and(|byte| byte & 0xc0 == 0x80)
-    {
+    };
+    while common > 0 && is_inside_character(common) {
         common -= 1;
     }
-    let into_token = expected.earlier + common as u64;
-    let skip = if into_token > 20 && expected.earlier == actual.earlier {
+    let is_far_in = expected.earlier + common as u64 > 20;
+    if is_far_in && expected.earlier == actual.earlier {
         common
     } else {
         0
-    };
-    let quote = |tokens: &Tokens| {
+    }
+}
+
+fn describe(expected: &Tokens, actual: &Tokens, skip: usize) -> String {
+    let [wanted, got] = [expected, actual].map(|tokens| {
         let ellipsis = if skip > 0 || tokens.earlier > 0 {
             "…"
         } else {
             ""
         };
         format!("`{ellipsis}{}`", clip(&visible(&tokens.piece[skip..]), 24))
+    });
+    let place = |tokens: &Tokens| match skip {
+        0 => format!("line {}, token {}", tokens.line, tokens.index),
+        _ => format!(
+            "line {}, token {}, byte {}",
+            tokens.line,
+            tokens.index,
+            expected.earlier + skip as u64 + 1
+        ),
     };
-    let byte = if skip > 0 {
-        format!(", byte {}", into_token + 1)
-    } else {
-        String::new()
-    };
-    let place = |tokens: &Tokens| format!("line {}, token {}{byte}", tokens.line, tokens.index);
-    let reason = if actual.piece.is_empty() {
+    if actual.piece.is_empty() {
         format!(
-            "{}: expected {}, but the output ends",
-            place(expected),
-            quote(expected)
+            "{}: expected {wanted}, but the output ends",
+            place(expected)
         )
     } else if expected.piece.is_empty() {
-        format!("{}: expected no more, got {}", place(actual), quote(actual))
+        format!("{}: expected no more, got {got}", place(actual))
     } else {
-        format!(
-            "{}: expected {}, got {}",
-            place(actual),
-            quote(expected),
-            quote(actual)
-        )
-    };
+        format!("{}: expected {wanted}, got {got}", place(actual))
+    }
+}
 
-    let mut judgement = Judgement::new(Verdict::WrongAnswer, reason);
-    for (subject, tokens, path) in [
-        (Subject::Expected, expected, expected_path),
-        (Subject::Actual, actual, actual_path),
-    ] {
-        let offset = tokens.end - (tokens.piece.len() - skip) as u64;
-        judgement = judgement.showing(Excerpt::around(subject, path, offset, tokens.line, detail)?);
-    }
-    judgement.wrong_line = Some(expected.line);
-    let decimal = expected.integer().is_none() || actual.integer().is_none();
-    if matching.tolerance.is_none()
-        && decimal
-        && matches(
-            expected,
-            actual,
-            Matching {
-                tolerance: Tolerance::try_from(1e-4).ok(),
-                ..matching
-            },
-        )
-    {
-        judgement = judgement
-            .hinting("if the problem allows an error, put `tolerance = 1e-6` in problem.toml");
+fn setting_that_would_accept(
+    expected: &Tokens,
+    actual: &Tokens,
+    matching: Matching,
+) -> Option<&'static str> {
+    let is_decimal = expected.integer().is_none() || actual.integer().is_none();
+    let tolerant = Matching {
+        tolerance: Tolerance::try_from(1e-4).ok(),
+        ..matching
+    };
+    if matching.tolerance.is_none() && is_decimal && matches(expected, actual, tolerant) {
+        Some("if the problem allows an error, put `tolerance = 1e-6` in problem.toml")
     } else if expected.piece.eq_ignore_ascii_case(&actual.piece) && expected.piece != actual.piece {
-        judgement = judgement.hinting("only the letter case differs; if the problem allows any, put `ignore_case = true` in problem.toml");
+        Some(
+            "only the letter case differs; if the problem allows any, put `ignore_case = true` in problem.toml",
+        )
+    } else {
+        None
     }
-    Ok(judgement)
 }
 
 #[cfg(test)]
@@ -278,7 +303,7 @@ mod tests {
         });
         let matching = Matching {
             tolerance: tolerance.map(|error| error.try_into().unwrap()),
-            ignore_case: false,
+            ..Matching::default()
         };
         let judgement = compare(expected.path(), actual.path(), matching, Detail::Brief);
         judgement.unwrap().verdict == Verdict::Accepted

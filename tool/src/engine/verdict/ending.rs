@@ -1,14 +1,9 @@
 //! Reads a verdict from the way a program ended, whatever its output.
 
-use super::excerpt::{Detail, Excerpt, Subject};
 use super::judgement::{Judgement, Verdict};
-use crate::engine::layout::Role;
 use crate::engine::process::{self, Cutoff, Ending, Limits, OUTPUT_LIMIT, Outcome};
 use crate::engine::program::{Dialect, Program};
 use crate::engine::text;
-use anyhow::Result;
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 /// What was wrong with a run, if anything. `limits` are those for an optimised program.
@@ -152,40 +147,4 @@ fn is_in(place: &str, file: &Path) -> bool {
             .trim_end_matches(|c: char| c == ':' || c.is_ascii_digit())
             .trim_start_matches(".\\"),
     )
-}
-
-/// For a helper that crashed, hung or exited with a status that means nothing.
-pub fn helper_fault(role: Role, program: &Program, outcome: &Outcome, limits: Limits) -> Judgement {
-    let reason = fault(program, outcome, limits)
-        .map_or_else(|| "it did not finish".into(), |fault| fault.reason);
-    let mut judgement = Judgement::new(
-        Verdict::InternalError,
-        format!("the {role} failed: {reason}"),
-    );
-    judgement.excerpts.extend(Excerpt::stderr(
-        Subject::HelperStderr,
-        &outcome.stderr,
-        Detail::Brief,
-    ));
-    judgement
-}
-
-/// For an answer that a helper rejected. Its reason is the last line that it wrote.
-pub fn rejection(role: Role, stderr: &[u8], stdout: Option<&Path>) -> Result<Judgement> {
-    let mut said = vec![];
-    if let Some(stdout) = stdout {
-        File::open(stdout)?.take(4096).read_to_end(&mut said)?;
-    }
-    let said = [
-        String::from_utf8_lossy(stderr),
-        String::from_utf8_lossy(&said),
-    ];
-    let why = said.iter().find_map(|text| text.trim().lines().last());
-    let why = why
-        .map(|line| format!(": {}", text::clip(line, 120)))
-        .unwrap_or_default();
-    Ok(Judgement::new(
-        Verdict::WrongAnswer,
-        format!("the {role} rejects it{why}"),
-    ))
 }

@@ -31,6 +31,7 @@ pub enum Subject {
     TestCase(usize, usize),
     Expected,
     Actual,
+    Stdout,
     Stderr,
     HelperStderr,
     Transcript,

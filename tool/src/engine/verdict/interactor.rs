@@ -5,14 +5,15 @@
 //! when it asks for more. What it does before that is its ruling on what was said, whatever
 //! became of the solution and in whichever order the two ended.
 
-use super::ending::{fault, helper_fault, rejection};
+use super::ending::fault;
 use super::excerpt::{Detail, Excerpt, Line, Subject};
 use super::judgement::{Judgement, Verdict};
+use super::ruling::{Ruling, helper_fault, is_unsupported, rejection};
 use crate::engine::layout::Role;
 use crate::engine::process::{
     Cutoff, Ending, Limits, OUTPUT_LIMIT, Outcome, Process, State, Tick, locked,
 };
-use crate::engine::program::{Program, Ruling};
+use crate::engine::program::Program;
 use anyhow::Result;
 use std::collections::VecDeque;
 use std::io::{PipeReader, PipeWriter, Read, Write};
@@ -148,7 +149,6 @@ pub fn judge(
     let (own, theirs) = converse(
         spawn(solution, &[])?,
         spawn(interactor, arguments)?,
-        interactor.0,
         solution.0.limits(solution.1),
         &shared,
     )?;
@@ -157,15 +157,12 @@ pub fn judge(
     let broken = || helper_fault(Role::Interactor, interactor.0, &theirs, interactor.1);
     let own_fault = fault(solution.0, &own, solution.1);
     let stalled = own.ending == Ending::Stopped(Cutoff::Stalled);
-    let mut judgement = match (
-        interactor.0.ruling(&theirs),
-        conversation.hung_up,
-        own_fault,
-    ) {
+    let mut judgement = match (Ruling::of(&theirs), conversation.hung_up, own_fault) {
         (Ruling::Rejected, false, _) | (Ruling::Rejected, true, None) => {
             rejection(Role::Interactor, &theirs.stderr, None)?
         }
         (Ruling::Broken, false, _) => broken(),
+        (Ruling::Broken, true, None) if is_unsupported(interactor.0, &theirs) => broken(),
         // It did not even notice the end of its input, so it was not waiting for the solution.
         (_, _, fault)
             if matches!(theirs.ending, Ending::Stopped(_)) && (stalled || fault.is_none()) =>
@@ -194,12 +191,11 @@ pub fn judge(
 fn converse(
     solution: Party,
     interactor: Party,
-    program: &Program,
     limits: Limits,
     shared: &Mutex<Conversation>,
 ) -> Result<(Outcome, Outcome)> {
-    let ((solution, to_solution, from_solution), (interactor, to_interactor, from_interactor)) =
-        (solution, interactor);
+    let (solution, to_solution, from_solution) = solution;
+    let (interactor, to_interactor, from_interactor) = interactor;
     let patience = (limits.time * WAIT_FACTOR).max(Duration::from_secs(1));
     thread::scope(|scope| {
         scope.spawn(|| {
@@ -213,7 +209,7 @@ fn converse(
             let mut conversation = locked(shared);
             conversation.rejected = !outcome
                 .as_ref()
-                .is_ok_and(|outcome| program.ruling(outcome) == Ruling::Accepted);
+                .is_ok_and(|outcome| Ruling::of(outcome) == Ruling::Accepted);
             conversation.interactor_is_busy = false;
             drop(conversation);
             drop(replies.join()); // Only now does the solution see the end of its input.
@@ -234,13 +230,16 @@ fn watch_solution(
     shared: &Mutex<Conversation>,
     limits: Limits,
 ) -> impl FnMut(Tick) -> Option<Cutoff> {
-    let (mut traffic, mut silence, mut all_silences) = (0, Duration::ZERO, Duration::ZERO);
+    let mut traffic = 0;
+    let mut silence = Duration::ZERO;
+    let mut all_silences = Duration::ZERO;
     move |tick| {
         let conversation = locked(shared);
         if std::mem::replace(&mut traffic, conversation.traffic) != traffic {
             silence = Duration::ZERO;
         } else if !conversation.interactor_is_busy {
-            (silence, all_silences) = (silence + tick.idle, all_silences + tick.idle);
+            silence += tick.idle;
+            all_silences += tick.idle;
         }
         if conversation.rejected {
             Some(Cutoff::Rejected)
@@ -258,7 +257,8 @@ fn watch_interactor(
     shared: &Mutex<Conversation>,
     patience: Duration,
 ) -> impl FnMut(Tick) -> Option<Cutoff> {
-    let (mut idle, mut was_exhausted) = (Duration::ZERO, false);
+    let mut idle = Duration::ZERO;
+    let mut was_exhausted = false;
     move |tick| {
         let mut conversation = locked(shared);
         conversation.interactor_is_busy = tick.state == State::Running;
@@ -270,7 +270,8 @@ fn watch_interactor(
                     || (tick.state == State::Idle && idle > PROBABLY_READING));
             was_exhausted = conversation.exhausted.is_some();
             if wants_more || idle > patience {
-                (conversation.hung_up, conversation.exhausted) = (true, None);
+                conversation.hung_up = true;
+                conversation.exhausted = None;
             }
         }
         (idle > patience * 2).then_some(Cutoff::Stalled)

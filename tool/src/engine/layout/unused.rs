@@ -1,0 +1,217 @@
+//! Names what is in a problem's folder and is not used, and says whether a pass can still be
+//! trusted.
+
+use super::helpers::{extension, is_same_file, language};
+use super::standard::{CONSTRAINTS, SETTINGS, file_in};
+use super::{Folder, Language, Problem, Role, Survey, Workspace};
+use crate::engine::text::{self, shown};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+/// No test data has these extensions.
+const NOT_DATA: [&str; 25] = [
+    "rs", "py", "pyc", "cpp", "cc", "cxx", "c", "h", "hpp", "java", "sh", "exe", "md", "tex",
+    "html", "pdf", "png", "jpg", "svg", "toml", "yaml", "yml", "json", "bak", "orig",
+];
+/// A file whose name has one of these, or a digit, was meant to be a case.
+const CASE_WORDS: [&str; 12] = [
+    "input", "output", "answer", "expected", "sample", "example", "test", "case", "result", "例",
+    "入力", "出力",
+];
+/// This much of a file shows what kind it is.
+const HEAD_BYTES: u64 = 512;
+/// No statement allows a larger error, and `1e6` is one key away from `1e-6`.
+const LARGEST_LIKELY_TOLERANCE: f64 = 0.1;
+
+/// Something that the user may count on, and that has no effect.
+#[derive(Clone, Debug)]
+pub struct Unused {
+    pub name: String,
+    pub message: String,
+    pub risk: Risk,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Risk {
+    Harmless,
+    MayHideFailure,
+}
+
+impl Unused {
+    pub(super) fn file(dir: &Path, path: &Path, why: &str, risk: Risk) -> Self {
+        let name = path
+            .strip_prefix(dir)
+            .ok()
+            .or(path.file_name().map(Path::new))
+            .unwrap_or(path);
+        Self {
+            name: name.to_string_lossy().replace('\\', "/"),
+            message: format!("{} is not used: it {why}", shown(path)),
+            risk,
+        }
+    }
+
+    /// For a file that is neither half of a case nor a helper.
+    pub(super) fn other_file(dir: &Path, path: &Path) -> Self {
+        let name = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        let (why, risk) = diagnose(&name, &extension(path), &head(path));
+        Self::file(dir, path, &why, risk)
+    }
+}
+
+fn head(path: &Path) -> String {
+    let mut head = vec![];
+    // Opening a FIFO would wait for ever.
+    if path.is_file()
+        && let Ok(file) = File::open(path)
+    {
+        let _ = text::as_utf8(file).take(HEAD_BYTES).read_to_end(&mut head);
+    }
+    String::from_utf8_lossy(&head).into_owned()
+}
+
+/// What a file is likely to be, from its name in lower case and its first bytes.
+fn diagnose(name: &str, extension: &str, head: &str) -> (String, Risk) {
+    let is_backup = name.ends_with(['~', '#']) || ["bak", "orig"].contains(&extension);
+    let is_program = ["\x7fELF", "#!"]
+        .iter()
+        .any(|magic| head.starts_with(magic));
+    let sets_limit = head
+        .lines()
+        .any(|line| line.starts_with("time_limit_ms") || line.starts_with("memory_limit_mib"));
+    let is_numbers = head.contains(|c: char| c.is_ascii_digit())
+        && head
+            .chars()
+            .all(|c| c.is_ascii_digit() || " \t\r\n-.".contains(c));
+    let is_named_like_case =
+        name.contains(char::is_numeric) || CASE_WORDS.iter().any(|word| name.contains(word));
+    if is_backup {
+        ("is a backup".into(), Risk::Harmless)
+    } else if name.starts_with(SETTINGS) || sets_limit {
+        (
+            format!("looks like settings; move them into {SETTINGS}"),
+            Risk::MayHideFailure,
+        )
+    } else if name.starts_with("constrain") {
+        (format!("is not named {CONSTRAINTS}"), Risk::Harmless)
+    } else if !is_program && !NOT_DATA.contains(&extension) && (is_named_like_case || is_numbers) {
+        (
+            "looks like a case; name it NAME.in or NAME.out, or move it away".into(),
+            Risk::MayHideFailure,
+        )
+    } else {
+        ("is no case, settings or helper".into(), Risk::Harmless)
+    }
+}
+
+/// The role that a program's name suggests, as `check.cpp` and `my_gen.py` do.
+fn suggested_role(path: &Path) -> Option<Role> {
+    let stem = path.file_stem()?.to_string_lossy().to_lowercase();
+    let word = stem
+        .rsplit(['-', '_'])
+        .next()
+        .filter(|word| word.len() > 2)?;
+    let is_source = language(path).is_some() || extension(path) == "rs";
+    Role::ALL
+        .into_iter()
+        .find(|role| is_source && role.key().starts_with(word))
+}
+
+impl Workspace {
+    /// All that has no effect on a problem, of what `survey` found in `dir` and of the files that
+    /// are named like its helpers.
+    pub fn unused(
+        &self,
+        folder: &Folder,
+        problem: &Problem,
+        dir: &Path,
+        survey: &Survey,
+    ) -> Vec<Unused> {
+        let own_files = [SETTINGS, CONSTRAINTS].map(|name| file_in(folder, name));
+        let helpers = || problem.helpers.values();
+        let has_cpp = helpers().any(|helper| helper.language == Language::Cpp);
+        let is_used = |path: &Path| {
+            own_files
+                .iter()
+                .chain(helpers().map(|helper| &helper.path))
+                .any(|own| is_same_file(own, path))
+                || (has_cpp && ["h", "hpp"].contains(&&*extension(path)))
+        };
+        let not_the_helper = |path: &Path, role: Role| {
+            let settings = shown(&folder.path.join(SETTINGS));
+            let why = format!(
+                "is not the {role}; name it as `{}` in {settings} to make it that",
+                role.key()
+            );
+            Unused::file(dir, path, &why, Risk::Harmless)
+        };
+        let mut unused = survey.unused.clone();
+        for path in survey.others.iter().filter(|path| !is_used(path)) {
+            unused.push(match suggested_role(path) {
+                Some(role) => not_the_helper(path, role),
+                None => Unused::other_file(dir, path),
+            });
+        }
+        for role in Role::ALL {
+            let namesakes = self.named_like(folder, role).filter(|path| !is_used(path));
+            unused.extend(namesakes.map(|path| not_the_helper(path, role)));
+        }
+        unused.extend(doubtful_tolerance(folder, problem));
+        unused
+    }
+}
+
+fn doubtful_tolerance(folder: &Folder, problem: &Problem) -> Option<Unused> {
+    let tolerance = problem.settings.tolerance?;
+    let error = tolerance.absolute.max(tolerance.relative);
+    (error > LARGEST_LIKELY_TOLERANCE).then(|| Unused {
+        name: "tolerance".into(),
+        message: format!(
+            "{} has a tolerance of {error:e}, which lets wrong numbers pass; a usual one is 1e-6",
+            folder.problem
+        ),
+        risk: Risk::Harmless,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Risk::*, *};
+
+    #[test]
+    fn what_may_be_a_case_or_a_limit_is_never_harmless() {
+        for (name, head, risk) in [
+            ("test2.txt", "", MayHideFailure),
+            ("big_result.txt", "Yes", MayHideFailure),
+            ("1.inp", "abc", MayHideFailure),
+            ("03", "", MayHideFailure),
+            ("例１.txt", "", MayHideFailure),
+            ("tricky.txt", "3\n-1 2 5\n", MayHideFailure),
+            ("tests.zip", "PK", MayHideFailure),
+            ("a.out", "42\n", MayHideFailure),
+            ("problem.toml.txt", "", MayHideFailure),
+            (
+                "settings.toml",
+                "# mine\ntime_limit_ms = 500",
+                MayHideFailure,
+            ),
+            ("notes.txt", "Try 2 pointers.", Harmless),
+            ("day2.md", "1", Harmless),
+            ("1.in~", "1", Harmless),
+            ("a.out", "\x7fELF", Harmless),
+            ("constraints2.txt", "1 <= N", Harmless),
+            ("problem.yaml", "name: Hello", Harmless),
+        ] {
+            assert_eq!(
+                diagnose(name, &extension(name.as_ref()), head).1,
+                risk,
+                "{name}"
+            );
+        }
+    }
+}

@@ -279,6 +279,11 @@ pub fn describe(solution: &Solution, model: &Model) {
     for remark in &rules.remarks {
         console::warn(format!("{file}: {remark}"));
     }
+    if rules.remarks.iter().any(|remark| !remark.is_in_force()) {
+        console::note(
+            "type what is not used as a formula, or `assert!` it in the brute force, which skips an input that breaks it",
+        );
+    }
 }
 
 fn show(

@@ -1,5 +1,6 @@
 //! The start of a brute force: a solution with all but its reading taken out.
 
+use crate::input::{INPUT_MACROS, VALUE_MACROS};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use std::collections::BTreeSet;
@@ -48,7 +49,12 @@ pub fn skeleton(solution: &str) -> Option<String> {
             }
         })
     };
-    let macros = Words::from(["input", "input_interactive", "read_value"].map(String::from));
+    let macros = Words::from_iter(
+        INPUT_MACROS
+            .into_iter()
+            .chain(VALUE_MACROS)
+            .map(String::from),
+    );
     let mut pruner = Pruner {
         readers: macros.clone(),
         needed: Words::new(),

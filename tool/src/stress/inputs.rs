@@ -91,8 +91,8 @@ impl Inputs {
             bytes += text.len() as u64;
             examples.push(Example {
                 name: round.label(&generator.name),
-                text,
-                trusted: false,
+                input: text,
+                is_sample: false,
             });
             if bytes > EXAMPLE_BYTES {
                 break;
@@ -133,14 +133,14 @@ pub fn model(workspace: &Workspace, solution: &Solution, more: Vec<Example>) -> 
         if bytes <= EXAMPLE_BYTES || examples.is_empty() {
             examples.push(Example {
                 name: format!("sample {}", case.name),
-                text: text::read(&case.input.spool()?)?,
-                trusted: true,
+                input: text::read(&case.input.spool()?)?,
+                is_sample: true,
             });
         }
     }
     examples.extend(more);
     let reading =
-        Reading::new(&shown(source), &text::read(source)?, &examples).map_err(without_generator)?;
+        Reading::new(&shown(source), &text::read(source)?, examples).map_err(without_generator)?;
     let file = folder.constraints_file();
     let constraints = if file.exists() {
         text::with_file(&file, |file| {

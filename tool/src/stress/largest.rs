@@ -20,25 +20,25 @@ pub struct Largest {
     pub seed: u64,
 }
 
-/// The largest input of this seed, whose remainder chooses the style.
+/// The largest input of this seed, whose remainder chooses the extreme.
 pub fn one(model: &Model, seed: u64) -> Result<(Largest, Option<String>)> {
-    let styles = model.styles();
-    let style = styles[(seed % styles.len() as u64) as usize];
+    let extremes = model.extremes();
+    let extreme = &extremes[(seed % extremes.len() as u64) as usize];
     Ok((
         Largest {
-            name: model.style_name(style),
+            name: extreme.to_string(),
             seed,
         },
-        model.largest(style, seed)?,
+        model.largest(extreme, seed)?,
     ))
 }
 
-/// The seed, at or below `seed`, of the first style.
+/// The seed, at or below `seed`, of the first extreme.
 pub fn first_seed(model: &Model, seed: u64) -> u64 {
-    seed - seed % model.styles().len() as u64
+    seed - seed % model.extremes().len() as u64
 }
 
-/// One input of each style, less those that come out the same.
+/// One input of each extreme, less those that come out the same.
 fn all(model: &Model, seed: u64) -> Result<Vec<(Largest, TempPath)>> {
     let make = |index: usize| {
         let (largest, text) = one(model, first_seed(model, seed).saturating_add(index as u64))?;
@@ -46,7 +46,7 @@ fn all(model: &Model, seed: u64) -> Result<Vec<(Largest, TempPath)>> {
     };
     let mut inputs: Vec<(Largest, TempPath)> = vec![];
     parallel::in_order(
-        model.styles().len(),
+        model.extremes().len(),
         make,
         |_| false,
         |(largest, input)| {

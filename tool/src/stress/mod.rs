@@ -314,11 +314,11 @@ impl Stress<'_> {
         let text = text::read(&found.input)?;
         examples.push(Example {
             name: "the failing input".into(),
-            text: text.clone(),
-            trusted: false,
+            input: text.clone(),
+            is_sample: false,
         });
         let model = inputs::model(self.workspace, self.solution, examples)?;
-        if let Some(rule) = model.broken_rule(&model.parse(&text)?) {
+        if let Some(rule) = model.broken_rule(&text)? {
             (self.report)(Event::OutsideRules(rule));
         }
         Ok(model.into())

@@ -44,7 +44,7 @@ pub fn by_editing(
     found: &mut Counterexample,
     deadline: Deadline,
 ) -> Result<()> {
-    let mut input = model.parse(&text::read(&found.input)?)?;
+    let input = text::read(&found.input)?;
     let label = format!("{}, shrunk", found.label);
     let mut fails = |text: &str| match rivals.judge(text::stored(text)?, &|_| label.clone())? {
         Trial::Failed(smaller) if smaller.judgement.verdict == found.judgement.verdict => {
@@ -53,7 +53,7 @@ pub fn by_editing(
         }
         _ => Ok(false),
     };
-    model.shrink(&mut input, &mut fails, &|| deadline.check())
+    model.shrink(&input, &mut fails, &|| deadline.check())
 }
 
 /// For an input that cannot be edited: generates a fixed set of inputs at the sizes below,

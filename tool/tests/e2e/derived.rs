@@ -123,7 +123,7 @@ fn guesses_are_announced_and_can_be_pasted_back() {
     sandbox
         .kyopro("stress no_constraints --against no_constraints-right --seed 1")
         .exits(1)
-        .has("these rules were only guessed:\n  n = 4\n  |s| = n\n");
+        .has("these rules were only guessed:\n  |s| = n\n  s consists of `o`, `x`\n  n = 4\n");
     sandbox
         .kyopro("stress no_constraints --max")
         .exits(2)

@@ -1,216 +1,122 @@
-//! Picks one of the values that a field may have.
+//! Picks the place of one of the values that a field may have.
 
-use super::style::{self, Style};
-use super::{Builder, Manner};
-use crate::input::expr::Int;
-use crate::input::rules::fact::WALL;
-use crate::input::shape::{FieldId, Kind};
-
-/// What a field is for, and how this input leans in drawing it.
-pub struct Taste {
-    role: Role,
-    /// How far from zero a small input's values go.
-    span: Int,
-    /// The places among its options that are drawn from.
-    palette: Vec<usize>,
-    is_left_end: bool,
-    /// The place among its options of a grid's wall.
-    wall: Option<usize>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Role {
-    TestCount,
-    /// The number of edges of a graph with so many vertices.
-    EdgeCount(FieldId),
-    /// A size whose product with a later one is limited.
-    FirstSide,
-    Size,
-    Scalar,
-    Tag,
-    Parent,
-    /// It has to differ from the other rows.
-    Key,
-    Element,
-}
+use super::aim::{Aim, Choice, Slack, TREES};
+use super::builder::{Builder, Leaning};
+use super::purpose::Purpose;
+use super::values::Steps;
+use crate::input::rule::last_where;
+use crate::input::shape::{FieldId, Int, Kind};
 
 impl Builder<'_> {
-    pub(super) fn taste(&mut self, field: FieldId) -> Taste {
-        let (shape, plan) = (self.shape, self.plan);
-        let counts = |repeat: usize| shape.repeats[repeat].count.mentions(field);
-        let edges = style::edges(shape, plan);
-        let vertices = edges
-            .iter()
-            .filter(|[_, v]| counts(shape.fields[*v].within))
-            .find_map(|[_, v]| plan.labels(shape, *v))
-            .filter(|&vertices| vertices < field);
-        let is_labelled =
-            (field..shape.fields.len()).any(|other| plan.labels(shape, other) == Some(field));
-        let limits_count = (field..shape.fields.len()).any(|other| {
-            shape.is_count(other)
-                && plan.domains[other]
-                    .upper
-                    .iter()
-                    .any(|limit| limit.value.mentions(field) && limit.shared.is_none())
-        });
-        let role = match vertices {
-            _ if shape.tests().is_some_and(counts) => Role::TestCount,
-            Some(vertices) => Role::EdgeCount(vertices),
-            _ if style::is_first_side(plan, field) => Role::FirstSide,
-            _ if plan.domains[field].words.is_some() && shape.is_tag(field + 1) => Role::Tag,
-            _ if shape.is_count(field) || is_labelled || limits_count => Role::Size,
-            _ if shape.dimensions(field).is_empty() => Role::Scalar,
-            _ if shape.is_tag(field) => Role::Tag,
-            _ if plan.is_parent(shape, field) => Role::Parent,
-            _ if plan
-                .distincts()
-                .flat_map(|distinct| distinct.keys.iter().flatten())
-                .any(|part| part.point(shape).field == field) =>
-            {
-                Role::Key
-            }
-            _ => Role::Element,
+    pub fn leaning(&mut self, field: FieldId) -> Leaning {
+        let domain = &self.plan.domains[field];
+        // A value that may occur only so often is put in afterwards.
+        let options = domain.options.iter().flatten().enumerate();
+        let common = options.filter(|&(_, &option)| !domain.counted.contains(&(option, true)));
+        let mut palette = Vec::from_iter(common.map(|(place, _)| place));
+        let Aim::Small { size, .. } = self.aim else {
+            return Leaning { span: 0, palette };
         };
-        let size = if let Manner::Small { size, .. } = self.manner {
-            size
-        } else {
-            1
-        };
-        let spans = if role == Role::Scalar {
-            [size, size, size * size, 2 * size * size]
-        } else {
-            [
+        let purpose = self.survey.usages[field].purpose;
+        if purpose != Purpose::Key && palette.len() > 1 {
+            self.narrow(&mut palette);
+        }
+        let spans = match purpose {
+            Purpose::Scalar => [size, size, size * size, 2 * size * size],
+            _ => [
                 self.rng.i128(1..=3),
                 size.max(3),
                 size.max(9),
                 (size * size).max(30),
-            ]
+            ],
         };
-
-        // A letter that occurs only so often is put in afterwards.
-        let options = plan.domains[field].options.as_deref().unwrap_or_default();
-        let is_rare = |option: Int| {
-            plan.quotas.iter().any(|quota| {
-                quota.field == field
-                    && quota.value == option
-                    && quota
-                        .most
-                        .as_ref()
-                        .is_some_and(|most| most.constant().is_some())
-            })
-        };
-        let mut palette: Vec<_> = (0..options.len())
-            .filter(|&at| !is_rare(options[at]))
-            .collect();
-        if matches!(self.manner, Manner::Small { .. }) && role != Role::Key && palette.len() > 1 {
-            if palette.len() > 4 && self.rng.u8(..4) > 0 {
-                let few = self.rng.usize(2..=4);
-                let start = [
-                    0,
-                    palette.len() - few,
-                    self.rng.usize(..=palette.len() - few),
-                ][self.rng.usize(..3)];
-                palette = palette[start..start + few].to_vec();
-            }
-            let favourite = palette[self.rng.usize(..palette.len())];
-            palette.resize(palette.len() * [1, 1, 2, 4][self.rng.usize(..4)], favourite);
-        }
-        let wall = options
-            .iter()
-            .position(|&option| option == WALL && shape.fields[field].kind == Kind::Letter);
-        Taste {
-            role,
-            span: spans[self.rng.usize(..4)],
+        Leaning {
+            span: spans[self.rng.usize(..spans.len())],
             palette,
-            is_left_end: style::is_left_end(plan, field),
-            wall,
         }
+    }
+
+    /// A few letters, one of them frequent, make the repeats that bugs need.
+    fn narrow(&mut self, palette: &mut Vec<usize>) {
+        if palette.len() > 4 && self.rng.u8(..4) > 0 {
+            let few = self.rng.usize(2..=4);
+            let last_start = palette.len() - few;
+            let starts = [0, last_start, self.rng.usize(..=last_start)];
+            let start = starts[self.rng.usize(..starts.len())];
+            *palette = palette[start..start + few].to_vec();
+        }
+        let favourite = palette[self.rng.usize(..palette.len())];
+        let growth = [1, 1, 2, 4][self.rng.usize(..4)];
+        palette.resize(palette.len() * growth, favourite);
     }
 
     /// A place among `count` options.
-    pub(super) fn draw_option(&mut self, field: FieldId, count: usize) -> usize {
-        let (taste, (row, width)) = (
-            &self.tastes[field],
-            self.scope.rows[self.shape.fields[field].within],
-        );
-        let from_palette = |builder: &Self, at: usize| {
-            builder.tastes[field].palette.get(at).copied().unwrap_or(at)
-        };
-        let floor = taste
+    pub fn draw_option(&mut self, field: FieldId, count: usize) -> usize {
+        if let Some(place) = self.laid_out_cell(field) {
+            return place;
+        }
+        let colours = self.leanings[field].palette.len();
+        let steps = Steps::among(if colours == 0 { count } else { colours });
+        let place = match self.aim {
+            Aim::Wishes => return 0,
+            _ if self.is_retrying => return self.rng.usize(..count),
+            Aim::Largest { .. } => self.draw(field, steps),
+            Aim::Small { .. } => self.rng.i128(0..=steps.last),
+        } as usize;
+        self.leanings[field]
+            .palette
+            .get(place)
+            .copied()
+            .unwrap_or(place)
+    }
+
+    fn laid_out_cell(&self, field: FieldId) -> Option<usize> {
+        let wall = self.survey.usages[field].wall?;
+        let layout = self.aim.among(&[Choice::OpenGrid, Choice::Serpentine])?;
+        let x = self.scope.rows[self.shape[field].within];
+        let y = self.scope.rows[self.shape.array_of(field).within].index;
+        let gap = if y % 4 == 2 { x.count } else { 1 };
+        if *layout == Choice::Serpentine && y % 2 == 0 && x.index != gap {
+            return Some(wall);
+        }
+        self.leanings[field]
             .palette
             .iter()
             .copied()
-            .find(|&at| Some(at) != taste.wall)
-            .unwrap_or(0);
-        let last = if taste.palette.is_empty() {
-            count
-        } else {
-            taste.palette.len()
-        } as Int
-            - 1;
-        let at = match (self.manner, taste.wall) {
-            (Manner::Faithful, _) => return 0,
-            (Manner::Largest(Style::OpenGrid, _), Some(_)) => return floor,
-            (Manner::Largest(Style::Serpentine, _), Some(wall)) => {
-                let (y, _) =
-                    self.scope.rows[self.shape.repeats[self.shape.fields[field].within].within];
-                return if y % 2 == 0 && row != if y % 4 == 2 { width } else { 1 } {
-                    wall
-                } else {
-                    floor
-                };
-            }
-            (Manner::Largest(style, _), _) if !self.retrying => {
-                self.draw_largest(field, style, [0, 1, last])
-            }
-            _ if self.retrying => return self.rng.usize(..count),
-            _ => self.rng.i128(0..=last),
-        };
-        from_palette(self, at as usize)
+            .find(|&place| place != wall)
     }
 
-    /// How many steps from `first` the value is, of at most `last`.
-    pub(super) fn draw(&mut self, field: FieldId, values @ [first, step, last]: [Int; 3]) -> Int {
-        let zero = (-first / step).clamp(0, last);
-        let (size, wide) = match self.manner {
-            Manner::Faithful => return zero,
-            Manner::Largest(style, _) => return self.draw_largest(field, style, values),
-            Manner::Small { size, wide } => (size, wide),
+    pub fn draw(&mut self, field: FieldId, steps: Steps) -> Int {
+        let place = match self.aim {
+            Aim::Wishes => steps.place_of(0),
+            Aim::Small { size, is_wide } => self.draw_small(field, steps, size, is_wide),
+            Aim::Largest { .. } if self.is_retrying => self.rng.i128(0..=steps.last),
+            Aim::Largest { slack, .. } => self.draw_largest(field, steps, slack),
         };
-        let Taste { role, span, .. } = self.tastes[field];
-        let most = match role {
-            Role::TestCount => 1 + size / 4,
-            Role::EdgeCount(_) | Role::FirstSide | Role::Size => size,
-            _ if wide => {
-                return match self.rng.u8(..8) {
-                    0 => 0,
-                    1 | 2 => last,
-                    3 => last - self.rng.i128(0..=last.min(3)),
-                    4 | 5 => self.rng.i128(0..=last),
-                    // Of any magnitude.
-                    _ => {
-                        zero + ((self.rng.i128(0..=last) - zero)
-                            >> self.rng.u32(0..=last.max(1).ilog2()))
-                    }
-                };
-            }
+        place.clamp(0, steps.last)
+    }
+
+    fn draw_small(&mut self, field: FieldId, steps: Steps, size: Int, is_wide: bool) -> Int {
+        let purpose = self.survey.usages[field].purpose;
+        let most = match purpose {
+            Purpose::TestCount => 1 + size / 4,
+            Purpose::EdgeCount { .. } | Purpose::Size { .. } => size,
+            _ if is_wide => return self.draw_wide(steps),
             _ => {
-                let span = if self.retrying
-                    || matches!(role, Role::Tag | Role::Parent)
-                    || (last <= 2 * size && span > 3)
+                let mut span = self.leanings[field].span;
+                if self.is_retrying
+                    || matches!(purpose, Purpose::Tag | Purpose::Parent)
+                    || (steps.last <= 2 * size && span > 3)
                 {
-                    span.max(4 * size)
-                } else {
-                    span
-                };
+                    span = span.max(4 * size);
+                }
+                let zero = steps.place_of(0);
                 return self
                     .rng
-                    .i128((zero - span).max(0)..=(zero + span).min(last));
+                    .i128((zero - span).max(0)..=(zero + span).min(steps.last));
             }
         };
-        let top = (most.saturating_sub(first) / step)
-            .max((most - 1) / 2)
-            .clamp(0, last);
+        let top = steps.place_of(most).max((most - 1) / 2).min(steps.last);
         if self.rng.u8(..3) == 0 {
             top
         } else {
@@ -218,76 +124,131 @@ impl Builder<'_> {
         }
     }
 
-    fn draw_largest(&mut self, field: FieldId, style: Style, [first, _, last]: [Int; 3]) -> Int {
-        let (taste, (row, rows)) = (
-            &self.tastes[field],
-            self.scope.rows[self.shape.fields[field].within],
-        );
-        let at = match (taste.role, style) {
-            (_, Style::OneKind(tag, kind)) if tag == field && !self.retrying => kind as Int,
-            (Role::TestCount, Style::ManyTests) | (Role::FirstSide, Style::Tall) => last,
-            (Role::TestCount, _) => 1 - first,
-            (Role::FirstSide, Style::Wide) => 0,
-            (Role::FirstSide, _) => self.largest_square(field, first + last) - first,
-            (Role::EdgeCount(vertices), _) if style.is_tree() => self.scope.columns[vertices]
-                .last()
-                .map_or(last, |vertices| vertices - 1 - first),
-            (Role::Size | Role::EdgeCount(_), _) if !self.retrying => match self.manner {
-                Manner::Largest(_, slack)
-                    if self.tastes[..field]
-                        .iter()
-                        .any(|earlier| earlier.role == Role::Size)
-                        || slack > 8 =>
-                {
-                    last - last.saturating_mul(slack).saturating_add(15) / 16
-                }
-                _ => last,
-            },
-            _ if self.retrying => self.rng.i128(0..=last),
-            (Role::Tag | Role::Key, _) | (_, Style::Random) => self.rng.i128(0..=last),
-            (Role::Parent, _) if style.is_tree() => style.parent(row, rows + 1).unwrap_or(0),
-            (_, Style::Smallest) => 0,
-            (_, Style::Largest) => last,
-            (Role::Scalar | Role::Element, Style::WidestRanges | Style::OneKind(..))
-                if taste.is_left_end =>
-            {
-                0
-            }
-            (Role::Scalar, _) | (_, Style::WidestRanges) => last,
-            (_, Style::OneKind(..)) if self.tastes[field.saturating_sub(1)].is_left_end => last,
-            (_, Style::Sorted) => spread(row - 1, rows, last),
-            (_, Style::Reversed) => spread(rows - row, rows, last),
-            (_, Style::Alternating) => last * (1 - row % 2),
-            (_, Style::ShortPeriod) => Int::from(row % 3 == 0),
-            _ => self.rng.i128(0..=last),
-        };
-        at.clamp(0, last)
+    fn draw_wide(&mut self, steps: Steps) -> Int {
+        let zero = steps.place_of(0);
+        let any = self.rng.i128(0..=steps.last);
+        match self.rng.u8(..8) {
+            0 => 0,
+            1 | 2 => steps.last,
+            3 => steps.last - self.rng.i128(0..=3),
+            4 | 5 => any,
+            _ => zero + ((any - zero) >> self.rng.u32(0..=steps.last.max(1).ilog2())),
+        }
     }
 
-    /// The largest side, up to `most`, that the later side can equal.
-    fn largest_square(&mut self, field: FieldId, most: Int) -> Int {
-        let later = (field + 1..self.shape.fields.len())
-            .find(|&other| {
-                self.plan.domains[other]
-                    .checks
-                    .iter()
-                    .any(|check| check.mentions(field))
-            })
-            .unwrap_or(field);
-        let (mut good, mut bad) = (1, most + 1);
-        while bad - good > 1 {
-            let side = good.midpoint(bad);
-            self.scope.columns[field].push(side);
-            let fits = self.accepts(later, side);
-            self.scope.columns[field].pop();
-            *(if fits { &mut good } else { &mut bad }) = side;
+    fn draw_largest(&mut self, field: FieldId, steps: Steps, slack: Slack) -> Int {
+        let usage = &self.survey.usages[field];
+        let row = self.scope.rows[self.shape[field].within];
+        let tree = self.aim.among(&TREES);
+        match (usage.purpose, tree) {
+            (Purpose::TestCount, _) if self.aim.has(Choice::ManyTests) => steps.last,
+            (Purpose::TestCount, _) => steps.place_of(self.fewest_full_tests()),
+            (Purpose::EdgeCount { vertices }, Some(_)) => {
+                steps.place_of(self.scope.last(vertices).unwrap_or(1) - 1)
+            }
+            (Purpose::Size { rival: Some(rival) }, _) => self.contested_size(field, rival, steps),
+            (Purpose::Size { .. } | Purpose::EdgeCount { .. }, _) => {
+                steps.last
+                    - steps.last / 16 * self.sixteenths_off(field, slack)
+                    - Int::from(self.sixteenths_off(field, slack) > 0)
+            }
+            (Purpose::Tag, _) => self
+                .only_kind(field)
+                .unwrap_or_else(|| self.rng.i128(0..=steps.last)),
+            (Purpose::Parent, Some(tree)) => tree.parent(row.index, row.count + 1).unwrap_or(0),
+            (Purpose::Parent | Purpose::Key, _) => self.rng.i128(0..=steps.last),
+            _ if usage.is_left_end && self.aim.has(Choice::WidestRanges) => 0,
+            _ if usage.is_right_end && self.aim.has(Choice::WidestRanges) => steps.last,
+            _ => self.patterned(field, steps.last),
         }
-        good
+    }
+
+    fn patterned(&mut self, field: FieldId, last: Int) -> Int {
+        use Choice::*;
+        let row = self.scope.rows[self.shape[field].within];
+        let patterns: &[_] = match self.shape[field].kind {
+            Kind::Letter => &[OneLetter, SortedLetters, AlternatingLetters, ShortPeriod],
+            _ => &[Largest, Smallest, Increasing, Decreasing, Alternating],
+        };
+        let is_scalar = self.survey.usages[field].purpose == Purpose::Scalar;
+        match self.aim.among(patterns) {
+            Some(Smallest | OneLetter) => 0,
+            Some(Largest) => last,
+            Some(_) if is_scalar => last,
+            Some(Increasing | SortedLetters) => spread(row.index - 1, row.count, last),
+            Some(Decreasing) => spread(row.count - row.index, row.count, last),
+            Some(Alternating | AlternatingLetters) => last * (1 - row.index % 2),
+            Some(_) => Int::from(row.index % 3 == 0),
+            None => self.rng.i128(0..=last),
+        }
+    }
+
+    fn only_kind(&self, field: FieldId) -> Option<Int> {
+        let Aim::Largest { extreme, .. } = self.aim else {
+            return None;
+        };
+        extreme.0.iter().find_map(|choice| match choice {
+            Choice::OnlyKind { tag, place, .. } if *tag == field => Some(*place as Int),
+            _ => None,
+        })
+    }
+
+    /// How many test cases of the largest size it takes to use up the totals over them.
+    fn fewest_full_tests(&self) -> Int {
+        let sizes = self
+            .shape
+            .fields
+            .ids()
+            .filter(|&field| self.shape.is_count(field));
+        let fill = |field: FieldId| {
+            let domain = &self.plan.domains[field];
+            let totals = domain
+                .upper
+                .iter()
+                .filter(|limit| limit.premises.shared == self.shape.tests());
+            let total = totals
+                .map(|limit| self.plan.domains.interval(self.shape, &limit.value).most)
+                .min()?;
+            total
+                .checked_div(domain.range.most)
+                .filter(|_| self.shape.is_scalar(field))
+        };
+        sizes.filter_map(fill).min().unwrap_or(1).max(1)
+    }
+
+    fn sixteenths_off(&self, field: FieldId, slack: Slack) -> Int {
+        let is_earlier_size = |other: FieldId| {
+            other < field && matches!(self.survey.usages[other].purpose, Purpose::Size { .. })
+        };
+        match slack {
+            Slack::AllSizes => 8,
+            Slack::LaterSizes(sixteenths) if self.shape.fields.ids().any(is_earlier_size) => {
+                sixteenths
+            }
+            _ => 0,
+        }
+    }
+
+    /// Unless one is to take all, the largest size that leaves its rival as much.
+    fn contested_size(&mut self, field: FieldId, rival: FieldId, steps: Steps) -> Int {
+        match self.aim.among(&[Choice::AllOnFirst, Choice::AllOnLast]) {
+            Some(Choice::AllOnFirst) => steps.last,
+            Some(_) => 0,
+            None => {
+                let most = self.supposing(field, steps.first, |builder| builder.range(rival).most);
+                last_where(0, steps.last + 1, |place| {
+                    let size = steps.at(place);
+                    self.supposing(field, size, |builder| {
+                        builder.range(rival).most >= size.min(most)
+                    })
+                })
+            }
+        }
     }
 }
 
 /// The place of the row `at` of `rows`, when they are spread evenly from 0 to `last`.
-pub fn spread(at: Int, rows: Int, last: Int) -> Int {
+fn spread(at: Int, rows: Int, last: Int) -> Int {
     let gaps = (rows - 1).max(1);
     if last < rows {
         at * (last + 1) / rows

@@ -1,0 +1,128 @@
+//! The rules for "the graph", whose edges a sentence seldom names.
+
+use super::binder::Binder;
+use crate::input::constraints::read::{Head, Term};
+use crate::input::rule::{Distinct, Domains, Graph, Rule};
+use crate::input::shape::{Expr, FieldId, Kind, Op};
+
+impl Binder<'_> {
+    /// `domains` are those of the other rules. Their bounds tell the edges from other pairs.
+    pub fn graph(
+        &self,
+        named_ends: &Term,
+        qualities: &Term,
+        domains: &Domains,
+    ) -> Option<Vec<Rule>> {
+        let shape = self.shape();
+        let has = |quality: Head| qualities.has(|part| part.arguments(quality).is_some());
+        let ends = match named_ends.arguments(Head::Tuple) {
+            Some([u, v]) => [self.whole_array(u)?.field, self.whole_array(v)?.field],
+            _ => self
+                .edges(domains, has(Head::Tree))
+                .filter(|_| named_ends.arguments(Head::Nothing).is_some())?,
+        };
+        let [u, v] = ends;
+        let in_one_row = shape[u].within == shape[v].within;
+        (u < v
+            && (in_one_row || shape.are_parallel(u, v))
+            && ends.iter().all(|&end| shape[end].kind == Kind::Integer))
+        .then_some(())?;
+        let from = if in_one_row {
+            Expr::Field(u)
+        } else {
+            Expr::At(u, Expr::Index(shape[v].within).into())
+        };
+        let mut rules = vec![];
+        if has(Head::Simple) || has(Head::Loopless) {
+            rules.push(from.clone().op(Op::Ne, v).into());
+        }
+        if has(Head::Simple) || has(Head::SingleEdges) {
+            let is_unordered = !has(Head::Directed) && !self.is_second_reading;
+            rules.push(Rule::Distinct(Distinct {
+                is_unordered,
+                ..Distinct::of(vec![from, v.into()], shape[v].within)
+            }));
+        }
+        if has(Head::Tree) || has(Head::Connected) {
+            // A directed graph may be connected in several senses.
+            let vertices = self
+                .vertices(ends, domains)
+                .filter(|_| !has(Head::Directed))?;
+            let stated_first = Some(domains[u].range.least.min(domains[v].range.least))
+                .filter(|first| (0..=1).contains(first));
+            let first = stated_first.unwrap_or(if self.is_second_reading { 0 } else { 1 });
+            rules.push(Rule::Graph(Graph {
+                ends,
+                vertices,
+                first,
+                is_tree: has(Head::Tree),
+            }));
+        }
+        Some(rules)
+    }
+
+    /// The first two neighbouring columns that may hold vertices: for a tree, in N - 1 rows if
+    /// there are such.
+    fn edges(&self, domains: &Domains, is_tree: bool) -> Option<[FieldId; 2]> {
+        let shape = self.shape();
+        let is_end = |field: FieldId| {
+            shape[field].kind == Kind::Integer
+                && !shape.is_scalar(field)
+                && shape[field].when.is_empty()
+                && !shape.is_tag(field)
+        };
+        let are_alike = |[u, v]: &[FieldId; 2]| {
+            let is_beside = shape[*u].within == shape[*v].within || shape.are_parallel(*u, *v);
+            is_end(*u)
+                && is_end(*v)
+                && is_beside
+                && domains[*u].range.most.abs_diff(domains[*v].range.most) <= 1
+        };
+        let pairs = shape
+            .tokens()
+            .filter_map(|u| Some([u, shape.after(u)?]))
+            .filter(are_alike);
+        let is_one_short = |[_, v]: &[FieldId; 2]| shape.array_of(*v).count.split_offset().1 == -1;
+        pairs.min_by_key(|pair| {
+            (
+                !(is_tree && is_one_short(pair)),
+                domains.labels(shape, pair[1]).is_none(),
+            )
+        })
+    }
+
+    /// The size that bounds the ends comes first, and then the one that counts a tree's edges.
+    fn vertices(&self, [u, v]: [FieldId; 2], domains: &Domains) -> Option<FieldId> {
+        let shape = self.shape();
+        let by_count = shape
+            .array_of(v)
+            .count
+            .as_offset()
+            .filter(|(_, offset)| *offset == -1)
+            .map(|(size, _)| size);
+        let is_in_test = |size: FieldId| {
+            shape
+                .tests()
+                .is_none_or(|tests| shape[size].within == tests)
+        };
+        let is_size = |&size: &FieldId| {
+            shape.sees(v, size)
+                && shape.is_scalar(size)
+                && shape[size].kind == Kind::Integer
+                && is_in_test(size)
+        };
+        let likely = domains
+            .labels(shape, v)
+            .or(domains.labels(shape, u))
+            .or(by_count);
+        let others = shape
+            .tokens()
+            .filter(is_size)
+            .filter(|&size| Some(size) != likely);
+        likely
+            .into_iter()
+            .chain(others)
+            .filter(|&size| size < u)
+            .nth(self.size_choice)
+    }
+}

@@ -1,0 +1,16 @@
+//! Turns claims into rules: gives each name its field, and each index its repeat.
+
+mod binder;
+mod comparison;
+mod graph;
+mod names;
+mod number;
+mod pairs;
+mod position;
+mod property;
+mod ratio;
+mod readings;
+
+pub use names::Names;
+pub use position::match_by_position;
+pub use readings::{Evidence, Failure};

@@ -1,0 +1,80 @@
+//! A piece of the text that is used whole or not at all.
+
+use super::claim::Claim;
+use super::indices::with_usual_indices;
+use super::parse::{Language, Parser};
+use super::term::{Head, Term};
+use crate::input::constraints::text::{Class, Token, closing, render};
+
+#[derive(Debug)]
+pub struct Clause {
+    pub line: usize,
+    /// It means the same if it is read again, alone.
+    pub text: String,
+    pub claims: Result<Vec<Claim>, Unread>,
+    pub is_repaired: bool,
+    pub is_suspect: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Unread {
+    /// No template takes this word.
+    Word(String),
+    /// This may have lost an exponent.
+    Flattened(String),
+    /// Its commas can be read in two ways.
+    Commas,
+    /// It may hold only under what this says.
+    Scope(String),
+    /// All of its words are known, but not in this way.
+    Construction,
+    TooLong,
+}
+
+/// What some tokens mean as a sentence.
+pub fn meaning(language: &Language, tokens: &[Token]) -> Result<Term, Unread> {
+    let mut parser = Parser::new(language, tokens);
+    // A last bracket that says the same in other words need not be understood.
+    let restates = |&at: &usize| {
+        tokens[at].is("(")
+            && closing(tokens, at) == Some(tokens.len() - 1)
+            && parser.longest("restating", at + 1).is_some()
+    };
+    let tokens = &tokens[..(1..tokens.len()).find(restates).unwrap_or(tokens.len())];
+    let mut parser = Parser::new(language, tokens);
+    match parser.exactly("sentence", 0, tokens.len()) {
+        Some(meaning) if meaning.has(|part| part.arguments(Head::Ambiguous).is_some()) => {
+            Err(Unread::Commas)
+        }
+        Some(meaning) => Ok(with_usual_indices(&meaning, &language.indices)),
+        None if language.is_exhausted() => Err(Unread::TooLong),
+        None => Err(Unread::at(tokens, parser.furthest)),
+    }
+}
+
+impl Unread {
+    pub fn at(tokens: &[Token], at: usize) -> Self {
+        if let Some(doubtful) = tokens.iter().find(|token| token.class == Class::Doubtful) {
+            return Self::Flattened(doubtful.text.clone());
+        }
+        let is_japanese = |token: &&Token| {
+            token.class == Class::Sign && token.text.starts_with(char::is_alphabetic)
+        };
+        let rest = tokens.get(at..).unwrap_or_default();
+        let length = rest.iter().take(4).take_while(is_japanese).count().max(1);
+        rest.get(..length)
+            .map_or(Self::Construction, |word| Self::Word(render(word)))
+    }
+}
+
+impl Clause {
+    pub fn new(line: usize, tokens: &[Token], meaning: Result<Term, Unread>) -> Self {
+        Self {
+            line,
+            text: render(tokens),
+            claims: meaning.and_then(|meaning| Claim::all_of(&meaning).ok_or(Unread::Construction)),
+            is_repaired: false,
+            is_suspect: false,
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Reads a statement that gives its bounds inside sentences on layout, as Codeforces does:
+//! "The next line has n integers a_1, …, a_n (1 ≤ a_i ≤ 10^9) — the heights."
+//!
+//! The bracketed formulas and a few phrases are taken. The rest describes, and is passed over
+//! unless it has a word that may constrain.
+
+use super::clause::{Clause, Unread, meaning};
+use super::parse::{Language, Parser};
+use super::term::{Head, Term};
+use crate::input::constraints::text::{Class, Sentence, Token, closing, render};
+use std::ops::Range;
+
+pub fn is_on_layout(language: &Language, sentence: &Sentence) -> bool {
+    find(language, "layout", &sentence.tokens).is_some()
+}
+
+/// Where a section of the templates first matches.
+fn find(language: &Language, section: &'static str, tokens: &[Token]) -> Option<usize> {
+    let mut parser = Parser::new(language, tokens);
+    (0..tokens.len()).find(|&at| parser.longest(section, at).is_some())
+}
+
+/// The clauses of a sentence that no template takes whole.
+pub fn clauses(language: &Language, sentence: &Sentence, why_not: Unread) -> Vec<Clause> {
+    let tokens = &sentence.tokens[..];
+    let unread = |why| vec![Clause::new(sentence.line, tokens, Err(why))];
+    // "Next n lines" is not the form of a query.
+    let is_meant = |(_, scope): &(usize, Term)| {
+        !scope.has(|part| {
+            *part == Term::Text(tokens[0].text.clone()) && tokens[0].class == Class::Word
+        })
+    };
+    let (start, scope) = Parser::new(language, tokens)
+        .longest("scope", 0)
+        .filter(is_meant)
+        .unwrap_or((0, Head::Nothing.of([])));
+    let (prose, brackets) = without_brackets(language, &tokens[start..]);
+    let last_bracket = brackets.last().map_or(0, |(place, _)| *place);
+    if find(language, "guarantee", &prose[..last_bracket])
+        .or(find(language, "guarantee", &prose[..prose.len().min(6)]))
+        .is_some()
+    {
+        return unread(why_not);
+    }
+    let hedge = find(language, "hedge", &prose);
+    if let Some(at) = hedge.filter(|&at| at < last_bracket) {
+        return unread(Unread::Scope(prose[at].text.clone()));
+    }
+    let scoped = |own: &[Token], meaning: Result<Term, Unread>| {
+        let mut clause = Clause::new(
+            sentence.line,
+            own,
+            meaning.map(|meaning| Head::If.of([scope.clone(), meaning])),
+        );
+        if start > 0 {
+            clause.text = format!(
+                "{}: {}",
+                render(&tokens[..start]).trim_end_matches([',', ':']),
+                clause.text
+            );
+        }
+        clause
+    };
+    let mut clauses = Vec::from_iter(
+        brackets
+            .iter()
+            .map(|(_, inside)| scoped(inside, meaning(language, inside))),
+    );
+    match phrases(language, &prose, hedge.unwrap_or(prose.len())) {
+        Ok(found) => clauses.extend(
+            found
+                .into_iter()
+                .map(|(place, meaning)| scoped(&prose[place], Ok(meaning))),
+        ),
+        Err(at) => clauses.push(Clause::new(
+            sentence.line,
+            &prose,
+            Err(Unread::at(&prose, at)),
+        )),
+    }
+    clauses
+}
+
+/// The tokens outside the brackets that may constrain, and those brackets' places among them with
+/// what is inside.
+fn without_brackets<'a>(
+    language: &Language,
+    tokens: &'a [Token],
+) -> (Vec<Token>, Vec<(usize, &'a [Token])>) {
+    let mut prose = vec![];
+    let mut brackets = vec![];
+    let mut at = 0;
+    while let Some(token) = tokens.get(at) {
+        let inside = closing(tokens, at).map(|end| &tokens[at + 1..end]);
+        match inside.filter(|inside| find(language, "watched", inside).is_some()) {
+            Some(inside) => {
+                brackets.push((prose.len(), inside));
+                at += inside.len() + 1;
+            }
+            None => prose.push(token.clone()),
+        }
+        at += 1;
+    }
+    (prose, brackets)
+}
+
+/// The phrases that say something, or else the place of a word that may and that none takes.
+/// From `hedge` on, a phrase may hold only at times.
+fn phrases(
+    language: &Language,
+    prose: &[Token],
+    hedge: usize,
+) -> Result<Vec<(Range<usize>, Term)>, usize> {
+    let mut parser = Parser::new(language, prose);
+    let mut phrases = vec![];
+    let mut at = 0;
+    while at < prose.len() {
+        let begins_clause = at > 0 && prose[at - 1].is_any(&[",", ";", ":", "—"]);
+        let rest = begins_clause
+            .then(|| parser.exactly("sentence", at, prose.len()))
+            .flatten();
+        let phrase = rest
+            .map(|meaning| (prose.len(), meaning))
+            .or_else(|| parser.longest("phrase", at));
+        match phrase.filter(|_| at < hedge) {
+            Some((end, meaning)) => {
+                if meaning.has(|part| !matches!(part, Term::Apply(Head::Nothing, _)))
+                    && !is_only_about_integers(&meaning)
+                {
+                    phrases.push((at..end, meaning));
+                }
+                at = end;
+            }
+            None if language.is_exhausted() || parser.longest("watched", at).is_some() => {
+                return Err(at);
+            }
+            None => at += 1,
+        }
+    }
+    Ok(phrases)
+}
+
+/// "Two integers n and k" is on layout too.
+fn is_only_about_integers(meaning: &Term) -> bool {
+    let is_idle = |part: &&Term| {
+        matches!(
+            part,
+            Term::Subject | Term::Apply(Head::Integer | Head::Nothing | Head::All, _)
+        )
+    };
+    meaning
+        .arguments(Head::About)
+        .is_some_and(|parts| parts[1].parts().iter().all(is_idle))
+}

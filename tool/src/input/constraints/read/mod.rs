@@ -1,0 +1,20 @@
+//! Reads sentences as claims, by the templates in `templates.txt`.
+
+mod claim;
+mod clause;
+mod formula;
+mod grammar;
+mod indices;
+mod layout;
+mod logic;
+mod parse;
+mod reader;
+mod runs;
+mod term;
+
+pub use claim::{Claim, Statement};
+pub use clause::{Clause, Unread};
+pub use grammar::{Grammar, TEMPLATES};
+pub use logic::Logic;
+pub use reader::clauses;
+pub use term::{Head, Index, Name, Relation, Term};

@@ -1,0 +1,208 @@
+//! The clauses of a file.
+
+use super::claim::Statement;
+use super::clause::{Clause, Unread, meaning};
+use super::grammar::Grammar;
+use super::indices::{is_usual_index, other_indices};
+use super::layout;
+use super::logic::Logic;
+use super::parse::{Language, Parser};
+use super::term::{Head, Relation, Term};
+use crate::input::constraints::text::{Sentence, render, sentences};
+use crate::input::shape::Shape;
+
+/// What a heading says of the sentences after it, up to the next heading.
+#[derive(Debug)]
+enum Heading {
+    Nothing,
+    /// They are about some kinds of query.
+    Kinds {
+        text: String,
+        condition: Term,
+    },
+    /// It is not known which of them it is about, or what it says.
+    Unclear(String),
+}
+
+pub fn clauses(grammar: &Grammar, file: &str, shape: &Shape) -> Vec<Clause> {
+    let labels = Vec::from_iter(
+        shape
+            .fields
+            .iter()
+            .flat_map(|field| [field.name.clone(), field.label.clone()]),
+    );
+    let sentences = sentences(file, &labels);
+    let indices = other_indices(&sentences, &labels);
+    let language = Language {
+        grammar,
+        labels: &labels,
+        literals: &shape.literals,
+        indices,
+        steps: 0.into(),
+    };
+    let is_on_layout = sentences
+        .iter()
+        .any(|sentence| layout::is_on_layout(&language, sentence));
+    let mut heading = Heading::Nothing;
+    let mut clauses = vec![];
+    for (at, sentence) in sentences.iter().enumerate() {
+        if let Some(new) = Heading::of(&language, sentence) {
+            heading = new;
+            continue;
+        }
+        let own = match meaning(&language, &sentence.tokens) {
+            Err(_) if !is_on_layout && is_restated(&language, sentence, sentences.get(at + 1)) => {
+                vec![]
+            }
+            Err(why) if is_on_layout => layout::clauses(&language, sentence, why),
+            Err(why) if sentence.is_open => {
+                heading = Heading::Unclear(render(&sentence.tokens));
+                vec![Clause::new(sentence.line, &sentence.tokens, Err(why))]
+            }
+            meaning => vec![heading.over(sentence, meaning)],
+        };
+        for clause in own {
+            let is_repaired = sentence.is_repaired && clause.text.contains('^');
+            clauses.push(Clause {
+                is_repaired,
+                is_suspect: sentence.is_suspect,
+                ..clause
+            });
+        }
+    }
+    if is_on_layout {
+        doubt_reused_names(&mut clauses);
+    }
+    with_products(clauses, &labels)
+}
+
+/// Whether the next sentence says the same in other words. If that is not read, it is reported.
+fn is_restated(language: &Language, sentence: &Sentence, next: Option<&Sentence>) -> bool {
+    let restates = |next: &Sentence| {
+        Parser::new(language, &next.tokens)
+            .longest("restating", 0)
+            .is_some()
+    };
+    next.is_some_and(|next| next.line == sentence.line && restates(next))
+}
+
+impl Heading {
+    fn of(language: &Language, sentence: &Sentence) -> Option<Self> {
+        let condition =
+            Parser::new(language, &sentence.tokens).exactly("heading", 0, sentence.tokens.len())?;
+        // "For each i, A_i ≤ N" is no heading, though it could begin a sentence.
+        (sentence.is_open || condition.is_constant() || condition.has(Term::is_kind))
+            .then_some(())?;
+        let text = render(&sentence.tokens);
+        let only_names_rows = condition.is_constant()
+            || condition.has(|part| part.bare_name().is_some_and(is_usual_index));
+        Some(match (condition.has(Term::is_kind), only_names_rows) {
+            (true, _) => Self::Kinds { text, condition },
+            (_, true) => Self::Nothing,
+            _ => Self::Unclear(text),
+        })
+    }
+
+    fn over(&mut self, sentence: &Sentence, meaning: Result<Term, Unread>) -> Clause {
+        if meaning
+            .as_ref()
+            .is_ok_and(|meaning| meaning.has(Term::is_kind))
+        {
+            *self = Self::Nothing;
+        }
+        let clause = |meaning| Clause::new(sentence.line, &sentence.tokens, meaning);
+        match self {
+            Self::Nothing => clause(meaning),
+            Self::Unclear(text) => clause(meaning.and(Err(Unread::Scope(text.clone())))),
+            Self::Kinds { text, condition } => {
+                let clause =
+                    clause(meaning.map(|meaning| Head::If.of([condition.clone(), meaning])));
+                Clause {
+                    text: format!("{text}, {}", clause.text),
+                    ..clause
+                }
+            }
+        }
+    }
+}
+
+/// Sentences on layout may give one name to the values of two kinds of query without saying so.
+/// Then it has two different ceilings.
+fn doubt_reused_names(clauses: &mut [Clause]) {
+    let ceilings = |clause: &Clause| {
+        let claims = clause
+            .claims
+            .iter()
+            .flatten()
+            .filter(|claim| claim.conditions.is_empty());
+        let ceiling = |statement: &Statement| match statement {
+            Statement::Holds(Logic::Compare(name @ Term::Name(..), Relation::AtMost, ceiling))
+                if clause.text.matches('≤').count() > 1 =>
+            {
+                Some((name.clone(), ceiling.clone()))
+            }
+            _ => None,
+        };
+        Vec::from_iter(claims.filter_map(|claim| ceiling(&claim.statement)))
+    };
+    let all = Vec::from_iter(clauses.iter().map(ceilings));
+    for (at, own) in all.iter().enumerate() {
+        let others = || {
+            all.iter()
+                .enumerate()
+                .filter(|(other, _)| *other != at)
+                .flat_map(|(_, ceilings)| ceilings)
+        };
+        if own
+            .iter()
+            .any(|(name, ceiling)| others().any(|other| other.0 == *name && other.1 != *ceiling))
+        {
+            clauses[at].claims = Err(Unread::Scope("one name for two values".into()));
+        }
+    }
+}
+
+/// `NM` is a product, if the file also has `N` and `M`, and the solution has no `nm`.
+fn with_products(mut clauses: Vec<Clause>, labels: &[String]) -> Vec<Clause> {
+    let terms = clauses
+        .iter()
+        .flat_map(|clause| clause.claims.iter().flatten())
+        .flat_map(|claim| claim.terms());
+    let written = terms
+        .flat_map(Term::parts)
+        .filter_map(Term::bare_name)
+        .chain(labels.iter().map(String::as_str));
+    let letters = String::from_iter(written.filter(|name| name.len() == 1)).to_lowercase();
+    let product = |part: &Term| {
+        let name = part.bare_name().filter(|name| {
+            name.len() > 1 && !labels.iter().any(|label| label.eq_ignore_ascii_case(name))
+        })?;
+        let factors = name.chars().map(Term::named).filter(|_| {
+            name.to_lowercase()
+                .chars()
+                .all(|letter| letters.contains(letter))
+        });
+        factors.reduce(|a, b| Head::Multiply.of([a, b]))
+    };
+    for claim in clauses
+        .iter_mut()
+        .flat_map(|clause| clause.claims.iter_mut().flatten())
+    {
+        // On the right of an equation a word may stand for itself.
+        *claim = claim.map(&|left, relation, right| {
+            let is_word = !relation.is_order()
+                && right.has(|part| part.bare_name().is_some())
+                && matches!(left, Term::Name(_, subscripts) if !subscripts.is_empty());
+            Logic::Compare(
+                left.replace(&product),
+                relation,
+                if is_word {
+                    right.clone()
+                } else {
+                    right.replace(&product)
+                },
+            )
+        });
+    }
+    clauses
+}

@@ -1,0 +1,177 @@
+//! The rules of a whole file: read, matched with the solution's names, and held against the samples.
+
+use super::bind::{Evidence, Failure, Names, match_by_position};
+use super::read::{Clause, Grammar, TEMPLATES, clauses};
+use super::remark::{Remark, Trouble};
+use crate::input::rule::{Entry, Example, Origin, Plan, Rule};
+use crate::input::shape::{FieldId, ROOT, Shape, cells};
+use std::sync::LazyLock;
+
+/// Names are matched by position on this many samples, the first being the smallest.
+const SAMPLES_FOR_NAMES: usize = 5;
+
+#[derive(Debug, Default)]
+pub struct Stated {
+    pub entries: Vec<Entry>,
+    /// Those that a sample breaks, as they were read.
+    pub broken: Vec<Entry>,
+    pub remarks: Vec<Remark>,
+    /// The fields that a clause which is not in force seems to name.
+    pub doubtful: Vec<FieldId>,
+}
+
+pub fn read(shape: &Shape, file: &str, examples: &[Example]) -> Stated {
+    static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(TEMPLATES));
+    if file.trim().is_empty() {
+        return Stated::default();
+    }
+    bind(shape, &clauses(&GRAMMAR, file, shape), examples)
+}
+
+/// What each clause claims, by another table of templates.
+#[cfg(test)]
+pub fn read_with(
+    templates: &str,
+    shape: &Shape,
+    file: &str,
+) -> Vec<Result<Vec<super::read::Claim>, super::read::Unread>> {
+    clauses(&Grammar::new(templates), file, shape)
+        .into_iter()
+        .map(|clause| clause.claims)
+        .collect()
+}
+
+fn bind(shape: &Shape, clauses: &[Clause], examples: &[Example]) -> Stated {
+    let samples = Vec::from_iter(examples.iter().filter(|example| example.is_sample));
+    let inputs = Vec::from_iter(samples.iter().map(|sample| &sample.input));
+    let claims = Vec::from_iter(
+        clauses
+            .iter()
+            .flat_map(|clause| clause.claims.iter().flatten()),
+    );
+    let few = &inputs[..inputs.len().min(SAMPLES_FOR_NAMES)];
+    let values = |field| {
+        few.iter()
+            .flat_map(|&input| {
+                Vec::from_iter(
+                    cells(shape, ROOT, &mut input.clone(), field)
+                        .into_iter()
+                        .flatten()
+                        .map(|value| *value),
+                )
+            })
+            .collect()
+    };
+    let mut names = Names::new(shape, &claims, values);
+    let mentioned = Vec::from_iter(
+        clauses
+            .iter()
+            .filter(|clause| clause.claims.is_err())
+            .flat_map(|clause| names.mentioned_in(&clause.text)),
+    );
+    let (guessed, free) = match_by_position(
+        &mut names,
+        &claims,
+        &mentioned,
+        Evidence {
+            samples: few,
+            domains: None,
+        },
+    );
+
+    // Which pairs are a graph's edges shows in the bounds that the other clauses give them.
+    let others = Vec::from_iter(claims.iter().flat_map(|claim| {
+        names.bind(
+            claim,
+            Evidence {
+                samples: few,
+                domains: None,
+            },
+        )
+    }));
+    let plan = Plan::new(shape, others.iter().map(Vec::as_slice)).or_else(|_| Plan::new(shape, []));
+    let evidence = Evidence {
+        samples: &inputs,
+        domains: plan.as_ref().ok().map(|plan| &plan.domains),
+    };
+
+    let mut stated = Stated::default();
+    for (key, field) in guessed {
+        let kinds = Vec::from_iter(key.kinds.iter().map(ToString::to_string)).join(" and ");
+        let scope = if kinds.is_empty() {
+            kinds
+        } else {
+            format!("For queries of type {kinds}, ")
+        };
+        let text = format!("{scope}{key} is read as {}", shape.spelling(field));
+        stated.entries.push(Entry {
+            text,
+            origin: Origin::Guessed,
+            rules: vec![],
+        });
+    }
+    for clause in clauses {
+        let trouble = match clause.claims.as_ref().map(|claims| {
+            claims
+                .iter()
+                .map(|claim| names.bind(claim, evidence))
+                .collect::<Result<Vec<_>, _>>()
+        }) {
+            Ok(Ok(rules)) => {
+                stated.put_in_force(clause, rules.concat());
+                continue;
+            }
+            Ok(Err(Failure::Unknown(key))) => {
+                let fitting = free
+                    .iter()
+                    .filter(|&&field| names.fits(&key, field) || !key.is_indexed);
+                Trouble::Unmatched {
+                    name: key.to_string(),
+                    free: fitting.map(|&field| shape.spelling(field)).collect(),
+                }
+            }
+            Ok(Err(Failure::Refuted(sample, rules))) => {
+                stated.broken.push(entry(clause, rules));
+                Trouble::BrokenBy(samples[sample].name.clone())
+            }
+            Ok(Err(Failure::Inexpressible)) => Trouble::Inexpressible,
+            Err(why) => Trouble::Unread(why.clone()),
+        };
+        stated.doubtful.extend(names.mentioned_in(&clause.text));
+        stated.remark(clause, trouble);
+    }
+    stated
+}
+
+fn entry(clause: &Clause, rules: Vec<Rule>) -> Entry {
+    // With typed signs, a number such as 105 is not taken for a power when it is read again.
+    let text = if clause.is_suspect {
+        clause.text.replace('≤', "<=")
+    } else {
+        clause.text.clone()
+    };
+    Entry {
+        text,
+        origin: Origin::Stated(clause.line),
+        rules,
+    }
+}
+
+impl Stated {
+    fn put_in_force(&mut self, clause: &Clause, rules: Vec<Rule>) {
+        self.entries.push(entry(clause, rules));
+        if clause.is_repaired {
+            self.remark(clause, Trouble::Repaired);
+        } else if clause.is_suspect {
+            self.remark(clause, Trouble::Literal);
+        }
+    }
+
+    fn remark(&mut self, clause: &Clause, trouble: Trouble) {
+        self.remarks.push(Remark {
+            line: clause.line,
+            text: clause.text.clone(),
+            trouble,
+        });
+    }
+}

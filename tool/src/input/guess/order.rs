@@ -1,0 +1,44 @@
+//! The order of the guesses. Each may rely on those before it.
+
+use super::guesser::Guesser;
+use crate::input::rule::{Entry, Example, Plan};
+use crate::input::shape::{FieldId, Kind, Shape};
+
+#[derive(Debug)]
+pub struct Guessed {
+    /// The stated ones, and then the guesses.
+    pub entries: Vec<Entry>,
+    /// The fields whose greatest value is only the greatest in the examples.
+    pub unbounded: Vec<FieldId>,
+}
+
+/// `plan` is that of the `stated` rules.
+pub fn guess(
+    shape: &Shape,
+    stated: Vec<Entry>,
+    plan: Plan,
+    examples: &[Example],
+    doubtful: &[FieldId],
+) -> Guessed {
+    let mut guesser = Guesser::new(shape, stated, plan, examples, doubtful);
+    for field in shape.tokens() {
+        match shape[field].kind {
+            Kind::Integer => guesser.structure(field),
+            Kind::Decimal => guesser.decimal_places(field),
+            Kind::Letter => guesser.alphabet(field),
+            Kind::Word { letters } => guesser.word(field, letters),
+        }
+    }
+    let unbounded = guesser.bounds();
+    for field in shape.tokens() {
+        match shape[field].kind {
+            Kind::Integer | Kind::Decimal => guesser.number_patterns(field),
+            Kind::Letter => guesser.letter_patterns(field),
+            Kind::Word { letters } => guesser.word_patterns(field, letters),
+        }
+    }
+    Guessed {
+        entries: guesser.entries,
+        unbounded,
+    }
+}

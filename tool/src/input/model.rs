@@ -1,0 +1,193 @@
+//! What the rest of the tool asks of a problem's inputs, in terms of text.
+
+use super::generate::{Extreme, Failure, Generator, MAX_VALUES};
+use super::rule::{Example, Sources, obeys};
+use super::rules::{Rules, quote};
+use super::shape::{self, FieldId, Format, Input, RepeatId, Shape};
+use super::shrink::shrink;
+use crate::engine::process::interrupt;
+use anyhow::{Context, Result, anyhow};
+
+/// A solution's shape, once it has read every example to its last token.
+#[derive(Debug)]
+pub struct Reading {
+    shape: Shape,
+    format: Format,
+    examples: Vec<Example>,
+}
+
+/// What a problem's inputs are like.
+#[derive(Debug)]
+pub struct Model {
+    pub(super) generator: Generator,
+    format: Format,
+    pub rules: Rules,
+}
+
+/// Where each test case of an input begins, if the solution reads it as several.
+pub fn test_cases(source: &str, input: &str) -> Option<Vec<usize>> {
+    let shape = shape::read(source)
+        .ok()
+        .filter(|shape| shape.tests().is_some())?;
+    let (_, starts) = Format::default().parse_with_tests(&shape, input).ok()?;
+    (starts.len() > 1).then_some(starts)
+}
+
+impl Reading {
+    /// The most bytes that `constraints.txt` may have.
+    pub const MAX_CONSTRAINTS: u64 = 16 << 10;
+
+    /// `file` names the source in an error.
+    pub fn new(file: &str, source: &str, texts: Vec<Example<String>>) -> Result<Self> {
+        let shape = shape::read(source)
+            .map_err(|error| anyhow!("{file}:{}: {}", error.line, error.reason))?;
+        let mut format = Format::default();
+        let mut examples = vec![];
+        for Example {
+            name,
+            input,
+            is_sample,
+        } in texts
+        {
+            let input = format.parse(&shape, &input).with_context(|| {
+                format!("{file} does not seem to read {name} with `input!` alone")
+            })?;
+            examples.push(Example {
+                name,
+                input,
+                is_sample,
+            });
+        }
+        Ok(Self {
+            shape,
+            format,
+            examples,
+        })
+    }
+
+    pub fn with_rules(self, constraints: &str) -> Result<Model> {
+        let (rules, plan) = Rules::new(&self.shape, constraints, &self.examples)?;
+        Ok(Model {
+            generator: Generator::new(self.shape, plan),
+            format: self.format,
+            rules,
+        })
+    }
+}
+
+impl Model {
+    pub(super) fn parse(&self, text: &str) -> Result<Input> {
+        Format::default().parse(&self.generator.shape, text)
+    }
+
+    pub(super) fn print(&self, input: &Input) -> String {
+        self.format.print(&self.generator.shape, input)
+    }
+
+    /// The first rule in force that an input breaks.
+    pub fn broken_rule(&self, text: &str) -> Result<Option<&str>> {
+        let input = self.parse(text)?;
+        let broken = self
+            .rules
+            .in_force
+            .iter()
+            .find(|entry| !obeys(&self.generator.shape, &entry.rules, &input));
+        Ok(broken.map(|entry| entry.text.as_str()))
+    }
+
+    /// Whether this seed's values go up to their limits, as those of every fourth do.
+    pub fn is_wide(seed: u64) -> bool {
+        seed % 4 == 3
+    }
+
+    /// An input whose arrays have up to `size` rows, or as few more as the rules allow.
+    pub fn small(&self, seed: u64, size: u32) -> Result<String> {
+        let input = self.generator.small(seed, size.into(), Self::is_wide(seed));
+        input
+            .map(|input| self.print(&input))
+            .map_err(|failure| self.explain(failure))
+    }
+
+    /// The kinds of largest input that the problem has.
+    pub fn extremes(&self) -> Vec<Extreme> {
+        self.generator.extremes()
+    }
+
+    /// A largest input, unless the rules do not allow one of this kind.
+    pub fn largest(&self, extreme: &Extreme, seed: u64) -> Result<Option<String>> {
+        match self.generator.largest(extreme, seed) {
+            Ok(input) => Ok(Some(self.print(&input))),
+            Err(Failure::Stuck(_) | Failure::Invalid) => Ok(None),
+            Err(Failure::TooLarge(_)) if *extreme != Extreme::default() => Ok(None),
+            Err(failure) => Err(self.explain(failure)),
+        }
+    }
+
+    /// Offers `fails` ever smaller inputs, until none fails or `check` gives an error.
+    pub fn shrink(
+        &self,
+        text: &str,
+        fails: &mut dyn FnMut(&str) -> Result<bool>,
+        check: &dyn Fn() -> Result<()>,
+    ) -> Result<()> {
+        shrink(
+            &self.generator,
+            &mut self.parse(text)?,
+            &mut |input| fails(&self.print(input)),
+            check,
+        )
+    }
+
+    /// The rules that bound the number of rows in a repeat.
+    fn bounds_of(&self, repeat: RepeatId) -> Sources {
+        let Generator { shape, plan, .. } = &self.generator;
+        let nest = shape.nest(shape[repeat].fields.start);
+        let limits = |field: FieldId| &plan.domains[field].upper;
+        let sizes = shape.fields.ids().filter(|&field| {
+            nest.iter()
+                .any(|&around| shape[around].count.mentions(field))
+        });
+        let their_sizes = sizes
+            .clone()
+            .flat_map(limits)
+            .filter_map(|limit| Some(limit.value.as_offset()?.0));
+        sizes
+            .chain(their_sizes)
+            .flat_map(limits)
+            .flat_map(|limit| limit.premises.sources.clone())
+            .collect()
+    }
+
+    fn explain(&self, failure: Failure) -> anyhow::Error {
+        let shape = &self.generator.shape;
+        let entries = &self.rules.in_force;
+        let all = 0..entries.len();
+        match failure {
+            Failure::TooLarge(repeat) => anyhow!(
+                "these rules allow an input of more than {} million values, which is the limit; is a bound on a sum missing?{}",
+                MAX_VALUES / 1_000_000,
+                quote(entries, self.bounds_of(repeat))
+            ),
+            Failure::Stuck(field) => {
+                let about_it = all.filter(|&index| {
+                    entries[index]
+                        .rules
+                        .iter()
+                        .any(|rule| rule.is_due_at(shape, field))
+                });
+                anyhow!(
+                    "found no value of `{}` that obeys these rules:{}",
+                    shape[field].name,
+                    quote(entries, about_it)
+                )
+            }
+            Failure::Invalid => anyhow!(
+                "found no input that obeys all these rules:{}",
+                quote(entries, all)
+            ),
+            Failure::Interrupted => {
+                interrupt::check().map_or_else(anyhow::Error::from, |()| anyhow!("interrupted"))
+            }
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! A rule of any kind.
+
+use super::choice::{OneOf, Prime, Words};
+use super::count::{Balanced, Count};
+use super::formula::Formula;
+use super::graph::Graph;
+use super::grid::{Reachable, Symmetric};
+use super::kind::{Finished, Kind};
+use super::order::{Permutation, Sorted};
+use super::pool::Distinct;
+use crate::input::shape::{Expr, FieldId, Shape};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Rule {
+    Formula(Formula),
+    OneOf(OneOf),
+    Words(Words),
+    Prime(Prime),
+    Distinct(Distinct),
+    Sorted(Sorted),
+    Permutation(Permutation),
+    Count(Count),
+    Balanced(Balanced),
+    Graph(Graph),
+    Symmetric(Symmetric),
+    Reachable(Reachable),
+}
+
+impl From<Expr> for Rule {
+    fn from(condition: Expr) -> Self {
+        Self::Formula(condition.into())
+    }
+}
+
+impl Rule {
+    pub(super) fn kind(&self) -> &dyn Kind {
+        match self {
+            Self::Formula(rule) => rule,
+            Self::OneOf(rule) => rule,
+            Self::Words(rule) => rule,
+            Self::Prime(rule) => rule,
+            Self::Distinct(rule) => rule,
+            Self::Sorted(rule) => rule,
+            Self::Permutation(rule) => rule,
+            Self::Count(rule) => rule,
+            Self::Balanced(rule) => rule,
+            Self::Graph(rule) => rule,
+            Self::Symmetric(rule) => rule,
+            Self::Reachable(rule) => rule,
+        }
+    }
+
+    /// Whether it is checked when this field has been read.
+    pub fn is_due_at(&self, shape: &Shape, field: FieldId) -> bool {
+        self.kind()
+            .checkpoints(shape)
+            .iter()
+            .any(|point| point.field == field)
+    }
+
+    pub fn repair(&self, finished: &mut Finished) {
+        self.kind().repair(finished);
+    }
+}

@@ -1,0 +1,124 @@
+//! The rules in force: those of `constraints.txt`, and guesses for the rest.
+
+use super::constraints::{self, Remark, Stated, Trouble};
+use super::guess::guess;
+use super::rule::{Contradiction, Entry, Example, Origin, Plan};
+use super::shape::{FieldId, Shape};
+use crate::engine::text::{clip, visible};
+use anyhow::{Result, anyhow, ensure};
+use std::fmt;
+
+const MAX_LINE: usize = 1000;
+
+#[derive(Debug)]
+pub struct Rules {
+    pub in_force: Vec<Entry>,
+    pub remarks: Vec<Remark>,
+    /// The names that no stated rule bounds from above.
+    pub unbounded: Vec<String>,
+}
+
+impl Rules {
+    pub fn new(shape: &Shape, file: &str, examples: &[Example]) -> Result<(Self, Plan)> {
+        ensure!(
+            file.lines().all(|line| line.len() <= MAX_LINE),
+            "it has a line of over {MAX_LINE} bytes; paste only the constraints"
+        );
+        let Stated {
+            entries,
+            broken,
+            mut remarks,
+            doubtful,
+        } = constraints::read(shape, file, examples);
+        // Lines that contradict each other are named, whichever of them a sample breaks.
+        let mut all = [&entries[..], &broken].concat();
+        all.sort_by_key(|entry| entry.origin);
+        plan(shape, &all)?;
+
+        let stated = plan(shape, &entries)?;
+        remarks.extend(
+            shape
+                .tokens()
+                .filter_map(|field| beyond_type(shape, &entries, &stated, field)),
+        );
+        remarks.sort_by_key(|remark| remark.line);
+        let guessed = guess(shape, entries, stated, examples, &doubtful);
+        let plan = plan(shape, &guessed.entries)?;
+        let unbounded = guessed
+            .unbounded
+            .into_iter()
+            .map(|field| shape.spelling(field))
+            .collect();
+        Ok((
+            Self {
+                in_force: guessed.entries,
+                remarks,
+                unbounded,
+            },
+            plan,
+        ))
+    }
+
+    pub fn guesses(&self) -> impl Iterator<Item = &str> {
+        let guessed = self
+            .in_force
+            .iter()
+            .filter(|entry| entry.origin == Origin::Guessed);
+        guessed.map(|entry| entry.text.as_str())
+    }
+}
+
+/// A remark on the line that allows more than the solution's type for a field can hold.
+fn beyond_type(shape: &Shape, entries: &[Entry], plan: &Plan, field: FieldId) -> Option<Remark> {
+    let domain = &plan.domains[field];
+    let capacity = shape[field].capacity;
+    let limits = match domain.range {
+        range if range.has_ceiling() && range.most > capacity.most => &domain.upper,
+        range if range.has_floor() && range.least < capacity.least => &domain.lower,
+        _ => return None,
+    };
+    let entry = &entries[*limits.first()?.premises.sources.first()?];
+    let Origin::Stated(line) = entry.origin else {
+        return None;
+    };
+    Some(Remark {
+        line,
+        text: entry.text.clone(),
+        trouble: Trouble::BeyondType(shape[field].name.clone()),
+    })
+}
+
+/// These entries, one a line, for a message.
+pub fn quote(entries: &[Entry], indices: impl IntoIterator<Item = usize>) -> String {
+    let line = |entry: &Entry| match entry.origin {
+        Origin::Stated(line) => format!("\n  line {line}: {}", clip(&entry.text, 100)),
+        Origin::Guessed => format!("\n  guessed: {}", clip(&entry.text, 100)),
+    };
+    indices
+        .into_iter()
+        .map(|index| line(&entries[index]))
+        .collect()
+}
+
+fn plan(shape: &Shape, entries: &[Entry]) -> Result<Plan> {
+    Plan::of(shape, entries).map_err(|Contradiction(sources)| {
+        anyhow!("no input can obey these rules:{}", quote(entries, sources))
+    })
+}
+
+/// In the form that `constraints.txt` accepts.
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for entry in &self.in_force {
+            let mark = if entry.origin == Origin::Guessed {
+                "  // guessed"
+            } else {
+                ""
+            };
+            writeln!(f, "{}{mark}", visible(&entry.text))?;
+        }
+        self.remarks
+            .iter()
+            .try_for_each(|remark| writeln!(f, "// {}", visible(remark.to_string())))
+    }
+}

@@ -1,0 +1,32 @@
+//! Tests of the way from a source and a text to inputs.
+
+mod guesses;
+mod mutation;
+mod pastes;
+mod reading;
+mod refusals;
+mod shapes;
+mod templates;
+mod validity;
+
+use super::{Example, Model, Reading};
+
+/// The model of a solution whose `main` has this body.
+fn model(body: &str, constraints: &str, samples: &[&str]) -> anyhow::Result<Model> {
+    let example = |text: &&str| Example {
+        name: "the sample".into(),
+        input: (*text).into(),
+        is_sample: true,
+    };
+    let examples = samples.iter().map(example).collect();
+    Reading::new("a.rs", &format!("fn main() {{ {body} }}"), examples)?.with_rules(constraints)
+}
+
+/// The stated rules, whatever they were called.
+fn stated(model: &Model) -> Vec<&super::rule::Rule> {
+    let entries = model.rules.in_force.iter();
+    entries
+        .filter(|entry| entry.origin != super::rule::Origin::Guessed)
+        .flat_map(|entry| &entry.rules)
+        .collect()
+}

@@ -1,0 +1,128 @@
+//! What is not read, and how that is said.
+
+use super::{model, stated};
+
+const READS: &str = "input! { n: usize, m: usize, a: [i64; n], s: Chars, uv: [(usize, usize); m] }";
+
+/// Each has a word that changes its meaning, and no rule says the same.
+const UNREAD: &[&str] = &[
+    "The given graph is a binary tree.",
+    "The graph is acyclic.",
+    "The graph is bipartite and connected.",
+    "The graph is strongly connected.",
+    "The graph is not a tree.",
+    "The graph is almost a tree.",
+    "The graph is connected unless N = 1.",
+    "The graph may not be simple.",
+    "For each i, A_i is lucky.",
+    "A_i are not necessarily distinct.",
+    "A_i are almost distinct.",
+    "A_i are not all distinct.",
+    "Some A_i are distinct.",
+    "Some A_i is even.",
+    "A is not sorted.",
+    "The number of A_i is even.",
+    "A is sorted by absolute value.",
+    "A is a cyclic permutation of (1, …, N).",
+    "A is not a permutation of (1, …, N).",
+    "A is increasing or decreasing.",
+    "N is not a prime.",
+    "N is a power of 2.",
+    "N is a perfect square.",
+    "N is even unless M = 1.",
+    "N is usually at most 5.",
+    "At most one of N and M is even.",
+    "Exactly one of N and M is even.",
+    "Neither N nor M is even.",
+    "It is not the case that N = M.",
+    "S consists of the first 3 lowercase English letters.",
+    "S consists of distinct lowercase English letters except x.",
+    "S contains at least 2 1-blocks.",
+    "S contains at least one `ab`.",
+    "1 ≤ A_i ≤ 9 (1 ≤ i ≤ M)",
+    "S is a correct bracket sequence.",
+    "S is a palindrome consisting of digits.",
+    "S does not consist of digits.",
+    "S contains no two adjacent `a`.",
+    "The product of A_i is at most 10^9.",
+    "The sum of A_i is at most 9 in most cases.",
+    "1 ≤ A_i ≤ 9 except for the last.",
+    "1 ≤ N ≤ 5 in subtask 1",
+    "N は素数ではない",
+    "N は偶数とは限らない",
+    "A_i は相異なるとは限らない",
+    "グラフは二部グラフである",
+    "グラフは連結とは限らない",
+    "N ≤ …",
+    "… ≤ … ≤ …",
+];
+
+#[test]
+fn a_clause_is_read_whole_or_not_at_all() {
+    let mut failures = vec![];
+    for line in UNREAD {
+        let model = model(READS, line, &[]).unwrap();
+        if !stated(&model).is_empty()
+            || model
+                .rules
+                .remarks
+                .iter()
+                .all(|remark| remark.is_in_force())
+        {
+            failures.push(*line);
+        }
+    }
+    assert!(failures.is_empty(), "{failures:#?}");
+}
+
+#[test]
+fn trouble_is_named_by_its_line() {
+    for (constraints, message) in [
+        (
+            "1 ≤ N ≤ 9\nThe answer always exists.",
+            "line 2 is not understood at `answer`",
+        ),
+        (
+            "The given graph is a binary tree.",
+            "line 1 is not understood at `binary`",
+        ),
+        ("N ≤ 1", "line 1 is not used, because the sample breaks it"),
+        (
+            "1 ≤ N ≤ 9\n1 ≤ A_i ≤ 9\n1 ≤ Z ≤ 9",
+            "line 3 has `Z`, which the solution does not read",
+        ),
+        (
+            "1≤N≤105",
+            "line 1 seems to have lost its exponents, and is read as 1≤N≤10^5",
+        ),
+        ("1 <= N <= 105", "line 1 is taken as it is typed"),
+        (
+            "1≤N≤9\n1≤Ai≤220",
+            "line 2 may have lost an exponent at `220`",
+        ),
+        (
+            "1 ≤ N ≤ 9\n1 ≤ A_i ≤ 999",
+            "line 2 allows values that the solution's type for `a` cannot hold",
+        ),
+        (
+            "5 ≤ N\nA_i ≤ 3\nN ≤ 4",
+            "no input can obey these rules:\n  line 1: 5 ≤ N\n  line 3: N ≤ 4",
+        ),
+        (
+            "9 ≤ N\n1 ≤ A_i ≤ 3\nA_i are distinct",
+            "line 3: A_i are distinct",
+        ),
+        (&"(".repeat(900), "line 1 is not understood"),
+        (
+            &format!("N ≤ {}5{}", "(".repeat(40), ")".repeat(40)),
+            "line 1 is not understood",
+        ),
+        (&"1".repeat(1001), "a line of over 1000 bytes"),
+    ] {
+        let said = match model("input! { n: usize, a: [u8; n] }", constraints, &["2 1 2"]) {
+            Ok(model) => model.rules.to_string(),
+            Err(error) => error.to_string(),
+        };
+        assert!(said.contains(message), "{constraints}: {said}");
+    }
+}

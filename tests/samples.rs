@@ -35,6 +35,11 @@ fn main() -> Result<ExitCode, kyopro::Error> {
         arguments.test_threads = arguments.test_threads.or(threads.parse().ok());
     }
 
+    if arguments.test_threads == Some(0) {
+        eprintln!("error: the number of test threads must not be 0");
+        return Ok(ExitCode::from(101));
+    }
+
     // Only the solutions that the filters select are built.
     let selected = |name: &str| {
         let matches = |filter: &String| {

@@ -92,21 +92,19 @@ fn brings_items_in(line: &str, source: &str) -> bool {
 
 /// The solutions that may have a test whose name contains one of `filters`, if there are any.
 pub fn candidates(solutions: &[Source], filters: &[String]) -> Vec<Source> {
-    // A filter that begins with a solution's name is about that solution.
-    let subjects = Vec::from_iter(filters.iter().map(|filter| {
-        let first = filter.split(':').next().unwrap_or_default();
-        solutions
-            .iter()
-            .any(|solution| solution.name.ends_with(first))
-            .then_some(first)
-    }));
+    let is_solution = |name: &str| solutions.iter().any(|solution| solution.name == name);
     let may_have = |solution: &&Source| {
-        let is_meant =
-            |subject: &Option<&str>| subject.is_none_or(|name| solution.name.contains(name));
         // A file that cannot be read is left for the compiler to complain of.
-        (filters.is_empty() || subjects.iter().any(is_meant))
-            && text::read(&solution.path)
-                .is_ok_and(|source| Evidence::of(&source) != Evidence::None)
+        let Ok(source) = text::read(&solution.path) else {
+            return false;
+        };
+        // A filter that begins with another solution's name is about that one, unless the name is here too.
+        let may_match = |filter: &String| {
+            let first = filter.split(':').next().unwrap_or_default();
+            !is_solution(first) || solution.name.contains(first) || source.contains(first)
+        };
+        (filters.is_empty() || filters.iter().any(may_match))
+            && Evidence::of(&source) != Evidence::None
     };
     solutions.iter().filter(may_have).cloned().collect()
 }
@@ -158,6 +156,8 @@ impl UnitTest {
         command.args(["--exact", &self.path, "--include-ignored", "--nocapture"]);
         command
             .current_dir(&solution.package.dir)
+            .env("CARGO_MANIFEST_DIR", &solution.package.dir)
+            .env("CARGO_PKG_NAME", &solution.package.name)
             .env("RUST_MIN_STACK", limits.stack.0.to_string());
         let run = process::run(command, None, limits, None)?;
         let Some(fault) = verdict::fault(&self.binary, &run.outcome, limits) else {

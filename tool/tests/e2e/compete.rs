@@ -266,3 +266,15 @@ fn what_is_not_supported_is_named_and_never_exits_0() {
             .has("cargo-compete.example`, which is not supported");
     }
 }
+
+#[test]
+fn an_extend_that_finds_nothing_is_no_pass() {
+    let sandbox = echoing(
+        "cases: [{in: 1, out: 1}]\nextend: [{type: Text, path: ./hakcs, in: '*.in', out: '*.out'}]",
+    );
+    sandbox
+        .kyopro("test a --json")
+        .exits(2)
+        .verdicts("AC IE")
+        .has("finds no `*.in`");
+}

@@ -208,6 +208,26 @@ fn no_setting_of_the_users_lets_an_overflow_pass() {
         .kyopro("test")
         .exits(2)
         .has("your rustflags turn overflow-checks off");
+    sandbox.write(
+        ".cargo/config.toml",
+        "build.rustflags = ['-C', 'opt-level=3']",
+    );
+    sandbox
+        .kyopro("test --debug")
+        .exits(2)
+        .has("your rustflags turn");
+    sandbox
+        .write(".cargo/config.toml", "include = ['fast.toml']")
+        .write(
+            ".cargo/fast.toml",
+            "build.rustflags = ['-Coverflow-checks=no']",
+        );
+    sandbox.kyopro("test").exits(2).has("your rustflags turn");
+    sandbox.write(
+        ".cargo/config.toml",
+        "target.wasm32-wasip1.rustflags = ['-Coverflow-checks=no']",
+    );
+    sandbox.kyopro("test --json").verdicts("RE RE");
 }
 
 #[test]

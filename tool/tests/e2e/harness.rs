@@ -94,6 +94,13 @@ fn a_solutions_own_tests_run_beside_its_samples() {
     harness(&sandbox, "passes")
         .exits(0)
         .has("1 passed; 0 failed");
+    harness(sandbox.solution("fails", ECHO), "fails")
+        .exits(101)
+        .has("a::tests::fails");
+    std::fs::remove_file(sandbox.root.join("src/bin/fails.rs")).unwrap();
+    harness(&sandbox, "--test-threads=0")
+        .exits(101)
+        .has("must not be 0");
     harness(&sandbox, "--ignored")
         .exits(101)
         .has("0 passed; 1 failed");

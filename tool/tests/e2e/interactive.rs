@@ -145,3 +145,22 @@ fn an_interactor_that_crashes_late_is_broken_and_one_that_reads_to_the_end_is_no
     .has("late");
     converse(DOUBLE, &format!("{INTERACTOR} assert_eq!(read(), \"\");")).verdicts("AC");
 }
+
+#[test]
+fn what_an_interactor_leaves_no_part_for_is_named() {
+    let sandbox = Sandbox::bare();
+    sandbox
+        .solution("a", DOUBLE)
+        .helper("a-interactor", INTERACTOR)
+        .write("samples/a/1.in", "21");
+    sandbox
+        .settings("input_file = 'in.txt'")
+        .kyopro("test")
+        .exits(2)
+        .has("input_file or output_file of a is not used");
+    sandbox.settings("").helper("a-checker", "exit(1)");
+    sandbox
+        .kyopro("test")
+        .exits(2)
+        .has("the checker of a is not used");
+}

@@ -14,6 +14,43 @@ pub struct Config {
     files: Vec<(PathBuf, Value)>,
 }
 
+/// Files may include one another.
+const MAX_INCLUDE_DEPTH: usize = 4;
+
+/// A file, and then those that it includes, which it outranks. Of those, the last counts most.
+fn with_includes(file: &Path, depth: usize) -> Vec<(PathBuf, Value)> {
+    let table = text::read(file).ok().and_then(|text| text.parse().ok());
+    let (Some(table), Some(folder)) = (table.map(Value::Table), file.parent()) else {
+        return vec![];
+    };
+    let includes = table
+        .get("include")
+        .and_then(Value::as_array)
+        .filter(|_| depth < MAX_INCLUDE_DEPTH);
+    let paths = includes
+        .into_iter()
+        .flatten()
+        .rev()
+        .filter_map(|include| include.get("path").unwrap_or(include).as_str());
+    let included =
+        Vec::from_iter(paths.flat_map(|path| with_includes(&folder.join(path), depth + 1)));
+    [
+        vec![(folder.parent().unwrap_or(folder).to_owned(), table)],
+        included,
+    ]
+    .concat()
+}
+
+/// Whether the name of a target, as a key or in a variable, may be this machine's.
+fn may_be_host(target: &str) -> bool {
+    let architecture = if env::consts::ARCH == "x86" {
+        "86"
+    } else {
+        env::consts::ARCH
+    };
+    target.starts_with("cfg(") || target.to_lowercase().contains(architecture)
+}
+
 impl Config {
     /// A file that cannot be read is left for Cargo to complain of.
     pub fn at(dir: &Path) -> Self {
@@ -21,18 +58,16 @@ impl Config {
             .map(PathBuf::from)
             .or_else(|| Some(env::home_dir()?.join(".cargo")));
         let read = |folder: PathBuf| {
-            let text = ["config", "config.toml"]
-                .iter()
-                .find_map(|name| text::read(&folder.join(name)).ok())?;
-            Some((
-                folder.parent()?.to_owned(),
-                Value::Table(text.parse().ok()?),
-            ))
+            let file = ["config", "config.toml"]
+                .map(|name| folder.join(name))
+                .into_iter()
+                .find(|file| file.is_file());
+            file.map_or(vec![], |file| with_includes(&file, 0))
         };
         let folders = dir.ancestors().map(|dir| dir.join(".cargo")).chain(home);
         Self {
             dir: dir.to_owned(),
-            files: folders.filter_map(read).collect(),
+            files: folders.flat_map(read).collect(),
         }
     }
 
@@ -79,17 +114,25 @@ impl Config {
         Some(base.join(dir))
     }
 
-    /// The text of every setting that may hold flags for rustc, on any target.
+    /// The text of every setting that may hold flags for rustc on this machine.
     pub fn rustflags(&self) -> String {
-        let variables =
-            env::vars_os().filter(|(name, _)| name.to_string_lossy().ends_with("RUSTFLAGS"));
+        let applies = |name: &str| {
+            name.ends_with("RUSTFLAGS")
+                && name.strip_prefix("CARGO_TARGET_").is_none_or(may_be_host)
+        };
+        let variables = env::vars_os().filter(|(name, _)| applies(&name.to_string_lossy()));
         let variables = variables.map(|(_, flags)| flags.to_string_lossy().into_owned());
         let targets = self
             .values(&["target"])
             .filter_map(|(_, targets)| targets.as_table());
+        let targets = targets
+            .flatten()
+            .filter(|(name, _)| may_be_host(name))
+            .map(|(_, target)| target);
         let builds = self.values(&["build"]).map(|(_, build)| build);
-        let tables = builds.chain(targets.flat_map(toml::Table::values));
-        let in_files = tables.filter_map(|table| table.get("rustflags"));
+        let in_files = builds
+            .chain(targets)
+            .filter_map(|table| table.get("rustflags"));
         let in_files = in_files.map(|flags| format!("{flags:?}"));
         Vec::from_iter(variables.chain(in_files)).join(" ")
     }

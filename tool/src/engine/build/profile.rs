@@ -66,7 +66,7 @@ impl Profile {
 
     pub(super) fn arguments(self, package: &Package, config: &Config) -> Result<Vec<String>> {
         if self != Self::Release {
-            refuse_unchecked_overflow(&config.rustflags())?;
+            self.refuse_unchecked_overflow(&config.rustflags())?;
         }
         let name = self.name();
         let mut settings = vec![format!("inherits='{}'", self.parent())];
@@ -92,6 +92,27 @@ impl Profile {
             .collect())
     }
 
+    /// Such a flag outranks every profile.
+    fn refuse_unchecked_overflow(self, rustflags: &str) -> Result<()> {
+        let rustflags = rustflags.replace('_', "-");
+        let is_off = |option| {
+            ["n", "off", "false"]
+                .iter()
+                .any(|off| rustflags.contains(&format!("{option}={off}")))
+        };
+        let optimises = rustflags
+            .split([' ', '"', '\x1f'])
+            .any(|flag| flag == "-O" || (flag.contains("opt-level=") && !flag.ends_with("=0")));
+        // Cargo leaves a debug build's checks to rustc, which ties them to these two.
+        let is_off_by_default = self == Self::Debug && (optimises || is_off("debug-assertions"));
+        if is_off("overflow-checks") || is_off_by_default {
+            bail!(
+                "your rustflags turn overflow-checks off, so an overflow would pass; remove that flag, or use --release"
+            );
+        }
+        Ok(())
+    }
+
     fn overridden_packages(self, package: &Package, config: &Config) -> BTreeSet<String> {
         let mut specs = BTreeSet::new();
         for profile in [self.name(), self.parent()] {
@@ -115,17 +136,4 @@ impl Profile {
         }
         specs
     }
-}
-
-/// Such a flag outranks every profile.
-fn refuse_unchecked_overflow(rustflags: &str) -> Result<()> {
-    let rustflags = rustflags.replace('_', "-");
-    for off in ["n", "off", "false"] {
-        if rustflags.contains(&format!("overflow-checks={off}")) {
-            bail!(
-                "your rustflags turn overflow-checks off, so an overflow would pass; remove that flag, or use --release"
-            );
-        }
-    }
-    Ok(())
 }

@@ -3,16 +3,33 @@
 
 use super::helpers::{extension, is_same_file, language};
 use super::standard::{CONSTRAINTS, SETTINGS, file_in};
-use super::{Folder, Language, Problem, Role, Survey, Workspace};
+use super::{Files, Folder, Language, Method, Problem, Role, Survey, Workspace};
 use crate::engine::text::{self, shown};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 /// No test data has these extensions.
-const NOT_DATA: [&str; 25] = [
-    "rs", "py", "pyc", "cpp", "cc", "cxx", "c", "h", "hpp", "java", "sh", "exe", "md", "tex",
-    "html", "pdf", "png", "jpg", "svg", "toml", "yaml", "yml", "json", "bak", "orig",
+const NOT_DATA: [&str; 34] = [
+    "rs", "py", "pyc", "cpp", "cc", "cxx", "c", "h", "hpp", "java", "go", "js", "rb", "kt", "cs",
+    "nim", "sh", "exe", "md", "tex", "html", "pdf", "png", "jpg", "jpeg", "gif", "webp", "svg",
+    "toml", "yaml", "yml", "json", "bak", "orig",
+];
+/// Other tools keep cases under these extensions.
+const DATA: [&str; 7] = ["dat", "inp", "stdin", "stdout", "sol", "res", "exp"];
+/// A file whose name has one of these is the user's prose, whatever else its name has.
+const PROSE_WORDS: [&str; 4] = ["note", "memo", "readme", "editorial"];
+/// The keys of the settings that change a verdict.
+const DECISIVE_KEYS: [&str; 9] = [
+    "time_limit_ms",
+    "memory_limit_mib",
+    "tolerance",
+    "interactive",
+    "ignore_case",
+    "input_file",
+    "output_file",
+    "checker",
+    "interactor",
 ];
 /// A file whose name has one of these, or a digit, was meant to be a case.
 const CASE_WORDS: [&str; 12] = [
@@ -54,6 +71,14 @@ impl Unused {
 
     /// For a file that is neither half of a case nor a helper.
     pub(super) fn other_file(dir: &Path, path: &Path) -> Self {
+        if !path.exists() {
+            return Self::file(
+                dir,
+                path,
+                "is a link that leads nowhere",
+                Risk::MayHideFailure,
+            );
+        }
         let name = path
             .file_name()
             .unwrap_or_default()
@@ -78,21 +103,28 @@ fn head(path: &Path) -> String {
 /// What a file is likely to be, from its name in lower case and its first bytes.
 fn diagnose(name: &str, extension: &str, head: &str) -> (String, Risk) {
     let is_backup = name.ends_with(['~', '#']) || ["bak", "orig"].contains(&extension);
+    let is_source = NOT_DATA.contains(&extension) && extension != "toml";
     let is_program = ["\x7fELF", "#!"]
         .iter()
         .any(|magic| head.starts_with(magic));
-    let sets_limit = head
+    let mut keys = head
         .lines()
-        .any(|line| line.starts_with("time_limit_ms") || line.starts_with("memory_limit_mib"));
+        .filter_map(|line| Some(line.split_once('=')?.0.trim()));
+    let has_settings = keys.any(|key| DECISIVE_KEYS.contains(&key));
     let is_numbers = head.contains(|c: char| c.is_ascii_digit())
         && head
             .chars()
             .all(|c| c.is_ascii_digit() || " \t\r\n-.".contains(c));
-    let is_named_like_case =
-        name.contains(char::is_numeric) || CASE_WORDS.iter().any(|word| name.contains(word));
+    let has_word = |words: &[&str]| {
+        words
+            .iter()
+            .any(|word| name.replace("contest", "").contains(word))
+    };
+    let is_named_like_case = DATA.contains(&extension)
+        || ((name.contains(char::is_numeric) || has_word(&CASE_WORDS)) && !has_word(&PROSE_WORDS));
     if is_backup {
         ("is a backup".into(), Risk::Harmless)
-    } else if name.starts_with(SETTINGS) || sets_limit {
+    } else if name.starts_with(SETTINGS) || (has_settings && !is_source) {
         (
             format!("looks like settings; move them into {SETTINGS}"),
             Risk::MayHideFailure,
@@ -162,8 +194,46 @@ impl Workspace {
             unused.extend(namesakes.map(|path| not_the_helper(path, role)));
         }
         unused.extend(doubtful_tolerance(folder, problem));
+        unused.extend(idle_settings(folder, problem));
         unused
     }
+}
+
+/// The settings and helpers that the way in which a problem is judged leaves no part for.
+fn idle_settings(folder: &Folder, problem: &Problem) -> Vec<Unused> {
+    let is_interactive = matches!(problem.method(), Some(Method::Interactor(_)));
+    let has = |role| problem.helpers.contains_key(&role);
+    let mut idle = vec![];
+    let mut add = |name: &str, why: &str, risk| {
+        let message = format!("the {name} of {} is not used: {why}", folder.problem);
+        idle.push(Unused {
+            name: name.into(),
+            message,
+            risk,
+        });
+    };
+    if is_interactive && has(Role::Checker) && problem.final_checker().is_none() {
+        add(
+            "checker",
+            "only a testlib interactor leaves judging to one",
+            Risk::MayHideFailure,
+        );
+    }
+    if is_interactive && problem.files() != Files::default() {
+        add(
+            "input_file or output_file",
+            "the solution talks to an interactor",
+            Risk::MayHideFailure,
+        );
+    }
+    if !is_interactive && has(Role::Interactor) {
+        add(
+            "interactor",
+            "its settings have `interactive = false`",
+            Risk::Harmless,
+        );
+    }
+    idle
 }
 
 fn doubtful_tolerance(folder: &Folder, problem: &Problem) -> Option<Unused> {
@@ -200,6 +270,15 @@ mod tests {
                 "# mine\ntime_limit_ms = 500",
                 MayHideFailure,
             ),
+            ("in.dat", "abc", MayHideFailure),
+            ("hack.stdin", "abc", MayHideFailure),
+            ("problems.toml", "tolerance = 1e-6", MayHideFailure),
+            ("notes.txt", "3\n1 2 3\n", MayHideFailure),
+            ("contest-plan.txt", "Sort first.", Harmless),
+            ("abc400_notes.txt", "Sort first.", Harmless),
+            ("fig1.gif", "GIF89a", Harmless),
+            ("sol2.go", "package main", Harmless),
+            ("solve.py", "tolerance = 1e-6", Harmless),
             ("notes.txt", "Try 2 pointers.", Harmless),
             ("day2.md", "1", Harmless),
             ("1.in~", "1", Harmless),

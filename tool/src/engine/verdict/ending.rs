@@ -96,8 +96,17 @@ fn crash(program: &Program, outcome: &Outcome) -> Option<String> {
         Ending::Signalled(signal) => format!("killed by {}", process::signal_name(signal)),
     };
     let stderr = outcome.stderr_text();
-    if stderr.contains("has overflowed its stack") {
-        return Some(STACK_OVERFLOW.into());
+    if let Some(line) = stderr
+        .lines()
+        .find(|line| line.contains("has overflowed its stack"))
+    {
+        // Another thread has the stack that it was spawned with.
+        let place = if line.contains("'main'") {
+            ""
+        } else {
+            " in a spawned thread"
+        };
+        return Some(format!("{STACK_OVERFLOW}{place}"));
     }
     let Some((site, message)) = panic_site(&stderr) else {
         return Some(status);

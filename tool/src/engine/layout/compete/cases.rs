@@ -120,6 +120,23 @@ impl Reader<'_> {
         let patterns = Patterns::of(extension, self.file)?;
         let terms = self.terms(extension.timelimit, extension.matching)?;
         let mut pairs = Vec::from_iter(patterns.files()?);
+        // Every suite is made with an `extend` for a folder of its own name, which few have.
+        let is_empty_folder = patterns
+            .base
+            .read_dir()
+            .is_ok_and(|mut entries| entries.next().is_none());
+        if pairs.is_empty() && patterns.base != self.file.with_extension("") && !is_empty_folder {
+            survey.unused.push(Unused {
+                name: "extend".into(),
+                message: format!(
+                    "an `extend` in {} finds no `{}` in {}",
+                    shown(self.file),
+                    patterns.halves[0],
+                    shown(&patterns.base)
+                ),
+                risk: Risk::MayHideFailure,
+            });
+        }
         pairs.sort_by_cached_key(|(name, _)| natural_key(name));
         for (name, [inputs, outputs]) in pairs {
             taken.extend(inputs.iter().chain(&outputs).cloned());

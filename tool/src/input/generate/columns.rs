@@ -22,7 +22,7 @@ impl Builder<'_> {
             .plan
             .pools
             .iter()
-            .filter(|pool| pool.keys.len() > 1 && !pool.may_repeat)
+            .filter(|pool| pool.keys.len() > 1 && !pool.may_repeat && pool.times == 1)
         {
             columns.extend(self.pooled_columns(pool, id, count).into_iter().flatten());
         }

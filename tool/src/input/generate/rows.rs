@@ -194,9 +194,8 @@ impl Builder<'_> {
             if !self.pools[key.pool].is_free(distinct, key.index, hash) {
                 return false;
             }
-            if self.pools[key.pool].take(key.index, hash) {
-                self.taken.push((key.pool, hash));
-            }
+            self.pools[key.pool].take(key.index, hash);
+            self.taken.push((key.pool, hash));
         }
         true
     }

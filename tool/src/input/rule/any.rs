@@ -1,5 +1,6 @@
 //! A rule of any kind.
 
+use super::brackets::Brackets;
 use super::choice::{OneOf, Prime, Words};
 use super::count::{Balanced, Count};
 use super::formula::Formula;
@@ -21,6 +22,7 @@ pub enum Rule {
     Permutation(Permutation),
     Count(Count),
     Balanced(Balanced),
+    Brackets(Brackets),
     Graph(Graph),
     Symmetric(Symmetric),
     Reachable(Reachable),
@@ -44,6 +46,7 @@ impl Rule {
             Self::Permutation(rule) => rule,
             Self::Count(rule) => rule,
             Self::Balanced(rule) => rule,
+            Self::Brackets(rule) => rule,
             Self::Graph(rule) => rule,
             Self::Symmetric(rule) => rule,
             Self::Reachable(rule) => rule,

@@ -4,7 +4,7 @@ use super::domain::Sources;
 use super::kind::{Kind, Memory};
 use super::planner::{Planned, Planner};
 use super::pool::{Distinct, Pool};
-use crate::input::shape::{Expr, FieldId, Op, Point, Scope, Shape};
+use crate::input::shape::{Expr, FieldId, Int, Op, Point, Scope, Shape};
 
 impl Kind for Distinct {
     /// One for each key, and then the end of the repeat.
@@ -56,7 +56,7 @@ impl Kind for Distinct {
         if needed.constant().is_none() && planner.shape.point(&needed).field >= field {
             return Ok(());
         }
-        planner.require_room(needed, room, sources)
+        planner.require_room(needed, room.op(Op::Mul, Int::from(self.times)), sources)
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod any;
 mod arithmetic;
+mod brackets;
 mod check;
 mod choice;
 mod count;
@@ -23,6 +24,7 @@ mod ranges;
 
 pub use any::Rule;
 pub use arithmetic::places;
+pub use brackets::Brackets;
 pub use check::obeys;
 pub use choice::{OneOf, Prime, Words, is_prime};
 pub use count::{Balanced, Count};

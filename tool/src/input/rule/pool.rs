@@ -4,7 +4,7 @@ use crate::input::shape::{Expr, Point, RepeatId, Scope, Shape, hash};
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-/// No key occurs twice in one run of a repeat.
+/// No key occurs twice in one run of a repeat, or more often than is allowed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Distinct {
     /// Each is a tuple of values. Several share one pool, as when no A equals any A or B.
@@ -13,12 +13,21 @@ pub struct Distinct {
     pub is_unordered: bool,
     /// A key may repeat itself, and only not another one, as when no A equals any B.
     pub may_repeat: bool,
+    /// How often a value may occur, as a vertex may among the ends of edges.
+    pub times: u32,
     pub over: RepeatId,
 }
 
-/// The hash of each value that a key has had, with that key's place among the keys.
+/// The values that keys have had, by their hashes.
 #[derive(Debug, Default)]
-pub struct Pool(HashMap<u64, usize, BuildHasherDefault<Unchanged>>);
+pub struct Pool(HashMap<u64, Taken, BuildHasherDefault<Unchanged>>);
+
+#[derive(Debug)]
+struct Taken {
+    /// The place among the keys of the first to have it.
+    key: u32,
+    times: u32,
+}
 
 /// The hasher for what is a hash already.
 #[derive(Debug, Default)]
@@ -44,6 +53,7 @@ impl Distinct {
             keys: vec![key],
             is_unordered: false,
             may_repeat: false,
+            times: 1,
             over,
         }
     }
@@ -75,17 +85,31 @@ impl Distinct {
 
 impl Pool {
     pub fn is_free(&self, rule: &Distinct, key: usize, hash: u64) -> bool {
-        self.0
-            .get(&hash)
-            .is_none_or(|&owner| rule.may_repeat && owner == key)
+        let allows = |taken: &Taken| {
+            taken.times < rule.times || (rule.may_repeat && taken.key == key as u32)
+        };
+        self.0.get(&hash).is_none_or(allows)
     }
 
-    /// Returns whether it was not there before.
-    pub fn take(&mut self, key: usize, hash: u64) -> bool {
-        self.0.insert(hash, key).is_none()
+    pub fn take(&mut self, key: usize, hash: u64) {
+        self.0
+            .entry(hash)
+            .or_insert(Taken {
+                key: key as u32,
+                times: 0,
+            })
+            .times += 1;
     }
 
     pub fn give_back(&mut self, hash: u64) {
-        self.0.remove(&hash);
+        if let Some(taken) = self.0.remove(&hash).filter(|taken| taken.times > 1) {
+            self.0.insert(
+                hash,
+                Taken {
+                    times: taken.times - 1,
+                    ..taken
+                },
+            );
+        }
     }
 }

@@ -302,6 +302,22 @@ const LINES: &[(&str, &[Row])] = &[
             "2 1 1 2 3",
         )],
     ),
+    (
+        "n: usize, p: [(u8, u8, u8); n]",
+        &[(
+            "0 ≤ P_{i,j} ≤ 3 (1 ≤ i ≤ N, 1 ≤ j ≤ 3)",
+            "1 1 2 3",
+            "1 1 2 4",
+        )],
+    ),
+    (
+        "s: Chars",
+        &[(
+            "S is a regular bracket sequence. ; S は正しい括弧列である ; The parentheses in S are properly matched.",
+            "(())",
+            "())(",
+        )],
+    ),
     ("s: (i64, i64)", &[("S_x < S_y", "1 2", "2 1")]),
     (
         "h1: usize, h2: usize, m_g: usize",

@@ -302,6 +302,35 @@ pub const PROBLEMS: &[(&str, &str, &str, Validator)] = &[
             Some(kinds.collect::<Option<Vec<_>>>()?.contains(&2))
         },
     ),
+    (
+        "input! { n: usize, s: Bytes }",
+        "2 ≤ N ≤ 40\nS is a regular bracket sequence of length N",
+        "2\n()\n",
+        |t| {
+            let n = t.int(2..=40)?;
+            let word = t.word(n..=n, "()")?.to_owned();
+            Some(
+                (0..n)
+                    .fold(word, |word, _| word.replace("()", ""))
+                    .is_empty(),
+            )
+        },
+    ),
+    (
+        "input! { n: usize, m: usize, uv: [(Usize1, Usize1); m] }",
+        "2 ≤ N ≤ 20\n1 ≤ M ≤ 30\n1 ≤ u_i < v_i ≤ N\nThe graph is simple.\nThe degree of each vertex is at most 3.",
+        "3 2\n1 2\n2 3\n",
+        |t| {
+            let (n, m) = (t.int(2..=20)?, t.int(1..=30)?);
+            let ends = t.ints(2 * m, 1..=n)?;
+            let degree = |vertex: i64| ends.iter().filter(|&&end| end == vertex).count();
+            Some(
+                distinct(ends.chunks(2))
+                    && ends.chunks(2).all(|edge| edge[0] < edge[1])
+                    && (1..=n).all(|vertex| degree(vertex) <= 3),
+            )
+        },
+    ),
 ];
 
 #[test]

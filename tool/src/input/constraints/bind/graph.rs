@@ -36,6 +36,18 @@ impl Binder<'_> {
         if has(Head::Simple) || has(Head::Loopless) {
             rules.push(from.clone().op(Op::Ne, v).into());
         }
+        if let Some([most]) = qualities.arguments(Head::Degree) {
+            let times = u32::try_from(most.integer()?)
+                .ok()
+                .filter(|times| *times > 0)?;
+            let keys = vec![vec![u.into()], vec![v.into()]];
+            let over = in_one_row.then_some(shape[v].within)?;
+            rules.push(Rule::Distinct(Distinct {
+                keys,
+                times,
+                ..Distinct::of(vec![], over)
+            }));
+        }
         if has(Head::Simple) || has(Head::SingleEdges) {
             let is_unordered = !has(Head::Directed) && !self.is_second_reading;
             rules.push(Rule::Distinct(Distinct {

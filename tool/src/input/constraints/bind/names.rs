@@ -133,6 +133,13 @@ impl<'a> Names<'a> {
                 );
             }
             [only] => literal(only).map(|subscript| key(&format!("{name}_{subscript}"), false)),
+            // The second index of `P_{i,j}` may run over the columns of a tuple.
+            [Term::Index(_), Term::Index(_)]
+                if self.by_name(&key(name, true)).is_empty()
+                    && !self.by_name(&key(&format!("{name}."), true)).is_empty() =>
+            {
+                return (key(&format!("{name}."), true), &subscripts[..1]);
+            }
             // `X_{i,1}` is a column of its own, unless the solution has a table of that name.
             [row, column]
                 if row.as_index().is_some()
@@ -290,7 +297,7 @@ impl<'a> Names<'a> {
                 .trim_end_matches(['_', '.']);
             let nearness = [
                 shape[field].label == key.name || shape[field].name == key.name,
-                own == lower,
+                own == lower || (lower.ends_with('.') && own.starts_with(&lower)),
                 // `H_2` for the second of two that are called `h`.
                 shape[field].label == lower.replace('_', "@"),
                 is_variant(&own, &lower.replace('_', "")),
@@ -310,10 +317,14 @@ impl<'a> Names<'a> {
                 // A query's own values come before others of their name, and its kind after them.
                 let is_in_query =
                     !key.kinds.is_empty() && self.kind.is_some_and(|tag| shape.sees(field, tag));
+                // Outside the clauses on queries, an array comes before a query's value of its name.
+                let is_in_branch =
+                    key.kinds.is_empty() && key.is_indexed && !shape[field].when.is_empty();
                 ranked.push((
                     (
                         !is_in_query,
                         !self.fits(key, field),
+                        is_in_branch,
                         rank,
                         Some(field) == self.kind,
                     ),

@@ -158,6 +158,7 @@ impl Binder<'_> {
             keys,
             is_unordered: false,
             may_repeat: false,
+            times: 1,
             over: self.shape().tests().unwrap_or(ROOT),
         }
     }

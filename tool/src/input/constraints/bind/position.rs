@@ -3,7 +3,7 @@
 //! A name may be any field that no other name means and that the samples allow. If several ways
 //! remain, the one in which the names keep their order counts, if there is just one.
 
-use super::names::{Key, Names};
+use super::names::{Key, Names, names_in};
 use super::readings::{Evidence, Failure};
 use crate::input::constraints::read::{Claim, Head, Name, Statement, Term};
 use crate::input::shape::FieldId;
@@ -209,28 +209,27 @@ impl Search<'_> {
                 candidates.push((key, fields));
             }
         }
-        // Where a kind has a name of its own, it is the only field that a name can be.
-        let is_kind = |field: &FieldId| self.names.shape.is_tag(*field);
-        let without_kinds = Vec::from_iter(candidates.iter().map(|(key, fields)| {
+        // The kind of a query comes last, as it seldom has a name.
+        let is_spoken_of = self
+            .claims
+            .iter()
+            .any(|(claim, _)| names_in(claim).iter().any(|name| name.is_kind()));
+        let is_value = |&field: &FieldId| {
+            !self.names.shape.is_tag(field) && !(is_spoken_of && Some(field) == self.names.kind)
+        };
+        let values = |(key, fields): &(_, Vec<FieldId>)| {
             (
                 *key,
-                Vec::from_iter(fields.iter().copied().filter(|field| !is_kind(field))),
+                Vec::from_iter(fields.iter().copied().filter(is_value)),
             )
-        }));
-        let mut ways = vec![];
-        // Bounds name `x_1, x_2` together, whether the input has them so or as `x_1 y_1 x_2 y_2`.
-        let numbers = candidates
-            .iter()
-            .filter_map(|(key, _)| key.name.rsplit_once('_')?.1.parse::<u8>().ok());
-        let has_order = numbers.is_sorted();
-        for (candidates, keeps_order) in [
-            (&without_kinds, has_order),
-            (&candidates, has_order),
-            (&candidates, false),
-        ] {
-            if ways.is_empty() {
-                ways = self.ways(candidates, keeps_order);
-            }
+        };
+        let without_kinds = Vec::from_iter(candidates.iter().map(values));
+        let mut ways = self.ways_in_order(without_kinds);
+        if ways.is_empty() {
+            ways = self.ways_in_order(candidates.clone());
+        }
+        if ways.is_empty() {
+            ways = self.ways(&candidates, false);
         }
         let certain = ways
             .first()
@@ -241,6 +240,17 @@ impl Search<'_> {
             .filter(|_| self.trials < MAX_TRIALS)
             .cloned()
             .collect()
+    }
+
+    /// Bounds name `x_1, x_2` together, whether the input has them so or as `x_1 y_1 x_2 y_2`.
+    fn ways_in_order(&mut self, mut candidates: Vec<(&Key, Vec<FieldId>)>) -> Vec<Way> {
+        let number = |(key, _): &(&Key, _)| key.name.rsplit_once('_')?.1.parse::<u8>().ok();
+        let mut ways = self.ways(&candidates, true);
+        if !candidates.iter().filter_map(number).is_sorted() {
+            candidates.sort_by_key(number);
+            ways.extend(self.ways(&candidates, true));
+        }
+        ways
     }
 
     fn ways(&mut self, candidates: &[(&Key, Vec<FieldId>)], keeps_order: bool) -> Vec<Way> {

@@ -3,7 +3,8 @@
 use super::binder::Binder;
 use crate::input::constraints::read::{Head, Term};
 use crate::input::rule::{
-    Balanced, Direction, Distinct, OneOf, Permutation, Prime, Reachable, Rule, Sorted, places,
+    Balanced, Brackets, Direction, Distinct, OneOf, Permutation, Prime, Reachable, Rule, Sorted,
+    places,
 };
 use crate::input::shape::{FieldId, Int, Kind, Op, ROOT};
 use std::collections::BTreeSet;
@@ -41,6 +42,9 @@ impl Binder<'_> {
             (Head::NonDecreasing, []) => sorted(Direction::Ascending, false)?,
             (Head::Decreasing, []) => sorted(Direction::Descending, true)?,
             (Head::NonIncreasing, []) => sorted(Direction::Descending, false)?,
+            (Head::Matched, []) => Rule::Brackets(Brackets(
+                shape.letters_of(self.element(subject, true)?.field)?,
+            )),
             (Head::Prime, []) => Rule::Prime(Prime(of_kind(Kind::Integer)?)),
             (Head::Places, [count]) => places(of_kind(Kind::Decimal)?, count.integer()?)?,
             (Head::Balanced, [times]) => {

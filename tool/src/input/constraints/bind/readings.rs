@@ -96,6 +96,15 @@ impl Names<'_> {
         let (fields, kept) = match term {
             Term::Name(Name::Written(name), subscripts) => {
                 let (key, kept) = self.key(name, subscripts, &claim.kinds());
+                // A claim on all columns together, such as on their sum, is none on each.
+                let is_summed = claim.terms().iter().any(|term| {
+                    term.has(|part| matches!(part, Term::Apply(Head::Sum | Head::Total, _)))
+                });
+                if key.name.ends_with('.')
+                    && (is_summed || !matches!(claim.statement, Statement::Holds(_)))
+                {
+                    return Err(Failure::Inexpressible);
+                }
                 let fields = Some(self.fields(&key)).filter(|fields| !fields.is_empty());
                 (fields.ok_or(Failure::Unknown(key))?, kept)
             }

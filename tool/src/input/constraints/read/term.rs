@@ -108,6 +108,7 @@ pub enum Head {
     Integer,
     Places,
     Balanced,
+    Matched,
     Reachable,
     Alias,
     Graph,
@@ -117,6 +118,7 @@ pub enum Head {
     Loopless,
     SingleEdges,
     Directed,
+    Degree,
 }
 
 /// The variant of this name.

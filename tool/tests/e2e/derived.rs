@@ -139,7 +139,7 @@ fn guesses_are_announced_and_can_be_pasted_back() {
     let largest = sandbox
         .kyopro("gen no_constraints --max")
         .exits(0)
-        .has("line 4 is not understood: The answer exists.")
+        .has("line 4 is not understood at `answer`: The answer exists")
         .lacks("\x1b");
     assert!(
         largest.stdout.starts_with("7\n") && largest.stdout.len() == 10,

@@ -84,17 +84,17 @@ impl Shrinker<'_> {
                 .ids()
                 .filter(|&field| !shape.is_count(field) && !shape.is_tag(field)),
         );
-        let integers = Vec::from_iter(
-            free.iter()
-                .copied()
-                .filter(|&field| shape[field].kind == Kind::Integer),
-        );
         let mut changed = false;
         for field in &free {
             changed |= self.lower_group(std::slice::from_ref(field))?;
         }
-        if integers.len() > 1 {
-            changed |= self.lower_group(&integers)?;
+        for kind in [Kind::Integer, Kind::Letter] {
+            let alike = Vec::from_iter(
+                free.iter()
+                    .copied()
+                    .filter(|&field| shape[field].kind == kind),
+            );
+            changed |= alike.len() > 1 && self.lower_group(&alike)?;
         }
         Ok(changed)
     }

@@ -6,6 +6,7 @@ use crate::input::rule::Domains;
 use crate::input::shape::{FieldId, Input, Int, Shape, Value, hash};
 use anyhow::Result;
 use std::collections::HashSet;
+use std::fmt;
 
 /// Up to this many values are also swapped, and lowered in pairs.
 pub const FEW: usize = 64;
@@ -17,6 +18,14 @@ pub struct Shrinker<'a> {
     pub fails: &'a mut dyn FnMut(&Input) -> Result<bool>,
     /// Called before each edit, to end the work.
     pub check: &'a dyn Fn() -> Result<()>,
+}
+
+impl fmt::Debug for Shrinker<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Shrinker")
+            .field("best", self.best)
+            .finish_non_exhaustive()
+    }
 }
 
 /// An input's values in reading order.

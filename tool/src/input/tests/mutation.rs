@@ -65,6 +65,7 @@ fn mutated(text: &str, rng: &mut Rng) -> String {
 
 #[test]
 fn damaged_texts_and_sources_are_read_or_refused() {
+    // The variable is for a longer hunt than every run can afford.
     let rounds = std::env::var("KYOPRO_MUTATIONS").map_or(30, |rounds| rounds.parse().unwrap());
     let mut made = 0;
     for (seed, &(body, constraints, sample, _)) in

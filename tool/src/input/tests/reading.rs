@@ -240,6 +240,13 @@ const LINES: &[(&str, &[Row])] = &[
     (
         "n: usize, a: [i64; n]",
         &[
+            (
+                "There is an i (1 ≤ i ≤ 2) such that A_i = 4",
+                "3 1 4 1",
+                "3 1 1 4",
+            ),
+            ("A_2 < A_3 < … < A_N", "3 3 1 2", "3 1 3 2"),
+            ("A_1 < A_2 < … < A_{N-1}", "3 1 2 0", "3 2 1 3"),
             ("A_1 = A_N = 0", "3 0 5 0", "2 18 0"),
             (
                 "A_i > 0 for some i ; There exists i such that A_i = 3. ; A_i = 3 なる i が存在する",

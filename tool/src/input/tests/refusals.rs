@@ -2,7 +2,7 @@
 
 use super::{model, stated};
 
-const READS: &str = "input! { n: usize, m: usize, a: [i64; n], s: Chars, uv: [(usize, usize); m] }";
+const READS: &str = "input! { n: usize, m: usize, a: [i64; n], b: [i64; n], c: [[i64; n]; n], g: [Chars; n], s: Chars, uv: [(usize, usize); m] }";
 
 /// Each has a word that changes its meaning, and no rule says the same.
 const UNREAD: &[&str] = &[
@@ -21,6 +21,28 @@ const UNREAD: &[&str] = &[
     "Some A_i are distinct.",
     "Some A_i is even.",
     "A is not sorted.",
+    "A_i ≤ A_N",
+    "A_i = A_{N+1-i}",
+    "A_{A_i} = i",
+    "If N ≤ 3, M = 1; if N > 3, M = 2",
+    "All A_i are even or all A_i are odd",
+    "If all A_i are positive, M = 1",
+    "The sum of A_i and M is at most 10",
+    "A ≠ B",
+    "(A_1, …, A_N) ≠ (B_1, …, B_N)",
+    "A_i ≠ A_j (1 ≤ i < j ≤ 3)",
+    "A_i ≠ B_j (i ≠ j)",
+    "A_i and M are distinct",
+    "For each i, C_{i,j} are distinct",
+    "For each i, the sum of C_{i,j} is at most 10",
+    "C_{1,j}, …, C_{N,j} are distinct",
+    "For each i, `S` appears exactly once",
+    "G_1 contains exactly one `S`",
+    "`a` or `b` appears at least once in S",
+    "N = 1 in one test case",
+    "The line contains n and m — the mode: easy (m=1) or hard.",
+    "The line contains n integers without repetitions.",
+    "Each of the next lines contains exactly one `S`.",
     "The number of A_i is even.",
     "A is sorted by absolute value.",
     "A is a cyclic permutation of (1, …, N).",

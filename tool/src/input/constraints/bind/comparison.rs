@@ -240,6 +240,17 @@ impl Binder<'_> {
                 );
             }
         };
+        let is_array = |side: &Term| {
+            self.element(side, false).is_some_and(|element| {
+                element.rows.is_empty()
+                    && !self.shape().is_scalar(element.field)
+                    && self.shape().is_alone(element.field)
+            })
+        };
+        // Two arrays differ if they do in some row.
+        if op == Op::Ne && is_array(left) && is_array(right) {
+            return None;
+        }
         let subject = self.element(left, false);
         if let Some(subject) = &subject
             && let Some(options) = self.options(subject.field, right)
@@ -287,6 +298,7 @@ impl Binder<'_> {
         let shape = self.shape();
         let bound = self.integer(bound)?;
         let mut parts = self.place(&logic.terms())?;
+        let is_on_some_rows = !parts.is_empty();
         parts.push(self.condition(logic)?);
         let condition = all_of(parts)?;
         let field = self.anchor?;
@@ -295,6 +307,7 @@ impl Binder<'_> {
             .arguments(Head::Each)
             .and_then(|parts| self.element(&parts[0], true));
         let over = match whole {
+            Some(_) if is_on_some_rows => return None,
             Some(word) if shape.letters_of(word.field).is_some() && !word.rows.is_empty() => {
                 shape[field].within
             }

@@ -298,8 +298,13 @@ impl<'a> Names<'a> {
             let nearness = [
                 shape[field].label == key.name || shape[field].name == key.name,
                 own == lower || (lower.ends_with('.') && own.starts_with(&lower)),
-                // `H_2` for the second of two that are called `h`.
-                shape[field].label == lower.replace('_', "@"),
+                // `H_2` for the second of two that are called `h`, and `H_1` for `h` beside `h2`.
+                shape[field].label == lower.replace('_', "@")
+                    || (lower == own.clone() + "_1"
+                        && shape
+                            .fields
+                            .iter()
+                            .any(|other| other.name == own.clone() + "2")),
                 is_variant(&own, &lower.replace('_', "")),
                 self.column_names(field).contains(&lower),
                 // `A_i` for a1, a2 and a3.

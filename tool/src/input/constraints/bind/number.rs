@@ -29,6 +29,14 @@ impl Binder<'_> {
         for (repeat, subscript) in &anchor.rows {
             let row = self.row(anchor, subscript)?;
             if !self.is_current(*repeat, &row) {
+                // One row cannot stand both for `A_N` and for every `A_i`.
+                if self
+                    .variables
+                    .iter()
+                    .any(|variable| variable.repeat == *repeat)
+                {
+                    return None;
+                }
                 guards.push(Expr::Index(*repeat).op(Op::Eq, row.clone()));
                 self.pinned.push((*repeat, row));
             }

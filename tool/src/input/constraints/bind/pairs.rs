@@ -1,7 +1,7 @@
 //! The rules that speak of any two rows: distinctness, order and symmetry.
 
 use super::binder::{Binder, Element};
-use crate::input::constraints::read::{Head, Logic, Relation, Term};
+use crate::input::constraints::read::{Head, Logic, Name, Relation, Term};
 use crate::input::rule::{Direction, Distinct, Rule, Sorted, Symmetric};
 use crate::input::shape::{Expr, Op, ROOT, RepeatId};
 
@@ -49,6 +49,7 @@ impl Binder<'_> {
                 if relation.is_order() =>
             {
                 self.pair_of_rows(low, high)?;
+                self.whole_array(high)?;
                 let element = self.whole_array(low)?;
                 let is_ascending = index_name(low.children().last()?) == index_name(first);
                 let direction = if is_ascending {
@@ -64,7 +65,11 @@ impl Binder<'_> {
                 })
             }
             (_, [Logic::Compare(_, Relation::Equal, _)]) => return None,
-            _ => Rule::Distinct(self.differing(logic)?),
+            // With `i ≠ j`, `A_i` may still equal `B_i`.
+            _ => Rule::Distinct(
+                self.differing(logic)
+                    .filter(|rule| !rule.may_repeat || conditions.is_empty())?,
+            ),
         };
         Some(vec![rule])
     }
@@ -120,7 +125,7 @@ impl Binder<'_> {
         let is_unordered =
             is_swapped || matches!(logic, Logic::Compare(Term::Apply(Head::Set, _), ..));
         if let Some(repeats) = is_paired(&right) {
-            let key = self.key(&left)?;
+            let key = self.key(&right).and(self.key(&left))?;
             return Some(Distinct {
                 is_unordered,
                 ..Distinct::of(key, repeats.into_iter().max()?)
@@ -213,6 +218,8 @@ impl Binder<'_> {
         rules.extend(
             match arrays[..] {
                 [] => single.get(1).map(|_| None)?,
+                // "A_i and K are distinct" may or may not keep the rows apart.
+                [_] if single.len() == 1 && head == Head::Distinct && !are_runs => return None,
                 [only] => Some(Distinct {
                     is_unordered: only.arguments(Head::Set).is_some(),
                     ..Distinct::of(keys.concat(), self.varying(only)?)
@@ -234,13 +241,22 @@ impl Binder<'_> {
             .into_iter()
             .filter_map(|column| self.element(column, false))
             .max_by_key(|element| element.field)?;
-        let run = element
-            .rows
-            .iter()
-            .find(|(_, row)| matches!(row, Term::Index(index) if index.is_run()));
-        let outermost = self.shape().dimensions(element.field).first().copied();
-        run.or(element.rows.first())
-            .map(|(repeat, _)| *repeat)
-            .or(outermost)
+        let is_run = |row: &Term| matches!(row, Term::Index(index) if index.is_run());
+        let mut from_run = element.rows.iter().skip_while(|(_, row)| !is_run(row));
+        match from_run.next() {
+            // The pool of a column, as in `A_{1,j}, …, A_{N,j}`, would be shared by all columns.
+            Some((repeat, _)) => from_run
+                .all(|(_, row)| is_run(row) || row.as_index().is_none())
+                .then_some(*repeat),
+            // What a sentence on layout does not name is one line.
+            None if matches!(key, Term::Name(Name::Array, _)) => {
+                Some(self.shape()[element.field].within)
+            }
+            None => element.rows.first().map(|(repeat, _)| *repeat).or(self
+                .shape()
+                .dimensions(element.field)
+                .first()
+                .copied()),
+        }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::indices::{Indices, is_usual_index, ranged_names, subscript_names};
 use super::logic::{Logic, about};
-use super::runs;
 use super::term::{Head, Name, Relation, Term};
+use super::{runs, scope};
 use crate::input::shape::Int;
 
 /// A clause that says more is not worth the wait.
@@ -32,7 +32,11 @@ impl Claim {
     /// There are none if the sentence joins its parts in a way that no claim can.
     pub fn all_of(meaning: &Term) -> Option<Vec<Self>> {
         let mut claims = vec![];
-        gather(&runs::rolled(meaning)?, &[], &mut claims)?;
+        let plain = runs::rolled(&scope::without_quantifiers(meaning))?;
+        if meaning.has(scope::is_unclear_as_written) || plain.has(scope::is_unclear) {
+            return None;
+        }
+        gather(&plain, &[], &mut claims)?;
         Some(claims)
     }
 
@@ -241,6 +245,12 @@ fn of_logic(logic: Logic, conditions: &[Logic]) -> Option<Claim> {
         return None;
     }
     let mut parts = Logic::of(&tally[0])?.conjuncts();
+    if let Some([_, range]) = tally
+        .get(1)
+        .and_then(|indices| indices.arguments(Head::Where))
+    {
+        parts.extend(Logic::of(range)?.conjuncts());
+    }
     let terms = Vec::from_iter(parts.iter().flat_map(Logic::terms).cloned());
     let indices = Indices::take(
         &Vec::from_iter(terms.iter().filter(|term| term.bare_name().is_none())),

@@ -61,11 +61,21 @@ pub fn clauses(language: &Language, sentence: &Sentence, why_not: Unread) -> Vec
         }
         clause
     };
-    let mut clauses = Vec::from_iter(
-        brackets
-            .iter()
-            .map(|(_, inside)| scoped(inside, meaning(language, inside))),
-    );
+    let bracket = |&(place, inside): &(usize, &[Token])| {
+        // In "easy (k = 1) or hard" the bracket explains a word, and bounds nothing.
+        let word = prose[..place]
+            .last()
+            .filter(|word| word.class == Class::Word && word.text.len() > 2);
+        let is_equation = inside.iter().any(|token| token.is("="))
+            && !inside
+                .iter()
+                .any(|token| token.is_any(&["≤", "<", "≥", ">"]));
+        match word.filter(|_| is_equation) {
+            Some(word) => scoped(inside, Err(Unread::Scope(word.text.clone()))),
+            None => scoped(inside, meaning(language, inside)),
+        }
+    };
+    let mut clauses = Vec::from_iter(brackets.iter().map(bracket));
     match phrases(language, &prose, hedge.unwrap_or(prose.len())) {
         Ok(found) => clauses.extend(
             found

@@ -35,7 +35,7 @@ impl Logic {
         let each = |terms: &[Term]| terms.iter().map(Self::of).collect::<Option<Vec<_>>>();
         match term {
             Term::Chain(sides, relations) => Self::of_chain(sides, relations),
-            Term::Apply(Head::Nothing | Head::All | Head::Aside, parts) => {
+            Term::Apply(Head::Nothing | Head::EachRow | Head::All | Head::Aside, parts) => {
                 Some(Self::All(each(parts)?))
             }
             Term::Apply(Head::Any, parts) => Some(Self::any(each(parts)?)),
@@ -96,7 +96,11 @@ impl Logic {
                     .collect()
             })
         };
+        let is_run =
+            |side: &Term| side.has(|part| matches!(part, Term::Index(index) if index.is_run()));
         Some(match (&left, relation, &right) {
+            // Two arrays differ if they do in some row.
+            (_, Relation::Unequal, _) if is_run(&left) && is_run(&right) => return None,
             (_, Relation::Greater, _) => Self::Compare(right, Relation::Less, left),
             (_, Relation::AtLeast, _) => Self::Compare(right, Relation::AtMost, left),
             (Term::Apply(Head::Tuple, a), Relation::Equal, Term::Apply(Head::Tuple, b)) => {

@@ -10,6 +10,7 @@ mod logic;
 mod parse;
 mod reader;
 mod runs;
+mod scope;
 mod term;
 
 pub use claim::{Claim, Statement};

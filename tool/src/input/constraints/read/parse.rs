@@ -190,7 +190,9 @@ impl<'a> Parser<'a> {
                     && (self.language.is_known_word(token) || !text.contains(char::is_uppercase))
             };
             let is_prose = self.tokens[start..start + length].iter().any(is_prose);
+            let is_punctuation = start > 0 && !first.is_spaced && first.is_any(&[",", ";", ":"]);
             let is_literal = first.class != Class::Doubtful
+                && !is_punctuation
                 && (!is_prose || self.language.literals.contains(&text));
             is_literal.then_some((start + length, Term::Text(text)))
         };

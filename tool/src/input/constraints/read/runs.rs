@@ -163,6 +163,14 @@ pub fn of_chain(sides: &[Term], relations: &[Relation]) -> Option<Vec<(Term, Rel
         subscripts.pop();
         sides[start + place].with_children(subscripts.into_iter().chain([index]))
     };
+    // The last row has none after it.
+    let linked = Term::Index(
+        Index {
+            last: range.last.clone().map(|last| last.plus(-1)),
+            ..range.clone()
+        }
+        .into(),
+    );
     let index = Term::Index(range.into());
     let mut comparisons = Vec::from_iter((1..width).map(|place| {
         (
@@ -172,9 +180,9 @@ pub fn of_chain(sides: &[Term], relations: &[Relation]) -> Option<Vec<(Term, Rel
         )
     }));
     comparisons.push((
-        member(width - 1, index.clone()),
+        member(width - 1, linked.clone()),
         after[width - 1],
-        member(0, index.clone().plus(1)),
+        member(0, linked.plus(1)),
     ));
     // What stands at an end bounds every member. If it is equal to the end, it fixes that one too.
     let loosely = if rising {

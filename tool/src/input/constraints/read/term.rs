@@ -95,6 +95,8 @@ pub enum Head {
     Aside,
     About,
     Where,
+    Every,
+    EachRow,
     Ambiguous,
     Distinct,
     Pooled,

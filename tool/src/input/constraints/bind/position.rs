@@ -215,7 +215,9 @@ impl Search<'_> {
             .iter()
             .any(|(claim, _)| names_in(claim).iter().any(|name| name.is_kind()));
         let is_value = |&field: &FieldId| {
-            !self.names.shape.is_tag(field) && !(is_spoken_of && Some(field) == self.names.kind)
+            let is_kind =
+                self.names.shape.is_tag(field) || (is_spoken_of && Some(field) == self.names.kind);
+            !is_kind
         };
         let values = |(key, fields): &(_, Vec<FieldId>)| {
             (

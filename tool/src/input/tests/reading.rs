@@ -9,6 +9,29 @@ type Row = (&'static str, &'static str, &'static str);
 /// The rows for each way of reading.
 const LINES: &[(&str, &[Row])] = &[
     (
+        "n: usize, p: [usize; n]",
+        &[("(P_1, …, P_N) ≠ (1, …, N)", "3 1 3 2", "3 1 2 3")],
+    ),
+    (
+        "n: usize, s: Chars",
+        &[
+            ("S contains an even number of `x`.", "3 xox", "3 xoo"),
+            ("S has N digits, none of which is 0.", "2 19", "2 10"),
+        ],
+    ),
+    (
+        "n: usize, m: usize",
+        &[("1≤m≤n(n−1)2\n1≤n≤105", "4 6", "4 7")],
+    ),
+    (
+        "q: usize, e: [(u8, u8); q]",
+        &[(
+            "There is at least one query of type 1 and 2.",
+            "2 1 1 2 1",
+            "2 1 1 1 1",
+        )],
+    ),
+    (
         "n: i64",
         &[
             (

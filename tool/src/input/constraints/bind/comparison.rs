@@ -294,7 +294,13 @@ impl Binder<'_> {
     }
 
     /// The rule that the rows in which `logic` holds are at least, at most or exactly `bound`.
-    pub fn tally(&mut self, logic: &Logic, relation: Relation, bound: &Term) -> Option<Vec<Rule>> {
+    pub fn tally(
+        &mut self,
+        logic: &Logic,
+        relation: Relation,
+        bound: &Term,
+        modulus: Option<Int>,
+    ) -> Option<Vec<Rule>> {
         let shape = self.shape();
         let bound = self.integer(bound)?;
         let mut parts = self.place(&logic.terms())?;
@@ -318,7 +324,10 @@ impl Binder<'_> {
             }
             _ => *shape.dimensions(field).first()?,
         };
-        let count = Expr::Sum(condition.clone().into(), over);
+        let mut count = Expr::Sum(condition.clone().into(), over);
+        if let Some(modulus) = modulus {
+            count = count.op(Op::Rem, modulus);
+        }
         let formula = match relation {
             Relation::AtLeast => bound.clone().at_most(count),
             Relation::AtMost => count.at_most(bound.clone()),
@@ -326,7 +335,8 @@ impl Binder<'_> {
             _ => return None,
         };
         shape.can_evaluate(&formula).then_some(())?;
-        let is_free = shape.is_alone(field)
+        let is_free = modulus.is_none()
+            && shape.is_alone(field)
             && !shape.is_count(field)
             && !shape.is_tag(field)
             && shape.point(&bound).field < shape[over].fields.start;

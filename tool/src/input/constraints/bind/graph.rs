@@ -15,6 +15,14 @@ impl Binder<'_> {
     ) -> Option<Vec<Rule>> {
         let shape = self.shape();
         let has = |quality: Head| qualities.has(|part| part.arguments(quality).is_some());
+        // Parents that come before their children form a tree, whatever they are.
+        let has_parents = shape.tokens().any(|field| domains.is_parent(shape, field));
+        if has_parents
+            && qualities.arguments(Head::Tree).is_some()
+            && self.edges(domains, true).is_none()
+        {
+            return Some(vec![]);
+        }
         let ends = match named_ends.arguments(Head::Tuple) {
             Some([u, v]) => [self.whole_array(u)?.field, self.whole_array(v)?.field],
             _ => self

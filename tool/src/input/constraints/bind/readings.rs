@@ -267,9 +267,10 @@ impl Binder<'_> {
                     logic,
                     relation,
                     bound,
+                    modulus,
                 },
                 [],
-            ) => self.tally(logic, *relation, bound),
+            ) => self.tally(logic, *relation, bound, *modulus),
             (Statement::Property(Head::Graph, parts), []) => {
                 self.graph(&parts[0], &parts[1], domains?)
             }

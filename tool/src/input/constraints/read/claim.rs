@@ -23,6 +23,8 @@ pub enum Statement {
         logic: Logic,
         relation: Relation,
         bound: Term,
+        /// It is the number's remainder by this that is compared.
+        modulus: Option<Int>,
     },
     /// Such as `prime(P)`.
     Property(Head, Vec<Term>),
@@ -226,12 +228,19 @@ fn is_idle_range(term: &Term) -> bool {
 }
 
 fn of_logic(logic: Logic, conditions: &[Logic]) -> Option<Claim> {
+    let mut modulus = None;
     let (tally, relation, bound) = match &logic {
+        Logic::Compare(Term::Apply(Head::Mod, parts), Relation::Equal, remainder)
+            if parts[0].arguments(Head::Tally).is_some() =>
+        {
+            modulus = Some(parts[1].integer()?);
+            (parts[0].children(), Relation::Equal, remainder)
+        }
         Logic::Compare(Term::Apply(Head::Tally, tally), relation, bound) => {
-            (tally, *relation, bound)
+            (&tally[..], *relation, bound)
         }
         Logic::Compare(bound, Relation::AtMost, Term::Apply(Head::Tally, tally)) => {
-            (tally, Relation::AtLeast, bound)
+            (&tally[..], Relation::AtLeast, bound)
         }
         _ => return Some(Claim::new(Statement::Holds(logic), conditions)),
     };
@@ -264,6 +273,7 @@ fn of_logic(logic: Logic, conditions: &[Logic]) -> Option<Claim> {
             logic,
             relation,
             bound: bound.clone(),
+            modulus,
         },
         conditions,
     ))

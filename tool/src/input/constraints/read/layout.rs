@@ -125,33 +125,30 @@ fn phrases(
     let mut phrases = vec![];
     let mut at = 0;
     while at < prose.len() {
-        let begins_clause = at > 0 && prose[at - 1].is_any(&[",", ";", ":", "—"]);
+        let begins_clause = at > 0 && prose[at - 1].is_any(&[",", ";", ":", "—", "."]);
         let rest = begins_clause
             .then(|| parser.exactly("sentence", at, prose.len()))
             .flatten();
         let phrase = rest
             .map(|meaning| (prose.len(), meaning))
             .or_else(|| parser.longest("phrase", at));
-        match phrase.filter(|_| at < hedge) {
-            Some((end, meaning)) => {
-                if meaning.has(|part| !matches!(part, Term::Apply(Head::Nothing, _)))
-                    && !is_only_about_integers(&meaning)
-                {
-                    phrases.push((at..end, meaning));
-                }
+        match phrase {
+            Some((end, meaning)) if says_nothing(&meaning) => at = end,
+            Some((end, meaning)) if at < hedge => {
+                phrases.push((at..end, meaning));
                 at = end;
             }
-            None if language.is_exhausted() || parser.longest("watched", at).is_some() => {
+            _ if language.is_exhausted() || parser.longest("watched", at).is_some() => {
                 return Err(at);
             }
-            None => at += 1,
+            _ => at += 1,
         }
     }
     Ok(phrases)
 }
 
-/// "Two integers n and k" is on layout too.
-fn is_only_about_integers(meaning: &Term) -> bool {
+/// "Two integers n and k" is only on layout.
+fn says_nothing(meaning: &Term) -> bool {
     let is_idle = |part: &&Term| {
         matches!(
             part,
@@ -160,5 +157,7 @@ fn is_only_about_integers(meaning: &Term) -> bool {
     };
     meaning
         .arguments(Head::About)
-        .is_some_and(|parts| parts[1].parts().iter().all(is_idle))
+        .map_or(meaning.arguments(Head::Nothing).is_some(), |parts| {
+            parts[1].parts().iter().all(is_idle)
+        })
 }

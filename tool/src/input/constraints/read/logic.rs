@@ -100,7 +100,23 @@ impl Logic {
             |side: &Term| side.has(|part| matches!(part, Term::Index(index) if index.is_run()));
         Some(match (&left, relation, &right) {
             // Two arrays differ if they do in some row.
-            (_, Relation::Unequal, _) if is_run(&left) && is_run(&right) => return None,
+            (_, Relation::Unequal, _)
+                if is_run(&left) && is_run(&right) && right.as_index().is_none() =>
+            {
+                return None;
+            }
+            (Term::Name(_, row), Relation::Unequal, Term::Apply(Head::Span, ends))
+                if is_run(&left) =>
+            {
+                let [Term::Index(index)] = &row[..] else {
+                    return None;
+                };
+                [index.first.clone()?, index.last.clone()?]
+                    .eq(&ends[..])
+                    .then_some(())?;
+                let differs = Term::Chain([left.clone(), row[0].clone()].into(), vec![relation]);
+                Self::Compare(1.into(), Relation::AtMost, Head::Tally.of([differs]))
+            }
             (_, Relation::Greater, _) => Self::Compare(right, Relation::Less, left),
             (_, Relation::AtLeast, _) => Self::Compare(right, Relation::AtMost, left),
             (Term::Apply(Head::Tuple, a), Relation::Equal, Term::Apply(Head::Tuple, b)) => {

@@ -62,7 +62,7 @@ pub fn clauses(grammar: &Grammar, file: &str, shape: &Shape) -> Vec<Clause> {
             meaning => vec![heading.over(sentence, meaning)],
         };
         for clause in own {
-            let is_repaired = sentence.is_repaired && clause.text.contains('^');
+            let is_repaired = sentence.is_repaired && clause.text.contains(['^', '/']);
             clauses.push(Clause {
                 is_repaired,
                 is_suspect: sentence.is_suspect,

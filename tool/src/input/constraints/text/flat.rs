@@ -296,6 +296,9 @@ fn number(token: &Token, before: &[Token], after: &[Token], clues: &Clues) -> Ve
         (Some(exponent), _) => power("10", exponent),
         (_, Some(exponent)) if excludes_itself => power("2", exponent),
         (_, Some(_)) if is_bound && !ROUND_NUMBERS.contains(&&*token.text) => doubtful,
+        _ if token.is("2") && !token.is_spaced && ends_with_pairs(before) => {
+            vec![Token::new(Class::Sign, "/"), token.clone()]
+        }
         // `2n` may be 2ⁿ, and `10−6` a small number.
         _ if is_bound && token.is_any(&["2", "10"]) && glued.is_some_and(may_be_exponent) => {
             doubtful
@@ -310,4 +313,17 @@ fn number(token: &Token, before: &[Token], after: &[Token], clues: &Clues) -> Ve
         }
         _ => vec![token.clone()],
     }
+}
+
+/// Whether the tokens end with such as `n(n-1)`, whose half is the number of pairs.
+fn ends_with_pairs(tokens: &[Token]) -> bool {
+    let [before @ .., open, name, sign, one, close] = tokens else {
+        return false;
+    };
+    let factor = before.iter().rfind(|token| !token.is("×"));
+    factor.is_some_and(|factor| factor.text == name.text)
+        && open.is("(")
+        && sign.is_any(&["-", "+"])
+        && one.is("1")
+        && close.is(")")
 }

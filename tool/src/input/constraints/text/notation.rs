@@ -68,7 +68,7 @@ const COMMANDS: &[(&str, &str)] = &[
     ("bmod", " mod "),
     ("ell", "l"),
     ("left right big bigl bigr Big displaystyle limits", ""),
-    ("quad qquad space", " "),
+    ("quad qquad space enspace", " "),
     ("lfloor", "⌊"),
     ("rfloor", "⌋"),
     ("lceil", "⌈"),

@@ -14,6 +14,8 @@ mod cli;
 #[cfg(feature = "cli")]
 mod common;
 #[cfg(feature = "cli")]
+mod generation;
+#[cfg(feature = "cli")]
 mod import;
 #[cfg(feature = "cli")]
 mod input;

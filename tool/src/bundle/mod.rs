@@ -26,7 +26,7 @@ use crate::engine::process::interrupt;
 use crate::engine::program::Program;
 use crate::engine::text::{self, shown};
 use crate::engine::verdict::{Judgement, Verdict};
-use crate::stress::inputs::Inputs;
+use crate::generation::Inputs;
 use anyhow::{Context, Result, bail, ensure};
 use check::behaviour::Pair;
 use make::{Compiled, Made};
@@ -171,7 +171,7 @@ pub fn bundle(
             });
         let inputs = Inputs::build(workspace, solution).and_then(|inputs| {
             inputs
-                .make(crate::stress::inputs::Round { seed: 0, size: 1 })
+                .make(crate::generation::Round { seed: 0, size: 1 })
                 .map(|_| inputs)
         });
         interrupt::check()?;

@@ -9,7 +9,7 @@ use clap_complete::Shell;
 /// Stands for the names in a generated script.
 const NAMES: &str = "KYOPRO_SOLUTIONS";
 const ASK: &str = "kyopro completions --solutions";
-const TAKE_A_SOLUTION: [&str; 6] = ["test", "run", "stress", "gen", "bundle", "new"];
+const TAKE_A_SOLUTION: [&str; 7] = ["test", "run", "stress", "add", "gen", "bundle", "new"];
 
 #[derive(clap::Args)]
 pub struct Arguments {

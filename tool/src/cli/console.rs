@@ -7,6 +7,7 @@ use crate::engine::process::{Usage, locked};
 use crate::engine::report::{self, BAD, DIM, NOTICE, paint};
 use crate::engine::text::{clip, count, explain, visible};
 use crate::engine::verdict::{Failure, Judgement, Verdict};
+use crate::stress::WrongReference;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
 use std::io::{self, Write};
@@ -15,6 +16,13 @@ use std::time::{Duration, Instant};
 
 /// A build that takes longer says what it compiles, even where there is no terminal.
 const LONG_BUILD: Duration = Duration::from_secs(5);
+
+/// The keys that end what is typed on stdin.
+pub const END_OF_INPUT: &str = if cfg!(windows) {
+    "Ctrl-Z and Enter"
+} else {
+    "Ctrl-D"
+};
 
 /// Why stdout could not be written. A reader that has stopped reading is no failure.
 pub static STDOUT_ERROR: OnceLock<io::Error> = OnceLock::new();
@@ -30,7 +38,17 @@ macro_rules! eprintln {
 }
 
 pub fn print_line(text: std::fmt::Arguments) {
-    if let Err(error) = writeln!(anstream::stdout(), "{text}")
+    note_error(writeln!(anstream::stdout(), "{text}"));
+}
+
+/// Writes data, in which nothing is taken for a colour.
+pub fn write_stdout(bytes: &[u8]) {
+    let mut stdout = io::stdout().lock();
+    note_error(stdout.write_all(bytes).and_then(|()| stdout.flush()));
+}
+
+fn note_error(written: io::Result<()>) {
+    if let Err(error) = written
         && error.kind() != io::ErrorKind::BrokenPipe
     {
         let _ = STDOUT_ERROR.set(error);
@@ -97,6 +115,9 @@ fn show_compiled(name: &str) {
 
 /// Shows an error. An interruption needs no words.
 pub fn fail(error: &anyhow::Error) -> Status {
+    if let Some(WrongReference(failure)) = error.downcast_ref() {
+        return fail(&failure.clone().into()).max(Status::Unanswered);
+    }
     if let Some(Failure { name, judgement }) = error.downcast_ref() {
         eprintln!("{}", report::failure(name, judgement, None));
         return judgement.verdict.into();
@@ -142,7 +163,7 @@ pub fn case_line(name: &str, judgement: &Judgement, width: usize) -> String {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Debug)]
 pub struct Build {
     /// Build without overflow checks, as the judge does
     #[arg(long)]
@@ -172,7 +193,7 @@ impl Build {
 }
 
 /// What is going on, shown on a terminal's stderr until this is stopped or dropped.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Activity(Option<ProgressBar>);
 
 impl Activity {

@@ -2,14 +2,13 @@
 
 use super::console::{self, Activity, Status};
 use super::stress::describe;
-use crate::stress::inputs::{self, Inputs, Round};
-use crate::stress::largest;
+use crate::engine::layout::{Solution, Workspace};
+use crate::generation::{Derived, Inputs, Round};
+use crate::stress::largest::{self, Largest};
 use anyhow::{Context, Result};
 use clap::value_parser;
-use std::fs::File;
-use std::io::{self, Write};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Debug)]
 pub struct Arguments {
     /// A name, an alias, a path or the end of a name [default: the one saved last]
     solution: Option<String>,
@@ -28,43 +27,58 @@ pub struct Arguments {
 }
 
 pub fn generate(arguments: &Arguments) -> Result<Status> {
-    let workspace = console::enter()?;
-    let solution = &console::choose(&workspace, arguments.solution.as_deref())?;
-    let mut stdout = io::stdout().lock();
-    if arguments.rules {
-        write!(
-            stdout,
-            "{}",
-            inputs::model(&workspace, solution, vec![])?.rules
-        )?;
+    let workspace = &console::enter()?;
+    let solution = &console::choose(workspace, arguments.solution.as_deref())?;
+    let output = if arguments.rules {
+        let derived = Derived::new(workspace, solution, None, vec![])?;
+        derived
+            .lender
+            .iter()
+            .for_each(|name| console::note(format!("the names are those of `input!` in {name}")));
+        derived.model.rules.to_string().into_bytes()
     } else if arguments.max {
-        let model = inputs::bounded_model(&workspace, solution)?;
-        describe(solution, &model);
-        let seed = arguments
-            .seed
-            .unwrap_or_else(|| largest::first_seed(&model, console::random_seed()));
-        let (largest, input) = largest::one(&model, seed)?;
-        let input = input.with_context(|| {
-            format!(
-                "the rules allow no largest input that is {}; try another --seed",
-                largest.name
-            )
-        })?;
-        console::note(format!("--seed {seed}: {}", largest.name));
-        stdout.write_all(input.as_bytes())?;
+        one_largest(workspace, solution, arguments.seed)?.into_bytes()
     } else {
-        let building = Activity::building();
-        let inputs = Inputs::build(&workspace, solution)?;
-        drop(building);
-        if let Inputs::Derived(model) = &inputs {
-            describe(solution, model);
-        }
-        let round = Round {
-            seed: arguments.seed.unwrap_or_else(console::random_seed),
-            size: arguments.size,
-        };
-        console::note(format!("--seed {} --size {}", round.seed, round.size));
-        io::copy(&mut File::open(inputs.make(round)?)?, &mut stdout)?;
-    }
+        let seed = arguments.seed.unwrap_or_else(console::random_seed);
+        one_small(
+            workspace,
+            solution,
+            Round {
+                seed,
+                size: arguments.size,
+            },
+        )?
+    };
+    console::write_stdout(&output);
     Ok(Status::Passed)
+}
+
+fn one_largest(workspace: &Workspace, solution: &Solution, seed: Option<u64>) -> Result<String> {
+    let derived = Derived::new(workspace, solution, None, vec![])?.bounded()?;
+    describe(solution, &derived);
+    let all = largest::around(
+        derived.model.extremes().kinds,
+        seed.unwrap_or_else(console::random_seed),
+    );
+    let Largest { extreme, seed } = all
+        .iter()
+        .find(|largest| Some(largest.seed) == seed)
+        .unwrap_or(&all[0]);
+    let input = derived.model.largest(extreme, *seed)?;
+    let input = input.with_context(|| {
+        format!("the rules allow no largest input that is {extreme}; try another --seed")
+    })?;
+    console::note(format!("--seed {seed}: {extreme}"));
+    Ok(input)
+}
+
+fn one_small(workspace: &Workspace, solution: &Solution, round: Round) -> Result<Vec<u8>> {
+    let building = Activity::building();
+    let inputs = Inputs::build(workspace, solution)?;
+    drop(building);
+    if let Inputs::Derived(derived) = &inputs {
+        describe(solution, derived);
+    }
+    console::note(format!("--seed {} --size {}", round.seed, round.size));
+    Ok(std::fs::read(inputs.make(round)?)?)
 }

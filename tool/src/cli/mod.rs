@@ -3,6 +3,7 @@
 #[macro_use]
 mod console;
 
+mod add;
 mod bundle;
 mod completions;
 mod generate;
@@ -29,6 +30,8 @@ enum Command {
     Run(run::Arguments),
     /// Look for a small failing input, and save it as a case
     Stress(stress::Arguments),
+    /// Store an input as a new case, with the brute force's answer, and judge it
+    Add(add::Arguments),
     /// Print an input, from the problem's generator or derived from the solution's `input!`
     Gen(generate::Arguments),
     /// Add a problem, or add helpers to one
@@ -47,6 +50,7 @@ pub fn run_command() -> ExitCode {
         Command::Test(arguments) => test::test(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Stress(arguments) => stress::stress(&arguments),
+        Command::Add(arguments) => add::add(&arguments),
         Command::Gen(arguments) => generate::generate(&arguments),
         Command::New(arguments) => new::new(&arguments),
         Command::Listen(arguments) => listen::listen(&arguments),

@@ -1,45 +1,137 @@
-//! Puts text on the clipboard, through the program that the desktop has for it. Under X11
-//! and Wayland something has to stay behind and serve the text, which these programs do.
+//! The clipboard, through the programs that the desktop has for it.
+//!
+//! Under X11 and Wayland the program that copies stays behind to serve the text.
 
-use anyhow::{Result, bail};
-use std::io::{self, Write};
+use crate::engine::process::interrupt;
+use crate::engine::text;
+use anyhow::{Context, Result, bail, ensure};
+use std::fs::File;
 use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+/// A program that takes longer is stopped. PowerShell needs a few seconds on a cold start.
+const PATIENCE: Duration = Duration::from_secs(8);
+/// How long a copy may take to show on the clipboard.
+const SETTLING: Duration = Duration::from_secs(1);
+const MAX_PASTE: u64 = 64 << 20;
+
+/// The command lines of one desktop.
+#[derive(Debug)]
+struct Programs {
+    copy: &'static [&'static str],
+    paste: &'static [&'static str],
+}
 
 /// PowerShell comes last. It serves Windows and WSL.
-const PROGRAMS: [&[&str]; 5] = [
-    &["pbcopy"],
-    &["wl-copy"],
-    &["xclip", "-selection", "clipboard"],
-    &["xsel", "--clipboard", "--input"],
-    &[
-        "powershell.exe",
-        "-NoProfile",
-        "-Command",
-        "Set-Clipboard ([IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd())",
-    ],
+const DESKTOPS: [Programs; 5] = [
+    Programs {
+        copy: &["pbcopy"],
+        paste: &["pbpaste"],
+    },
+    Programs {
+        copy: &["wl-copy", "--type", "text/plain;charset=utf-8"],
+        paste: &["wl-paste", "--no-newline", "--type", "text"],
+    },
+    Programs {
+        copy: &["xclip", "-selection", "clipboard"],
+        paste: &["xclip", "-selection", "clipboard", "-out"],
+    },
+    Programs {
+        copy: &["xsel", "--clipboard", "--input"],
+        paste: &["xsel", "--clipboard", "--output"],
+    },
+    Programs {
+        copy: &[
+            "powershell.exe",
+            "-NoProfile",
+            "-Command",
+            "Set-Clipboard ([IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd())",
+        ],
+        paste: &[
+            "powershell.exe",
+            "-NoProfile",
+            "-Command",
+            "$bytes = [Text.Encoding]::UTF8.GetBytes([string](Get-Clipboard -Raw)); [Console]::OpenStandardOutput().Write($bytes, 0, $bytes.Length)",
+        ],
+    },
 ];
 
-pub fn copy(text: &str) -> Result<()> {
-    let feed = |program: &[&str]| -> io::Result<bool> {
-        let mut command = Command::new(program[0]);
-        command
-            .args(&program[1..])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
-        let mut child = command.spawn()?;
-        let written = child
-            .stdin
-            .take()
-            .map(|mut stdin| stdin.write_all(text.as_bytes()));
-        Ok(child.wait()?.success() && matches!(written, Some(Ok(()))))
-    };
-    if !PROGRAMS
-        .iter()
-        .any(|program| feed(program).unwrap_or(false))
-    {
-        let names = PROGRAMS.map(|program| program[0]).join(", ");
-        bail!("cannot reach a clipboard: none of {names} worked; install one, or use -o FILE");
+/// Succeeds only if the text can be read back, where the desktop has a program for that.
+pub fn copy(content: &str) -> Result<()> {
+    let input = text::stored(content)?;
+    let expected = text::decode(content.as_bytes())?;
+    for desktop in &DESKTOPS {
+        if !run(desktop.copy, File::open(&input)?.into(), Stdio::null())? {
+            continue;
+        }
+        let started = Instant::now();
+        while desktop.read()?.is_some_and(|held| held != expected) {
+            ensure!(
+                started.elapsed() < SETTLING,
+                "{} ran, but the clipboard holds something else; use -o FILE",
+                desktop.copy[0]
+            );
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        return Ok(());
     }
-    Ok(())
+    let names = DESKTOPS.map(|desktop| desktop.copy[0]).join(", ");
+    bail!("cannot reach a clipboard: none of {names} worked; install one, or use -o FILE")
+}
+
+pub fn paste() -> Result<String> {
+    for desktop in &DESKTOPS {
+        if let Some(content) = desktop.read()? {
+            ensure!(!content.trim().is_empty(), "the clipboard is empty");
+            return Ok(content);
+        }
+    }
+    let names = DESKTOPS.map(|desktop| desktop.paste[0]).join(", ");
+    bail!("cannot read a clipboard: it holds no text, or none of {names} is installed")
+}
+
+impl Programs {
+    fn read(&self) -> Result<Option<String>> {
+        let output = text::scratch()?;
+        let has_worked = run(self.paste, Stdio::null(), output.reopen()?.into())?;
+        let read =
+            || super::store::read_at_most(&output, MAX_PASTE).context("cannot read the clipboard");
+        has_worked.then(read).transpose()
+    }
+}
+
+/// Returns whether the program is there and worked.
+fn run(words: &[&str], stdin: Stdio, stdout: Stdio) -> Result<bool> {
+    let mut command = Command::new(words[0]);
+    command
+        .args(&words[1..])
+        .stdin(stdin)
+        .stdout(stdout)
+        .stderr(Stdio::null());
+    // pbcopy and pbpaste take the text's encoding from the locale.
+    if words[0].starts_with("pb") {
+        command.env("LC_ALL", "en_US.UTF-8");
+    }
+    // A terminal that closes ends its foreground group, which would take the text with it.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let Ok(mut child) = command.spawn() else {
+        return Ok(false);
+    };
+
+    let started = Instant::now();
+    while interrupt::check().is_ok() && started.elapsed() < PATIENCE {
+        if let Some(status) = child.try_wait()? {
+            return Ok(status.success());
+        }
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    child.kill()?;
+    child.wait()?;
+    interrupt::check()?;
+    bail!(
+        "the clipboard program {} did not end within {} s, and was stopped",
+        words[0],
+        PATIENCE.as_secs()
+    )
 }

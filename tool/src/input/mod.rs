@@ -16,11 +16,16 @@ mod rule;
 mod rules;
 mod shape;
 mod shrink;
+mod spans;
 #[cfg(test)]
 mod tests;
 
+pub use generate::{Extreme, Scale};
 pub use model::{Model, Reading, test_cases};
+pub use rule::{Entry, Origin};
+pub use rules::Basis;
 pub use shape::{INPUT_MACROS, VALUE_MACROS};
+pub use spans::Spans;
 
 /// An input to learn from, as text.
 pub type Example = rule::Example<String>;

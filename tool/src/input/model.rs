@@ -1,12 +1,16 @@
 //! What the rest of the tool asks of a problem's inputs, in terms of text.
 
-use super::generate::{Extreme, Failure, Generator, MAX_VALUES};
-use super::rule::{Example, Sources, obeys};
+use super::generate::{Extreme, Extremes, Failure, Generator, MAX_VALUES, Scale};
+use super::rule::{Entry, Example, Plan, Rule, Sources, obeys};
 use super::rules::{Rules, quote};
 use super::shape::{self, FieldId, Format, Input, RepeatId, Shape};
 use super::shrink::shrink;
+use super::spans::Spans;
 use crate::engine::process::interrupt;
 use anyhow::{Context, Result, anyhow};
+
+/// How many inputs are drawn in search of one that breaks a loosened guess.
+const TRIES_TO_BREAK: u64 = 8;
 
 /// A solution's shape, once it has read every example to its last token.
 #[derive(Debug)]
@@ -22,6 +26,15 @@ pub struct Model {
     pub(super) generator: Generator,
     format: Format,
     pub rules: Rules,
+    /// The guessed rules that its inputs are meant to break.
+    to_break: Vec<Rule>,
+}
+
+/// A small input, and the range of each field in it.
+#[derive(Debug)]
+pub struct Drawn {
+    pub text: String,
+    pub spans: Spans,
 }
 
 /// Where each test case of an input begins, if the solution reads it as several.
@@ -38,7 +51,7 @@ impl Reading {
     pub const MAX_CONSTRAINTS: u64 = 16 << 10;
 
     /// `file` names the source in an error.
-    pub fn new(file: &str, source: &str, texts: Vec<Example<String>>) -> Result<Self> {
+    pub fn new(file: &str, source: &str, texts: &[Example<String>]) -> Result<Self> {
         let shape = shape::read(source)
             .map_err(|error| anyhow!("{file}:{}: {}", error.line, error.reason))?;
         let mut format = Format::default();
@@ -49,13 +62,13 @@ impl Reading {
             is_sample,
         } in texts
         {
-            let input = format.parse(&shape, &input).with_context(|| {
+            let input = format.parse(&shape, input).with_context(|| {
                 format!("{file} does not seem to read {name} with `input!` alone")
             })?;
             examples.push(Example {
-                name,
+                name: name.clone(),
                 input,
-                is_sample,
+                is_sample: *is_sample,
             });
         }
         Ok(Self {
@@ -68,9 +81,10 @@ impl Reading {
     pub fn with_rules(self, constraints: &str) -> Result<Model> {
         let (rules, plan) = Rules::new(&self.shape, constraints, &self.examples)?;
         Ok(Model {
-            generator: Generator::new(self.shape, plan),
+            generator: Generator::new(self.shape.into(), plan),
             format: self.format,
             rules,
+            to_break: vec![],
         })
     }
 }
@@ -84,32 +98,64 @@ impl Model {
         self.format.print(&self.generator.shape, input)
     }
 
-    /// The first rule in force that an input breaks.
-    pub fn broken_rule(&self, text: &str) -> Result<Option<&str>> {
+    /// The rules in force that an input breaks.
+    pub fn broken_rules(&self, text: &str) -> Result<Vec<&Entry>> {
         let input = self.parse(text)?;
-        let broken = self
-            .rules
-            .in_force
-            .iter()
-            .find(|entry| !obeys(&self.generator.shape, &entry.rules, &input));
-        Ok(broken.map(|entry| entry.text.as_str()))
+        let is_broken = |entry: &&Entry| !obeys(&self.generator.shape, &entry.rules, &input);
+        Ok(self.rules.in_force.iter().filter(is_broken).collect())
     }
 
-    /// Whether this seed's values go up to their limits, as those of every fourth do.
-    pub fn is_wide(seed: u64) -> bool {
-        seed % 4 == 3
+    /// A model for each weak guess, whose inputs break it, and one in which all are loosened.
+    pub fn loosened(&self) -> Vec<Self> {
+        let entries = &self.rules.in_force;
+        let weak =
+            Vec::from_iter((0..entries.len()).filter(|&place| entries[place].looser.is_some()));
+        let all = (weak.len() > 1).then_some(&weak[..]);
+        let without = |places: &[usize]| {
+            let rules = self.rules.loosened(places);
+            let shape = self.generator.shape.clone();
+            let plan = Plan::of(&shape, &rules.in_force).ok()?;
+            let to_break = places
+                .iter()
+                .flat_map(|&place| entries[place].rules.clone());
+            Some(Self {
+                generator: Generator::new(shape, plan),
+                format: self.format.clone(),
+                rules,
+                to_break: to_break.collect(),
+            })
+        };
+        weak.chunks(1).chain(all).filter_map(without).collect()
     }
 
-    /// An input whose arrays have up to `size` rows, or as few more as the rules allow.
-    pub fn small(&self, seed: u64, size: u32) -> Result<String> {
-        let input = self.generator.small(seed, size.into(), Self::is_wide(seed));
-        input
-            .map(|input| self.print(&input))
-            .map_err(|failure| self.explain(failure))
+    /// An input of this scale, or as little larger as the rules allow.
+    pub fn small(&self, seed: u64, scale: Scale) -> Result<Drawn> {
+        let shape = &self.generator.shape;
+        let draw = |attempt: u64| {
+            self.generator
+                .small(seed ^ (attempt << 48), scale)
+                .map_err(|failure| self.explain(failure))
+        };
+        let mut input = draw(0)?;
+        for attempt in 1..TRIES_TO_BREAK {
+            if self.to_break.is_empty() || !obeys(shape, &self.to_break, &input) {
+                break;
+            }
+            input = draw(attempt)?;
+        }
+        Ok(Drawn {
+            text: self.print(&input),
+            spans: Spans::of(shape, &input),
+        })
+    }
+
+    /// Such as "n from 1 to 20", for each number and length.
+    pub fn describe(&self, spans: &Spans) -> Vec<String> {
+        spans.describe(&self.generator.shape)
     }
 
     /// The kinds of largest input that the problem has.
-    pub fn extremes(&self) -> Vec<Extreme> {
+    pub fn extremes(&self) -> Extremes {
         self.generator.extremes()
     }
 

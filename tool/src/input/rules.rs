@@ -10,8 +10,18 @@ use std::fmt;
 
 const MAX_LINE: usize = 1000;
 
+/// What the rules rest on, and so how sure it is that an input which obeys them is valid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Basis {
+    /// Every clause of the constraints is in force.
+    Constraints,
+    SomeConstraints,
+    Samples,
+}
+
 #[derive(Debug)]
 pub struct Rules {
+    pub basis: Basis,
     pub in_force: Vec<Entry>,
     pub remarks: Vec<Remark>,
     /// The names that no stated rule bounds from above.
@@ -42,7 +52,21 @@ impl Rules {
                 .filter_map(|field| beyond_type(shape, &entries, &stated, field)),
         );
         remarks.sort_by_key(|remark| remark.line);
-        let guessed = guess(shape, entries, stated, examples, &doubtful);
+        let basis = if remarks.iter().any(|remark| !remark.is_in_force()) {
+            Basis::SomeConstraints
+        } else if stated.rules.is_empty() {
+            Basis::Samples
+        } else {
+            Basis::Constraints
+        };
+        let guessed = guess(
+            shape,
+            entries,
+            stated,
+            examples,
+            &doubtful,
+            basis != Basis::Constraints,
+        );
         let plan = plan(shape, &guessed.entries)?;
         let unbounded = guessed
             .unbounded
@@ -51,12 +75,41 @@ impl Rules {
             .collect();
         Ok((
             Self {
+                basis,
                 in_force: guessed.entries,
                 remarks,
                 unbounded,
             },
             plan,
         ))
+    }
+
+    /// The clauses of the constraints that are not in force.
+    pub fn unread(&self) -> impl Iterator<Item = &Remark> {
+        self.remarks.iter().filter(|remark| !remark.is_in_force())
+    }
+
+    /// The guesses that are never broken.
+    pub fn assumptions(&self) -> impl Iterator<Item = &str> {
+        let is_firm = |entry: &&Entry| entry.origin == Origin::Guessed && entry.looser.is_none();
+        self.in_force
+            .iter()
+            .filter(is_firm)
+            .map(|entry| entry.text.as_str())
+    }
+
+    /// The same rules, with the weak guesses at these places loosened.
+    pub fn loosened(&self, places: &[usize]) -> Self {
+        let mut in_force = self.in_force.clone();
+        for &place in places {
+            in_force[place].rules = in_force[place].looser.take().unwrap_or_default();
+        }
+        Self {
+            basis: self.basis,
+            in_force,
+            remarks: vec![],
+            unbounded: vec![],
+        }
     }
 
     pub fn guesses(&self) -> impl Iterator<Item = &str> {
@@ -77,6 +130,12 @@ fn beyond_type(shape: &Shape, entries: &[Entry], plan: &Plan, field: FieldId) ->
         range if range.has_floor() && range.least < capacity.least => &domain.lower,
         _ => return None,
     };
+    // A limit that follows from other fields' is as loose as theirs are, and says nothing itself.
+    let limits = Vec::from_iter(
+        limits
+            .iter()
+            .filter(|limit| limit.value.constant().is_some() && limit.premises.sources.len() == 1),
+    );
     let entry = &entries[*limits.first()?.premises.sources.first()?];
     let Origin::Stated(line) = entry.origin else {
         return None;

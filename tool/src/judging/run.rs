@@ -18,7 +18,7 @@ pub fn run(solution: &Program, problem: &Problem) -> Result<(Usage, Option<Judge
     let stdin = process::stdin_file()?;
     let is_file = !stdin.is_terminal() && stdin.metadata().is_ok_and(|metadata| metadata.is_file());
     let input = if is_file || files.input.is_some() {
-        Some(spool(stdin)?)
+        Some(spool_stdin()?)
     } else {
         None
     };
@@ -47,7 +47,8 @@ pub fn run(solution: &Program, problem: &Problem) -> Result<(Usage, Option<Judge
 }
 
 /// It reads on a thread of its own, so that Ctrl-C is heard while the user types.
-fn spool(stdin: File) -> Result<tempfile::TempPath> {
+pub fn spool_stdin() -> Result<tempfile::TempPath> {
+    let stdin = process::stdin_file()?;
     let copy = text::scratch()?;
     let sink = copy.reopen()?;
     let reading = std::thread::spawn(move || text::normalize(stdin, sink));

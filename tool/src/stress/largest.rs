@@ -1,116 +1,117 @@
 //! Runs a solution on the largest inputs that the rules allow.
 
-use super::Event;
-use super::trial::{Counterexample, Rivals, Trial};
+use super::event::{Event, Report};
+use super::referee::{Counterexample, Referee, Trial};
 use crate::common::parallel;
-use crate::engine::text::stored;
-use crate::engine::verdict::{Verdict, identical};
-use crate::input::Model;
-use anyhow::{Context, Result, bail, ensure};
+use crate::engine::process::interrupt::Interrupted;
+use crate::engine::process::locked;
+use crate::engine::text::{digest, stored};
+use crate::engine::verdict::Verdict;
+use crate::input::{Extreme, Model};
+use anyhow::{Result, bail, ensure};
+use std::collections::HashSet;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use tempfile::TempPath;
 
 /// After this many inputs that are too slow, the rest would only take time.
 const ENOUGH_TIMEOUTS: usize = 3;
 
+#[derive(Debug)]
 pub struct Largest {
-    pub name: String,
-    /// What `gen --max` makes it from.
+    pub extreme: Extreme,
+    /// What `gen --max` makes it from. Its remainder chooses the extreme.
     pub seed: u64,
 }
 
-/// The largest input of this seed, whose remainder chooses the extreme.
-pub fn one(model: &Model, seed: u64) -> Result<(Largest, Option<String>)> {
-    let extremes = model.extremes();
-    let extreme = &extremes[(seed % extremes.len() as u64) as usize];
-    Ok((
-        Largest {
-            name: extreme.to_string(),
-            seed,
-        },
-        model.largest(extreme, seed)?,
-    ))
+#[derive(Debug)]
+enum Ending {
+    /// With the input's digest.
+    Judged(u64, Trial),
+    /// Another extreme came out the same.
+    Repeated,
+    NotMade,
+    NotRun,
 }
 
-/// The seed, at or below `seed`, of the first extreme.
-pub fn first_seed(model: &Model, seed: u64) -> u64 {
-    seed - seed % model.extremes().len() as u64
-}
-
-/// One input of each extreme, less those that come out the same.
-fn all(model: &Model, seed: u64) -> Result<Vec<(Largest, TempPath)>> {
-    let make = |index: usize| {
-        let (largest, text) = one(model, first_seed(model, seed).saturating_add(index as u64))?;
-        Ok((largest, text.as_deref().map(stored).transpose()?))
+/// One of each kind. Their seeds follow one another, and `seed` is among them.
+pub fn around(kinds: Vec<Extreme>, seed: u64) -> Vec<Largest> {
+    let first = seed - seed % kinds.len() as u64;
+    let largest = |(extreme, place)| Largest {
+        extreme,
+        seed: first.saturating_add(place),
     };
-    let mut inputs: Vec<(Largest, TempPath)> = vec![];
-    parallel::in_order(
-        model.extremes().len(),
-        make,
-        |_| false,
-        |(largest, input)| {
-            let is_new = |input: &TempPath| {
-                !inputs
-                    .iter()
-                    .any(|(_, other)| identical(input, other).unwrap_or(false))
-            };
-            inputs.extend(input.filter(is_new).map(|input| (largest, input)));
-        },
-    )?;
-    ensure!(
-        !inputs.is_empty(),
-        "found no largest input that obeys all the rules; `gen --rules` shows them"
-    );
-    Ok(inputs)
+    kinds.into_iter().zip(0..).map(largest).collect()
 }
 
-/// Reports each run, and returns the first that fails.
+/// Reports each run, and returns the first that fails with its seed.
 pub fn run(
-    rivals: &Rivals,
+    referee: &Referee,
     model: &Model,
     seed: u64,
-    report: &mut (dyn FnMut(Event) + Send),
+    report: Report,
 ) -> Result<Option<(u64, Counterexample)>> {
-    let (kinds, inputs): (Vec<_>, Vec<_>) = all(model, seed)?
-        .into_iter()
-        .map(|(largest, input)| (largest, Mutex::new(Some(input))))
-        .unzip();
-    report(Event::Largest(&kinds, rivals.grader.limits));
-    let (timeouts, mut first) = (AtomicUsize::new(0), None);
-    let judge = |index: usize| {
-        let input = inputs[index]
-            .lock()
-            .ok()
-            .and_then(|mut input| input.take())
-            .context("an input is run once")?;
+    let extremes = model.extremes();
+    let mut not_made = Vec::from_iter(extremes.left_out.iter().map(ToString::to_string));
+    let all = around(extremes.kinds, seed);
+    report(Event::Largest(&all, referee.grader.limits));
+
+    let timeouts = AtomicUsize::new(0);
+    let shown = Mutex::new(HashSet::new());
+    let play = |index: usize| {
+        let largest = &all[index];
         if timeouts.load(SeqCst) >= ENOUGH_TIMEOUTS {
-            return Ok((index, None));
+            return Ok((largest, Ending::NotRun));
         }
-        match rivals.judge(input, &|name| format!("{name} ({})", kinds[index].name))? {
-            Trial::Unanswered { failure, .. } => bail!(failure),
-            trial => {
-                if let Trial::Failed(found) = &trial
-                    && found.judgement.verdict == Verdict::TimeLimit
-                {
-                    timeouts.fetch_add(1, SeqCst);
-                }
-                Ok((index, Some(trial)))
-            }
+        let ending = judge(referee, model, largest, &shown)?;
+        if let Ending::Judged(_, Trial::Failed(found)) = &ending {
+            timeouts.fetch_add(
+                (found.judgement.verdict == Verdict::TimeLimit).into(),
+                SeqCst,
+            );
         }
+        Ok((largest, ending))
     };
-    parallel::in_order(
-        kinds.len(),
-        judge,
-        |_| false,
-        |(index, trial)| match trial {
-            Some(Trial::Passed(judgement)) => report(Event::Ran(&kinds[index], Some(&judgement))),
-            Some(Trial::Failed(found)) => {
-                report(Event::Ran(&kinds[index], Some(&found.judgement)));
-                first.get_or_insert((kinds[index].seed, found));
-            }
-            _ => report(Event::Ran(&kinds[index], None)),
-        },
-    )?;
+    let mut first = None;
+    let deliver = |(largest, ending): (&Largest, Ending)| match ending {
+        Ending::Judged(digest, _) if !locked(&shown).insert(digest) => {}
+        Ending::Judged(_, Trial::Passed(judgement)) => report(Event::Ran(largest, &judgement)),
+        Ending::Judged(_, Trial::Failed(found)) => {
+            report(Event::Ran(largest, &found.judgement));
+            first.get_or_insert((largest.seed, found));
+        }
+        Ending::NotMade => not_made.push(largest.extreme.to_string()),
+        Ending::NotRun => report(Event::NotRun),
+        Ending::Repeated | Ending::Judged(_, Trial::Unanswered(_)) => {}
+    };
+    match parallel::in_order(all.len(), play, |_| false, deliver) {
+        Err(error) if error.is::<Interrupted>() && first.is_some() => return Ok(first),
+        outcome => outcome?,
+    }
+    ensure!(
+        !locked(&shown).is_empty(),
+        "found no largest input that obeys all the rules; `gen --rules` shows them"
+    );
+    report(Event::NotMade(&not_made));
     Ok(first)
+}
+
+fn judge(
+    referee: &Referee,
+    model: &Model,
+    largest: &Largest,
+    shown: &Mutex<HashSet<u64>>,
+) -> Result<Ending> {
+    let Some(text) = model.largest(&largest.extreme, largest.seed)? else {
+        return Ok(Ending::NotMade);
+    };
+    let digest = digest(&text);
+    if locked(shown).contains(&digest) {
+        return Ok(Ending::Repeated);
+    }
+    match referee.judge(stored(&text)?, &|name| {
+        format!("{name} ({})", largest.extreme)
+    })? {
+        Trial::Unanswered(none) => bail!(none.failure),
+        trial => Ok(Ending::Judged(digest, trial)),
+    }
 }

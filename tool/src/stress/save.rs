@@ -1,71 +1,99 @@
-//! Keeps a counterexample among the problem's samples.
+//! Keeps an input among a problem's files, under a name that is free.
 
-use super::trial::Counterexample;
-use crate::common::store::Transaction;
+use crate::common::store::{self, Transaction};
 use crate::engine::layout::{Case, Data, Folder, Survey, Workspace, places};
 use crate::engine::verdict::identical;
 use anyhow::Result;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+#[derive(Debug)]
 pub struct Saved {
+    pub name: String,
     pub input: PathBuf,
-    /// Its name, if it is a case and so is judged from now on.
-    pub case: Option<String>,
-    /// An earlier run had saved the same one.
-    pub known: bool,
+    /// It is judged from now on. Otherwise it is in `unanswered/`.
+    pub is_case: bool,
+    /// The same had been saved before.
+    pub is_known: bool,
 }
 
-/// Saves it under a name that is free. The caller holds the lock.
-pub fn save(
-    workspace: &Workspace,
-    found: &Counterexample,
-    folder: &Folder,
-    interactive: bool,
-) -> Result<Saved> {
-    let is_case = interactive || found.answer.is_some();
-    let cases = if is_case {
-        workspace.cases(folder)?
-    } else {
-        Survey::of(&folder.unanswered())?.cases
-    };
-    let saved = |input, name, known| Saved {
-        input,
-        case: if is_case { Some(name) } else { None },
-        known,
-    };
-    let same = |saved: &Data, new: &Path| {
-        saved
-            .file()
-            .is_some_and(|saved| identical(saved, new).unwrap_or(false))
-    };
-    for case in &cases {
-        if let Some(input) = case.input.file()
-            && same(&case.input, &found.input)
-            && found
-                .answer
-                .as_ref()
-                .is_none_or(|answer| same(&case.output, answer))
+/// Where things are saved, and how their names begin.
+#[derive(Clone, Copy, Debug)]
+pub struct Shelf<'a> {
+    pub workspace: &'a Workspace,
+    pub folder: &'a Folder,
+    pub prefix: &'static str,
+}
+
+impl Shelf<'_> {
+    pub fn case(self, input: &Path, answer: Option<&Path>) -> Result<Saved> {
+        let _lock = store::lock(self.workspace)?;
+        let cases = self.workspace.cases(self.folder)?;
+        let saved = self.among(
+            &cases,
+            |name| self.workspace.case_files(self.folder, name),
+            input,
+            answer,
+        )?;
+        Ok(Saved {
+            is_case: true,
+            ..saved
+        })
+    }
+
+    pub fn unanswered(self, input: &Path) -> Result<Saved> {
+        let _lock = store::lock(self.workspace)?;
+        let folder = self.folder.unanswered();
+        self.among(
+            &Survey::of(&folder)?.cases,
+            |name| Case::files(&folder, name),
+            input,
+            None,
+        )
+    }
+
+    fn among(
+        self,
+        others: &[Case],
+        files: impl Fn(&str) -> [PathBuf; 2],
+        input: &Path,
+        answer: Option<&Path>,
+    ) -> Result<Saved> {
+        let is_same = |old: &Data, new: &Path| {
+            old.file()
+                .is_some_and(|old| identical(old, new).unwrap_or(false))
+        };
+        let is_twin = |other: &&Case| {
+            is_same(&other.input, input)
+                && answer.is_none_or(|answer| is_same(&other.output, answer))
+        };
+        if let Some(Case {
+            name,
+            input: Data::File(input),
+            ..
+        }) = others.iter().find(is_twin).cloned()
         {
-            return Ok(saved(input.to_owned(), case.name.clone(), true));
+            return Ok(Saved {
+                name,
+                input,
+                is_case: false,
+                is_known: true,
+            });
         }
-    }
-    let files = |name: &str| {
-        if is_case {
-            workspace.case_files(folder, name)
-        } else {
-            Case::files(&folder.unanswered(), name)
+
+        let (name, [input_file, answer_file]) = places::free_name(self.prefix, others, files);
+        let mut writes = Transaction::default();
+        // The answer goes first: an input without it would fail `cargo test`.
+        if let Some(answer) = answer {
+            writes.create(&answer_file, File::open(answer)?)?;
         }
-    };
-    let ((name, [input, output]), mut writes) = (
-        places::free_stress_name(&cases, files),
-        Transaction::default(),
-    );
-    // The answer goes first: an input without it would fail `cargo test`.
-    if let Some(answer) = &found.answer {
-        writes.create(&output, File::open(answer)?)?;
+        writes.create(&input_file, File::open(input)?)?;
+        writes.commit();
+        Ok(Saved {
+            name,
+            input: input_file,
+            is_case: false,
+            is_known: false,
+        })
     }
-    writes.create(&input, File::open(&found.input)?)?;
-    writes.commit();
-    Ok(saved(input, name, false))
 }

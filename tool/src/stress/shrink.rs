@@ -1,17 +1,17 @@
 //! Looks for a smaller counterexample than the first, within a time bound.
 
-use super::inputs::{Inputs, Round};
-use super::trial::{Counterexample, Rivals, Trial};
+use super::referee::{Counterexample, Referee, Trial};
 use crate::common::parallel;
 use crate::engine::process::interrupt;
 use crate::engine::text;
+use crate::generation::{Inputs, Round};
 use crate::input::Model;
 use anyhow::{Result, ensure};
-use std::hash::{BuildHasher, RandomState};
+use std::collections::HashSet;
 use std::iter::successors;
 use std::time::{Duration, Instant};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Deadline {
     started: Instant,
     budget: Duration,
@@ -39,14 +39,14 @@ impl Deadline {
 /// Edits the input. Only the same verdict counts: another may come from an invalid input.
 /// After an error, `found` is the smallest so far.
 pub fn by_editing(
-    rivals: &Rivals,
+    referee: &Referee,
     model: &Model,
     found: &mut Counterexample,
     deadline: Deadline,
 ) -> Result<()> {
     let input = text::read(&found.input)?;
     let label = format!("{}, shrunk", found.label);
-    let mut fails = |text: &str| match rivals.judge(text::stored(text)?, &|_| label.clone())? {
+    let mut fails = |text: &str| match referee.judge(text::stored(text)?, &|_| label.clone())? {
         Trial::Failed(smaller) if smaller.judgement.verdict == found.judgement.verdict => {
             *found = smaller;
             Ok(true)
@@ -59,17 +59,17 @@ pub fn by_editing(
 /// For an input that cannot be edited: generates a fixed set of inputs at the sizes below,
 /// and judges them shortest first.
 pub fn by_generating(
-    rivals: &Rivals,
+    referee: &Referee,
     generator: &Inputs,
     first: Round,
     found: &mut Counterexample,
     deadline: Deadline,
 ) -> Result<()> {
-    let (rounds, hasher) = (candidates(first, found.is_costly()), RandomState::new());
+    let rounds = candidates(first, found.is_costly());
     let measure = |index: usize| {
         deadline.check()?;
         let input = std::fs::read(generator.make(rounds[index])?)?;
-        Ok((input.len() as u64, hasher.hash_one(&input), rounds[index]))
+        Ok((input.len() as u64, text::digest(&input), rounds[index]))
     };
     let mut measured = vec![];
     parallel::in_order(
@@ -79,16 +79,14 @@ pub fn by_generating(
         |input| measured.push(input),
     )?;
 
-    let (bound, mut seen) = (
-        found.input.metadata()?.len(),
-        std::collections::HashSet::new(),
-    );
+    let bound = found.input.metadata()?.len();
+    let mut seen = HashSet::new();
     measured.retain(|&(length, hash, _)| length < bound && seen.insert(hash));
     measured.sort_by_key(|&(length, ..)| length);
     let play = |index: usize| {
         deadline.check()?;
         let (.., round) = measured[index];
-        rivals.judge(generator.make(round)?, &|name| round.label(name))
+        referee.judge(generator.make(round)?, &|name| round.label(name))
     };
     parallel::in_order(
         measured.len(),

@@ -16,12 +16,12 @@ struct Planted {
 static PLANTED: LazyLock<BTreeMap<String, Planted>> =
     LazyLock::new(|| toml::from_str(include_str!("planted.toml")).unwrap());
 
-fn lines(text: &str) -> String {
+pub fn lines(text: &str) -> String {
     text.replace('/', "\n") + "\n"
 }
 
 /// Adds a problem with its bug, and the solution `<name>-right` without it.
-fn add(sandbox: &Sandbox, name: &str, main: &str, constraints: &str, sample: [&str; 2]) {
+pub fn add(sandbox: &Sandbox, name: &str, main: &str, constraints: &str, sample: [&str; 2]) {
     for (suffix, bug) in [("", true), ("-right", false)] {
         let imports = "use itertools::Itertools; use proconio::{input, marker::*};";
         sandbox.solution(
@@ -56,7 +56,12 @@ fn each_planted_bug_comes_out_as_its_smallest_counterexample() {
                 .exits(0);
             let stress = format!("stress {name} --against {name}-right --seed 1");
             let output = sandbox.kyopro(&stress).exits(1).lacks("warning");
-            let found = sandbox.read(&format!("samples/{name}/stress-1.in"));
+            let folder = if planted.constraints.is_empty() {
+                "/unanswered"
+            } else {
+                ""
+            };
+            let found = sandbox.read(&format!("samples/{name}{folder}/stress-1.in"));
             (found != lines(&planted.smallest)).then(|| output.all())
         };
         problems.iter().filter_map(check).collect()
@@ -86,7 +91,7 @@ fn a_stored_case_and_a_generators_input_are_shrunk_too() {
             "stress test_cases --against test_cases-right --case {case}"
         ))
     };
-    shrink("big").exits(1).has("no rule was guessed");
+    shrink("big").exits(1).lacks("guessed");
     assert_eq!(
         sandbox.read("samples/test_cases/stress-1.in"),
         lines(&PLANTED["test_cases"].smallest)
@@ -167,7 +172,7 @@ fn an_input_that_crashes_the_reference_is_skipped_and_counted() {
     sandbox
         .kyopro("stress a --against a-right --seed 1 --runs 100")
         .exits(0)
-        .has("skipped, where the reference crashed")
+        .has("skipped, where the reference failed")
         .has("a rule may be missing");
 }
 

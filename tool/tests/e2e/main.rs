@@ -17,6 +17,7 @@ mod processes;
 mod reports;
 mod same_program;
 mod sandbox;
+mod search;
 mod stress;
 mod verdicts;
 mod watch;

@@ -75,7 +75,12 @@ fn a_checker_needs_no_reference() {
         .kyopro("stress a --against a")
         .exits(1)
         .has("the checker rejects")
-        .has("unanswered/stress-1.in");
+        .has("unanswered/stress-1.in")
+        .has("rerun: kyopro test a --case stress-1 --cases=samples/a/unanswered");
+    sandbox
+        .kyopro("test a --case stress-1 --cases=samples/a/unanswered")
+        .exits(1)
+        .has("the checker rejects");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use crate::engine::layout::{Case, Method};
 use crate::engine::process::{Run, interrupt::Interrupted};
 use crate::engine::program::Program;
 use crate::engine::verdict::{Failure, Grader, Judgement, Verdict};
-use crate::stress::inputs::{Inputs, Round};
+use crate::generation::{Inputs, Round};
 use anyhow::{Result, bail};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 
 pub const MAX_NAME: usize = 64;
 
-/// How the names of saved counterexamples begin.
-const STRESS_PREFIX: &str = "stress-";
+/// How the names of the cases that `stress` and `add` save begin.
+pub const STRESS_PREFIX: &str = "stress-";
+pub const ADDED_PREFIX: &str = "added-";
 
 /// Where a binary is, or would go.
 #[derive(Debug)]
@@ -49,6 +50,11 @@ impl Case {
     pub fn is_counterexample(&self) -> bool {
         self.name.starts_with(STRESS_PREFIX)
     }
+
+    /// Whether it came from outside. The answer of any other may be a wrong reference's.
+    pub fn is_sample(&self) -> bool {
+        !self.is_counterexample() && !self.name.starts_with(ADDED_PREFIX)
+    }
 }
 
 impl Terms {
@@ -81,8 +87,9 @@ impl Data {
     }
 }
 
-/// The first name for a counterexample that none of `cases` has, and the files for it.
-pub fn free_stress_name(
+/// The first name with this prefix that none of `cases` has, and the files for it.
+pub fn free_name(
+    prefix: &str,
     cases: &[Case],
     files: impl Fn(&str) -> [PathBuf; 2],
 ) -> (String, [PathBuf; 2]) {
@@ -93,7 +100,7 @@ pub fn free_stress_name(
             && !files(name).iter().any(|file| file.exists())
     };
     let name = (1..)
-        .map(|number| format!("{STRESS_PREFIX}{number}"))
+        .map(|number| format!("{prefix}{number}"))
         .find(is_free)
         .expect("names are endless");
     let files = files(&name);

@@ -163,12 +163,7 @@ impl Grader {
             &self.method,
         ) {
             (Some(fault), ..) => fault,
-            (None, Expected::Missing(why), _) => Judgement::new(Verdict::InternalError, why)
-                .showing(Excerpt::start(
-                    Subject::Actual,
-                    &stdout,
-                    self.detail.max(Detail::Generous),
-                )?),
+            (None, Expected::Missing(why), _) => self.without_answer(input, &stdout, why)?,
             (None, _, Method::Checker(checker)) => {
                 self.check(checker, input, &stdout, expected.file().unwrap_or(&stdout))?
             }
@@ -186,6 +181,18 @@ impl Grader {
             );
         }
         Ok(judgement.of_run(&self.solution, &outcome, self.detail))
+    }
+
+    /// A case with no answer cannot pass, but a checker may reject its output all the same.
+    fn without_answer(&self, input: &Path, actual: &Path, why: &str) -> Result<Judgement> {
+        if let Method::Checker(checker) = &self.method {
+            let judgement = self.check(checker, input, actual, actual)?;
+            if judgement.verdict == Verdict::WrongAnswer {
+                return Ok(judgement);
+            }
+        }
+        let output = Excerpt::start(Subject::Actual, actual, self.detail.max(Detail::Generous))?;
+        Ok(Judgement::new(Verdict::InternalError, why).showing(output))
     }
 
     fn converse(

@@ -36,6 +36,7 @@ pub struct Judgement {
 }
 
 /// A judgement that ends a workflow, and the name of what it is about.
+#[derive(Clone)]
 pub struct Failure {
     pub name: String,
     pub judgement: Box<Judgement>,

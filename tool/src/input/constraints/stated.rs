@@ -104,11 +104,9 @@ fn bind(shape: &Shape, clauses: &[Clause], examples: &[Example]) -> Stated {
             format!("For queries of type {kinds}, ")
         };
         let text = format!("{scope}{key} is read as {}", shape.spelling(field));
-        stated.entries.push(Entry {
-            text,
-            origin: Origin::Guessed,
-            rules: vec![],
-        });
+        stated
+            .entries
+            .push(Entry::new(text, Origin::Guessed, vec![]));
     }
     for clause in clauses {
         let trouble = match clause.claims.as_ref().map(|claims| {
@@ -150,11 +148,7 @@ fn entry(clause: &Clause, rules: Vec<Rule>) -> Entry {
     } else {
         clause.text.clone()
     };
-    Entry {
-        text,
-        origin: Origin::Stated(clause.line),
-        rules,
-    }
+    Entry::new(text, Origin::Stated(clause.line), rules)
 }
 
 impl Stated {

@@ -5,12 +5,36 @@ use std::fmt;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Aim<'a> {
-    /// With about this many rows. Values are as small, unless they are wide.
-    Small { size: Int, is_wide: bool },
+    Small(Scale),
     /// Sizes fall short of their limits by `slack`, for rules that leave no room otherwise.
-    Largest { extreme: &'a Extreme, slack: Slack },
+    Largest {
+        extreme: &'a Extreme,
+        slack: Slack,
+    },
     /// As near to the wishes as the rules allow.
     Wishes,
+}
+
+/// How large a small input may be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scale {
+    /// About how many rows an array has at most.
+    pub size: u32,
+    /// About how many bits a value has at most.
+    pub bits: u32,
+}
+
+impl Scale {
+    /// Values of no more bits than this are about as small as the sizes are.
+    pub const FEW_BITS: u32 = 4;
+    pub const ALL_BITS: u32 = 124;
+
+    pub fn of_size(size: u32) -> Self {
+        Self {
+            size,
+            bits: Self::ALL_BITS,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,6 +44,8 @@ pub enum Slack {
     LaterSizes(Int),
     /// Every size is halved.
     AllSizes,
+    /// Every size is small, to find out quickly whether the rules allow a choice at all.
+    Miniature,
 }
 
 /// A kind of largest input. Where it makes no choice, it has the fewest test cases that fill the
@@ -33,6 +59,8 @@ pub enum Choice {
     AllOnFirst,
     AllOnLast,
     HalfAndHalf,
+    /// There are as many rows as each of them gets of the budget.
+    SquareRoot,
     Largest,
     Smallest,
     Increasing,
@@ -47,8 +75,16 @@ pub enum Choice {
     Star,
     Caterpillar,
     BinaryTree,
+    /// A graph has as few vertices as leave room for the most edges.
+    Dense,
     OpenGrid,
     Serpentine,
+    /// A value that is in no array is at an end of its range.
+    Scalar {
+        field: FieldId,
+        is_largest: bool,
+        name: String,
+    },
     /// Every query has the kind at this place among the kinds.
     OnlyKind {
         tag: FieldId,
@@ -65,14 +101,18 @@ pub const TREES: [Choice; 4] = [
 ];
 
 impl<'a> Aim<'a> {
+    pub fn choices(self) -> &'a [Choice] {
+        match self {
+            Self::Largest { extreme, .. } => &extreme.0,
+            Self::Small(_) | Self::Wishes => &[],
+        }
+    }
+
     /// The first of these choices that it makes.
     pub fn among(self, choices: &[Choice]) -> Option<&'a Choice> {
-        match self {
-            Self::Largest { extreme, .. } => {
-                extreme.0.iter().find(|choice| choices.contains(choice))
-            }
-            Self::Small { .. } | Self::Wishes => None,
-        }
+        self.choices()
+            .iter()
+            .find(|choice| choices.contains(choice))
     }
 
     pub fn has(self, choice: Choice) -> bool {
@@ -100,6 +140,17 @@ impl fmt::Display for Choice {
             Self::AllOnFirst => "first takes all",
             Self::AllOnLast => "last takes all",
             Self::HalfAndHalf => "two take half each",
+            Self::SquareRoot => "square root each",
+            Self::Dense => "dense",
+            Self::Scalar {
+                is_largest, name, ..
+            } => {
+                return write!(
+                    f,
+                    "{} {name}",
+                    if *is_largest { "largest" } else { "smallest" }
+                );
+            }
             Self::Largest => "all largest",
             Self::Smallest => "all smallest",
             Self::Increasing => "increasing",

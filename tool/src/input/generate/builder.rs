@@ -2,6 +2,7 @@
 
 use super::aim::Aim;
 use super::purpose::Survey;
+use super::small::Distributions;
 use crate::input::rule::{Plan, Pool};
 use crate::input::shape::{FieldId, Int, RepeatId, Scope, Shape, Table, Value};
 use fastrand::Rng;
@@ -23,15 +24,6 @@ pub enum Failure {
     Interrupted,
 }
 
-/// How one small input leans in drawing a field.
-#[derive(Debug, Default)]
-pub struct Leaning {
-    /// How far from zero its values go.
-    pub span: Int,
-    /// The places among its options that are drawn from. A favourite is there several times.
-    pub palette: Vec<usize>,
-}
-
 /// One of the keys of one of the plan's pools.
 #[derive(Clone, Copy, Debug)]
 pub struct Key {
@@ -49,7 +41,10 @@ pub struct Builder<'a> {
     pub aim: Aim<'a>,
     pub rng: Rng,
     pub scope: Scope<'a>,
-    pub leanings: Table<FieldId, Leaning>,
+    /// For each field, the places among its options that are drawn from. A favourite is there
+    /// several times.
+    pub palettes: Table<FieldId, Vec<usize>>,
+    pub distributions: Distributions,
     pub pools: Vec<Pool>,
     /// The keys that are whole with a field, or with the word that it is a letter of.
     pub keys: Table<FieldId, Vec<Key>>,
@@ -66,6 +61,8 @@ pub struct Builder<'a> {
     pub patience: Int,
     /// A row is being made again, and so its values are drawn at random.
     pub is_retrying: bool,
+    /// A row is being made from a card, and takes no value but the card's.
+    pub is_dealing: bool,
     /// How many values have been tried.
     pub work: u64,
 }
@@ -97,7 +94,8 @@ impl<'a> Builder<'a> {
             aim,
             rng: Rng::with_seed(seed),
             scope,
-            leanings: shape.fields.map(|_| Leaning::default()),
+            palettes: Table::default(),
+            distributions: Distributions::default(),
             pools: plan.pools.iter().map(|_| Pool::default()).collect(),
             keys,
             taken: vec![],
@@ -106,6 +104,7 @@ impl<'a> Builder<'a> {
             budget: MAX_VALUES,
             patience: FIRST_PATIENCE,
             is_retrying: false,
+            is_dealing: false,
             work: 0,
         }
     }

@@ -152,7 +152,7 @@ impl Builder<'_> {
     }
 
     /// What a field may be by the limits that are known before its repeat begins.
-    fn early_range(&self, field: FieldId) -> Interval {
+    pub fn early_range(&self, field: FieldId) -> Interval {
         let start = self.shape.array_of(field).fields.start;
         self.limits(field, |limit| {
             limit.value.constant().is_some() || self.shape.point(&limit.value).field < start
@@ -245,7 +245,7 @@ impl Builder<'_> {
         let mut labels = Vec::from_iter((0..count).map(|place| first + place));
         let chosen = self.aim.among(&TREES);
         let kind = match self.aim {
-            Aim::Small { .. } if self.rng.bool() => self.rng.choice(&TREES),
+            Aim::Small(_) if self.rng.bool() => self.rng.choice(&TREES),
             _ => chosen,
         };
         // A path from the usual root is the deepest. A rule may also tie an end to its row.

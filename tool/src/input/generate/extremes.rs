@@ -1,37 +1,81 @@
 //! The kinds of largest input that a problem has: those that break solutions.
+//!
+//! Each independent choice is an *axis*, whose options exclude each other. Making no choice is an
+//! option too.
 
 use super::aim::{Choice, Extreme, TREES};
+use super::pairwise::combinations;
 use super::purpose::{Purpose, Survey, kinds};
 use crate::input::rule::Plan;
 use crate::input::shape::{FieldId, Kind, Shape};
 
-pub fn all(shape: &Shape, plan: &Plan, survey: &Survey) -> Vec<Extreme> {
-    let choices = axes(shape, plan, survey).into_iter().flatten();
-    [Extreme::default()]
-        .into_iter()
-        .chain(choices.map(|choice| Extreme(vec![choice])))
-        .collect()
+/// So many of the values outside arrays are each taken to both ends of their range.
+const MAX_SCALARS: usize = 12;
+
+#[derive(Debug)]
+pub struct Extremes {
+    /// Every two choices meet in one of them. The first makes no choice.
+    pub kinds: Vec<Extreme>,
+    /// The choices that suit the shape, but that no input was found for.
+    pub left_out: Vec<Choice>,
 }
 
-/// The choices that apply to a problem. Those of one axis exclude each other.
-fn axes(shape: &Shape, plan: &Plan, survey: &Survey) -> Vec<Vec<Choice>> {
+impl Extremes {
+    pub fn of(
+        shape: &Shape,
+        plan: &Plan,
+        survey: &Survey,
+        is_possible: impl Fn(&Choice) -> bool,
+    ) -> Self {
+        let mut axes = fixed_axes(shape, plan, survey);
+        axes.extend(field_axes(shape, plan, survey));
+        let left_out = axes
+            .iter_mut()
+            .flat_map(|axis| Vec::from_iter(axis.extract_if(.., |choice| !is_possible(choice))))
+            .collect();
+        let option_counts = Vec::from_iter(axes.iter().map(|axis| axis.len() + 1));
+        let extreme = |places: Vec<usize>| {
+            let choices = axes
+                .iter()
+                .zip(places)
+                .filter_map(|(axis, place)| axis.get(place.checked_sub(1)?));
+            Extreme(choices.cloned().collect())
+        };
+        Self {
+            kinds: combinations(&option_counts)
+                .into_iter()
+                .map(extreme)
+                .collect(),
+            left_out,
+        }
+    }
+}
+
+/// The axes of structure, values, letters and budgets, with the options that apply.
+fn fixed_axes(shape: &Shape, plan: &Plan, survey: &Survey) -> Vec<Vec<Choice>> {
     use Choice::*;
     let any = |test: &dyn Fn(FieldId) -> bool| shape.fields.ids().any(test);
     let usage = |field: FieldId| &survey.usages[field];
-    let is_free = |field| {
-        matches!(
-            usage(field).purpose,
-            Purpose::Scalar | Purpose::Element | Purpose::Key
-        ) && !survey.is_end(field)
+    let is_element = |field| {
+        matches!(usage(field).purpose, Purpose::Element | Purpose::Key) && !survey.is_end(field)
     };
     let is_letter = |field: FieldId| shape[field].kind == Kind::Letter;
-    let is_number = |field| is_free(field) && !is_letter(field);
-    let is_unsorted = |field: FieldId| {
+    let is_number = |field| is_element(field) && !is_letter(field);
+    let is_sorted = |field: FieldId| {
         plan.domains[field]
             .column
             .as_ref()
-            .is_none_or(|column| column.direction.is_none())
+            .is_some_and(|column| column.direction.is_some())
     };
+
+    let has_edges = any(&|field| survey.is_end(field) || usage(field).purpose == Purpose::Parent);
+    let has_edge_count = any(&|field| matches!(usage(field).purpose, Purpose::EdgeCount { .. }));
+    let has_numbers = any(&is_number);
+    let has_free_order = any(&|field| is_number(field) && !is_sorted(field));
+    let has_ranges = any(&|field| is_number(field) && usage(field).is_left_end);
+    let has_words =
+        any(&|field| is_element(field) && is_letter(field) && usage(field).wall.is_none());
+    let has_walls = any(&|field| usage(field).wall.is_some());
     let has_total = any(&|field| {
         plan.domains[field]
             .upper
@@ -39,53 +83,53 @@ fn axes(shape: &Shape, plan: &Plan, survey: &Survey) -> Vec<Vec<Choice>> {
             .any(|limit| limit.premises.shared.is_some())
     });
     let has_rivals = any(&|field| matches!(usage(field).purpose, Purpose::Size { rival: Some(_) }));
-    let has_array = any(&|field| is_number(field) && !shape.is_scalar(field) && is_unsorted(field));
-    let groups: [(bool, &[Choice]); 7] = [
-        (
-            any(&is_number),
-            &[Largest, Smallest, Increasing, Decreasing, Alternating]
-                [..if has_array { 5 } else { 2 }],
-        ),
-        (
-            any(&|field| survey.is_end(field) || usage(field).purpose == Purpose::Parent),
-            &TREES,
-        ),
-        (
-            any(&|field| is_number(field) && usage(field).is_left_end),
-            &[WidestRanges],
-        ),
-        (
-            any(&|field| is_free(field) && is_letter(field) && usage(field).wall.is_none()),
+
+    let when = |applies: bool, choices: &[Choice]| if applies { choices.to_vec() } else { vec![] };
+    vec![
+        [when(has_edges, &TREES), when(has_edge_count, &[Dense])].concat(),
+        [
+            when(has_numbers, &[Largest, Smallest]),
+            when(has_free_order, &[Increasing, Decreasing, Alternating]),
+        ]
+        .concat(),
+        when(has_ranges, &[WidestRanges]),
+        when(
+            has_words,
             &[OneLetter, SortedLetters, AlternatingLetters, ShortPeriod],
         ),
-        (
-            any(&|field| usage(field).wall.is_some()),
-            &[OpenGrid, Serpentine],
-        ),
-        (
-            has_total || has_rivals,
-            &[AllOnFirst, AllOnLast, HalfAndHalf][..if has_total { 3 } else { 2 }],
-        ),
-        (shape.tests().is_some(), &[ManyTests]),
-    ];
-    let mut axes = Vec::from_iter(
-        groups
-            .into_iter()
-            .filter(|(applies, _)| *applies)
-            .map(|(_, choices)| choices.to_vec()),
-    );
-    if let Some((tag, names)) = shape
-        .fields
-        .ids()
-        .find_map(|field| Some((field, kinds(shape, plan, field)?)))
-    {
-        axes.push(
+        when(has_walls, &[OpenGrid, Serpentine]),
+        [
+            when(has_total || has_rivals, &[AllOnFirst, AllOnLast]),
+            when(has_total, &[HalfAndHalf, SquareRoot]),
+        ]
+        .concat(),
+        when(shape.tests().is_some(), &[ManyTests]),
+    ]
+}
+
+/// An axis for the kind of the queries, and one for each value that is in no array.
+fn field_axes(shape: &Shape, plan: &Plan, survey: &Survey) -> Vec<Vec<Choice>> {
+    let only_kinds = |tag: FieldId| {
+        let names = kinds(shape, plan, tag)?.into_iter().enumerate();
+        Some(
             names
-                .into_iter()
-                .enumerate()
-                .map(|(place, name)| OnlyKind { tag, place, name })
+                .map(|(place, name)| Choice::OnlyKind { tag, place, name })
                 .collect(),
-        );
-    }
-    axes
+        )
+    };
+    let ends = |field: FieldId| {
+        Vec::from([true, false].map(|is_largest| Choice::Scalar {
+            field,
+            is_largest,
+            name: shape.spelling(field),
+        }))
+    };
+    let scalars = shape
+        .tokens()
+        .filter(|&field| survey.usages[field].purpose == Purpose::Scalar);
+    let queries = shape.fields.ids().find_map(only_kinds);
+    queries
+        .into_iter()
+        .chain(scalars.take(MAX_SCALARS).map(ends))
+        .collect()
 }

@@ -1,17 +1,20 @@
 //! Makes whole inputs, by as many attempts as that takes.
 
-use super::aim::{Aim, Extreme, Slack};
+use super::aim::{Aim, Choice, Extreme, Scale, Slack};
 use super::builder::{Builder, Failure, MAX_VALUES};
-use super::extremes;
+use super::extremes::Extremes;
 use super::purpose::Survey;
 use crate::input::rule::Plan;
 use crate::input::shape::{Input, Int, Shape, Value, hash};
+use std::sync::Arc;
 
 /// How often a small input is begun anew before the rules are given up on, and how many values
 /// all those attempts may try: a fraction of a second's worth.
-const ATTEMPTS: u64 = 400;
+const ATTEMPTS: u32 = 400;
 const MAX_WORK: u64 = 2_000_000;
 
+/// How often a choice is tried on a miniature before it is left out.
+const MINIATURES: u32 = 8;
 const SLACKS: [Slack; 5] = [
     Slack::None,
     Slack::None,
@@ -22,13 +25,13 @@ const SLACKS: [Slack; 5] = [
 
 #[derive(Debug)]
 pub struct Generator {
-    pub shape: Shape,
+    pub shape: Arc<Shape>,
     pub plan: Plan,
     survey: Survey,
 }
 
 impl Generator {
-    pub fn new(shape: Shape, plan: Plan) -> Self {
+    pub fn new(shape: Arc<Shape>, plan: Plan) -> Self {
         let survey = Survey::of(&shape, &plan);
         Self {
             shape,
@@ -37,31 +40,24 @@ impl Generator {
         }
     }
 
-    fn builder<'a>(&'a self, aim: Aim<'a>, seed: u64, attempt: u64) -> Builder<'a> {
+    fn builder<'a>(&'a self, aim: Aim<'a>, seed: u64, attempt: u32) -> Builder<'a> {
         let seed = hash([seed.into(), attempt.into()]) as u64;
         Builder::new(&self.shape, &self.plan, &self.survey, aim, seed)
     }
 
-    /// An input whose arrays have up to `size` rows, or as few more as the rules allow.
-    pub fn small(&self, seed: u64, size: Int, is_wide: bool) -> Result<Input, Failure> {
+    /// An input of this scale, or as little larger as the rules allow.
+    pub fn small(&self, seed: u64, scale: Scale) -> Result<Input, Failure> {
         let mut failure = Failure::Invalid;
         let mut work = 0;
         for attempt in 0..ATTEMPTS {
             // A length such as 2^N makes a small size a large input. Some rules need more room.
-            let own_size = match failure {
-                Failure::TooLarge(_) => 1 + (size - 1) / (1 + Int::from(attempt)),
-                _ => size + Int::from(attempt / 8),
+            let size = match failure {
+                Failure::TooLarge(_) => 1 + (scale.size - 1) / (1 + attempt),
+                _ => scale.size.saturating_add(attempt / 8),
             };
-            let mut builder = self.builder(
-                Aim::Small {
-                    size: own_size,
-                    is_wide,
-                },
-                seed,
-                attempt,
-            );
+            let mut builder = self.builder(Aim::Small(Scale { size, ..scale }), seed, attempt);
             if attempt < ATTEMPTS / 2 {
-                builder.budget = (size + 10).pow(3).min(MAX_VALUES);
+                builder.budget = (Int::from(scale.size) + 10).pow(3).min(MAX_VALUES);
             }
             failure = match builder.input(&[]) {
                 Ok(input) => return Ok(input),
@@ -75,8 +71,18 @@ impl Generator {
         Err(failure)
     }
 
-    pub fn extremes(&self) -> Vec<Extreme> {
-        extremes::all(&self.shape, &self.plan, &self.survey)
+    pub fn extremes(&self) -> Extremes {
+        let has_miniature = |choices: Vec<Choice>| {
+            let aim = Aim::Largest {
+                extreme: &Extreme(choices),
+                slack: Slack::Miniature,
+            };
+            (0..MINIATURES).any(|attempt| self.builder(aim, 0, attempt).input(&[]).is_ok())
+        };
+        let are_miniatures_telling = has_miniature(vec![]);
+        let is_possible =
+            |choice: &Choice| !are_miniatures_telling || has_miniature(vec![choice.clone()]);
+        Extremes::of(&self.shape, &self.plan, &self.survey, is_possible)
     }
 
     pub fn largest(&self, extreme: &Extreme, seed: u64) -> Result<Input, Failure> {

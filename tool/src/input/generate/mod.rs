@@ -6,13 +6,18 @@
 mod aim;
 mod builder;
 mod columns;
+mod deck;
 mod draw;
 mod extremes;
 mod generator;
+mod large;
+mod pairwise;
 mod purpose;
 mod rows;
+mod small;
 mod values;
 
-pub use aim::Extreme;
+pub use aim::{Extreme, Scale};
 pub use builder::{Failure, MAX_VALUES};
+pub use extremes::Extremes;
 pub use generator::Generator;

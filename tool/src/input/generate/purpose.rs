@@ -28,6 +28,8 @@ pub enum Purpose {
 #[derive(Debug)]
 pub struct Usage {
     pub purpose: Purpose,
+    /// A large value of it does not make the input long.
+    pub may_be_wide: bool,
     /// Its limits depend on no other value.
     pub has_fixed_range: bool,
     /// Some later field is at least this one, as R is at least L.
@@ -75,6 +77,7 @@ impl Survey {
             let is_cell = shape[field].kind == Kind::Letter && shape.dimensions(field).len() > 1;
             Usage {
                 purpose: purpose(shape, plan, &edges, field),
+                may_be_wide: shape[field].kind != Kind::Letter && !lengthens(shape, plan, field),
                 has_fixed_range: domain.lower.iter().chain(&domain.upper).all(is_fixed),
                 is_left_end: shape.fields.ids().any(|right| is_floor_of(field, right)),
                 is_right_end: shape.fields.ids().any(|left| is_floor_of(left, field)),
@@ -132,6 +135,20 @@ fn is_size(shape: &Shape, plan: &Plan, field: FieldId) -> bool {
             || (shape.is_count(other) && plan.domains[other].upper.iter().any(limits_it))
     };
     shape.is_count(field) || shape.fields.ids().any(depends)
+}
+
+/// Whether it counts rows, or is a floor for something that does.
+fn lengthens(shape: &Shape, plan: &Plan, field: FieldId) -> bool {
+    let is_floor_of = |count: FieldId| {
+        plan.domains[count]
+            .lower
+            .iter()
+            .any(|limit| limit.value.mentions(field))
+    };
+    shape
+        .fields
+        .ids()
+        .any(|count| shape.is_count(count) && (count == field || is_floor_of(count)))
 }
 
 fn rival(shape: &Shape, plan: &Plan, field: FieldId) -> Option<FieldId> {

@@ -2,6 +2,7 @@
 
 use super::aim::{Aim, Choice};
 use super::builder::{Builder, Failure};
+use super::deck::Deck;
 use crate::engine::process::interrupt;
 use crate::input::rule::{Finished, Pool, obeys};
 use crate::input::shape::{FieldId, Input, Int, Node, ROOT, RepeatId, Value, letters};
@@ -20,7 +21,10 @@ struct Checkpoint {
 
 impl Builder<'_> {
     pub fn input(&mut self, wishes: &[Value]) -> Result<Input, Failure> {
-        self.leanings = self.shape.fields.map(|field| self.leaning(field));
+        self.palettes = self.shape.fields.map(|field| self.palette(field));
+        if let Aim::Small(scale) = self.aim {
+            self.distributions = self.distributions(scale);
+        }
         let input = self.repeat(ROOT, wishes)?;
         if obeys(self.shape, &self.plan.rules, &input) {
             Ok(input)
@@ -40,6 +44,7 @@ impl Builder<'_> {
             .or_else(|| invents.then(|| self.columns(id, count)));
         let wishes = made.as_deref().unwrap_or(wishes);
         let mut rows = Vec::with_capacity(count * width);
+        let mut deck = None;
         for index in 0..count {
             self.scope.rows[id].index += 1;
             let checkpoint = Checkpoint {
@@ -49,7 +54,10 @@ impl Builder<'_> {
             };
             let own_wishes = wishes.get(index * width..).unwrap_or_default();
             if let Err(failure) = self.row(id, own_wishes, &mut rows) {
-                self.retry(id, &checkpoint, failure, &mut rows)?;
+                let deck = deck.get_or_insert_with(|| self.deck(id));
+                if !self.deal(id, &checkpoint, deck, &mut rows) {
+                    self.retry(id, &checkpoint, failure, &mut rows)?;
+                }
             }
         }
         if !self.follows_wishes() {
@@ -90,6 +98,23 @@ impl Builder<'_> {
             }
         }
         Ok(count as usize)
+    }
+
+    /// Makes a row again from the next card that is still free. Returns whether there was one.
+    fn deal(
+        &mut self,
+        id: RepeatId,
+        checkpoint: &Checkpoint,
+        deck: &mut Deck,
+        rows: &mut Vec<Value>,
+    ) -> bool {
+        self.is_dealing = true;
+        let is_made = deck.any(|card| {
+            self.undo(id, checkpoint, rows);
+            self.row(id, &card, rows).is_ok()
+        });
+        self.is_dealing = false;
+        is_made
     }
 
     fn retry(

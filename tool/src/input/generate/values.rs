@@ -54,7 +54,9 @@ impl Builder<'_> {
         }
         let steps = self.steps(field, range)?;
         let start = wish.map_or_else(|| self.draw(field, steps), |wish| steps.place_of(wish));
-        let probes = if domain.is_prime {
+        let probes = if self.is_dealing {
+            1
+        } else if domain.is_prime {
             PRIME_PROBES
         } else {
             PROBES
@@ -145,9 +147,16 @@ impl Builder<'_> {
             .iter()
             .filter_map(value)
             .fold(domain.range.least, Int::max);
+        // What is still to come was counted at the field's floor, so a share is on top of that.
+        let floor = if domain.range.has_floor() {
+            domain.range.least
+        } else {
+            least
+        };
         let ceiling = |limit: &Limit| match (value(limit)?, limit.premises.shared) {
             (left, Some(over)) if left > least => {
-                Some(least.saturating_add(self.share(field, over, left.saturating_sub(least))))
+                let share = self.share(field, over, left.saturating_sub(floor));
+                Some(least.max(floor.saturating_add(share)))
             }
             (value, _) => Some(value),
         };
@@ -177,7 +186,7 @@ impl Builder<'_> {
         match self.aim {
             Aim::Wishes => spare,
             // Twice its share lets the rows differ.
-            Aim::Small { .. } => spare.min(spare.saturating_mul(2) / rows_left),
+            Aim::Small(_) => spare.min(spare.saturating_mul(2) / rows_left),
             aim if rows_left == 1 || aim.has(Choice::AllOnFirst) => spare,
             aim if aim.has(Choice::AllOnLast) => 0,
             aim if aim.has(Choice::HalfAndHalf) => spare / if rows_before == 0 { 2 } else { 1 },

@@ -1,8 +1,13 @@
 //! Gives each number and each length the floor and the ceiling that it lacks.
 
 use super::guesser::{ENOUGH, Guesser, Rows, entry};
-use crate::input::rule::{Entry, Origin, Plan, places};
-use crate::input::shape::{Expr, FieldId, Int, Interval, Kind, Op, PLACES, UNIT, decimal};
+use crate::input::rule::{Entry, Plan, places};
+use crate::input::shape::{Expr, FieldId, Int, Interval, Kind, Op, PLACES, UNIT};
+
+/// How many times as wide a guessed range is while it is broken on purpose. Much more would
+/// mostly find the limits that the statement really has.
+const WIDENING: Int = 100;
+const USUAL_CEILING: Int = 1_000_000_000;
 
 impl Guesser<'_> {
     pub fn decimal_places(&mut self, field: FieldId) {
@@ -80,13 +85,6 @@ impl Guesser<'_> {
         Interval::around(self.values(rows)).unwrap_or(Interval::new(one, one))
     }
 
-    fn number(&self, field: FieldId, value: Int) -> String {
-        match self.shape[field].kind {
-            Kind::Decimal => decimal(value, 0),
-            _ => value.to_string(),
-        }
-    }
-
     /// That the values stay `gap` below a size.
     fn below(&self, rows: Rows, size: FieldId, gap: Int) -> Entry {
         let sign = if gap == 0 { "≤" } else { "<" };
@@ -136,6 +134,16 @@ impl Guesser<'_> {
         !sizes.is_empty()
     }
 
+    /// A bound by the examples, with the wider one that holds while it is broken.
+    fn bound(&self, rows: Rows, text: String, [seen, wider]: [Expr; 2]) -> Entry {
+        let guess = self.formula(rows, text, [seen]);
+        if self.are_ranges_weak {
+            guess.weak(self.formula(rows, String::new(), [wider]).rules)
+        } else {
+            guess
+        }
+    }
+
     /// Returns the floor that it has added, and its place among the entries.
     fn floor(&mut self, rows: Rows, is_sized: bool) -> Option<(Int, usize)> {
         let field = rows.field;
@@ -151,9 +159,21 @@ impl Guesser<'_> {
         if is_sized || self.counts_queries(field) {
             least = least.min(1);
         }
-        let text = format!("{} ≤ {}", self.number(field, least), self.name(field));
+        let text = format!("{} ≤ {}", self.shape.number(field, least), self.name(field));
         let place = self.entries.len();
-        self.adopt(self.formula(rows, text, [Expr::from(least).at_most(field)]));
+        let lowest = if least < 0 {
+            least
+                .saturating_mul(WIDENING)
+                .max(least.min(-USUAL_CEILING))
+                .max(self.shape[field].capacity.least)
+        } else {
+            least.min(1)
+        };
+        self.adopt(self.bound(
+            rows,
+            text,
+            [least, lowest].map(|floor| Expr::from(floor).at_most(field)),
+        ));
         (self.entries.len() > place).then_some((least, place))
     }
 
@@ -166,21 +186,34 @@ impl Guesser<'_> {
         }
         let most = self.seen(rows).most.max(range.least);
         let name = self.name(field);
-        let ceiling = self.number(field, most);
+        let ceiling = self.shape.number(field, most);
         let text = match floor {
             Some((least, _)) if least == most => format!("{name} = {ceiling}"),
-            Some((least, _)) => format!("{} ≤ {name} ≤ {ceiling}", self.number(field, least)),
+            Some((least, _)) => format!("{} ≤ {name} ≤ {ceiling}", self.shape.number(field, least)),
             None => format!("{name} ≤ {ceiling}"),
         };
         let count = self.entries.len();
-        self.adopt(self.formula(rows, text, [Expr::from(field).at_most(most)]));
+        let highest = most
+            .saturating_mul(WIDENING)
+            .min(most.max(USUAL_CEILING))
+            .max(most);
+        let highest = highest.min(self.shape[field].capacity.most);
+        self.adopt(self.bound(
+            rows,
+            text,
+            [most, highest].map(|ceiling| Expr::from(field).at_most(ceiling)),
+        ));
         // The floor and the ceiling share a line.
         if let Some((_, place)) = floor
             && let Some(both) = self.entries.get(count).cloned()
         {
             self.entries.pop();
-            self.entries[place].text = both.text;
-            self.entries[place].rules.extend(both.rules);
+            let line = &mut self.entries[place];
+            line.text = both.text;
+            line.rules.extend(both.rules);
+            if let Some(looser) = &mut line.looser {
+                looser.extend(both.looser.into_iter().flatten());
+            }
         }
         true
     }
@@ -196,19 +229,15 @@ impl Guesser<'_> {
         let most = range.most.min(capacity.most);
         let text = format!(
             "{} ≤ {} ≤ {}",
-            self.number(field, least),
+            self.shape.number(field, least),
             self.name(field),
-            self.number(field, most)
+            self.shape.number(field, most)
         );
         let rules = [
             Expr::from(least).at_most(field),
             Expr::from(field).at_most(most),
         ]
         .map(Into::into);
-        self.entries.push(Entry {
-            text,
-            origin: Origin::Guessed,
-            rules: rules.into(),
-        });
+        self.entries.push(entry(text, rules));
     }
 }

@@ -15,6 +15,8 @@ pub struct Guesser<'a> {
     pub examples: &'a [Example],
     /// The fields that a clause which is not in force seems to name.
     pub doubtful: &'a [FieldId],
+    /// Whether a guessed range is also broken on purpose.
+    pub are_ranges_weak: bool,
     /// What the stated rules allow.
     pub stated: Domains,
     /// The rules so far, and their plan.
@@ -47,11 +49,7 @@ impl Rows {
 }
 
 pub fn entry(text: String, rules: impl IntoIterator<Item = Rule>) -> Entry {
-    Entry {
-        text,
-        origin: Origin::Guessed,
-        rules: rules.into_iter().collect(),
-    }
+    Entry::new(text, Origin::Guessed, rules.into_iter().collect())
 }
 
 pub fn quoted(options: impl IntoIterator<Item = String>) -> String {
@@ -69,6 +67,7 @@ impl<'a> Guesser<'a> {
         plan: Plan,
         examples: &'a [Example],
         doubtful: &'a [FieldId],
+        are_ranges_weak: bool,
     ) -> Self {
         let mut runs = shape.fields.map(|_| vec![]);
         for example in examples {
@@ -93,6 +92,7 @@ impl<'a> Guesser<'a> {
             shape,
             examples,
             doubtful,
+            are_ranges_weak,
             stated: plan.domains.clone(),
             entries,
             plan,
@@ -110,7 +110,7 @@ impl<'a> Guesser<'a> {
                 .all(|example| obeys(self.shape, &guess.rules, &example.input))
     }
 
-    /// Puts a guess in force, unless no input could then obey the rules or reach a stated size.
+    /// Puts a guess in force, unless no input could then obey the rules or reach a stated bound.
     pub fn adopt(&mut self, guess: Entry) -> bool {
         if guess
             .rules
@@ -122,15 +122,13 @@ impl<'a> Guesser<'a> {
         let Ok(plan) = Plan::of(self.shape, self.entries.iter().chain([&guess])) else {
             return false;
         };
-        let is_size = |&field: &FieldId| {
-            self.shape[field].kind == Kind::Integer
-                && self.shape.is_count(field)
-                && self.stated[field].range.has_ceiling()
+        // A coincidence in small examples must not cut the top off a stated range.
+        let narrows = |field: FieldId| {
+            let is_stated =
+                self.shape[field].kind == Kind::Integer && self.stated[field].range.has_ceiling();
+            is_stated && plan.domains[field].range.most < self.plan.domains[field].range.most / 2
         };
-        let is_halved = |field: FieldId| {
-            plan.domains[field].range.most < self.plan.domains[field].range.most / 2
-        };
-        if self.shape.fields.ids().filter(is_size).any(is_halved) {
+        if self.shape.fields.ids().any(narrows) {
             return false;
         }
         self.entries.push(guess);
@@ -168,12 +166,8 @@ impl<'a> Guesser<'a> {
         )
     }
 
-    /// How a formula writes a field's value.
     pub fn name(&self, field: FieldId) -> String {
-        match self.shape[field].kind {
-            Kind::Word { .. } => format!("|{}|", self.shape.spelling(field)),
-            _ => self.shape.spelling(field),
-        }
+        self.shape.value_name(field)
     }
 
     pub fn values(&self, rows: impl Into<Rows>) -> Vec<Int> {
@@ -208,7 +202,8 @@ impl<'a> Guesser<'a> {
 
     /// Whether the stated rules may leave something about a field unsaid.
     pub fn is_open(&self, field: FieldId) -> bool {
-        self.doubtful.contains(&field) || !self.is_bounded(field)
+        let stated = &self.stated[field];
+        self.doubtful.contains(&field) || (stated.lower.is_empty() && stated.upper.is_empty())
     }
 
     pub fn has_stated_rules(&self) -> bool {

@@ -19,8 +19,9 @@ pub fn guess(
     plan: Plan,
     examples: &[Example],
     doubtful: &[FieldId],
+    are_ranges_weak: bool,
 ) -> Guessed {
-    let mut guesser = Guesser::new(shape, stated, plan, examples, doubtful);
+    let mut guesser = Guesser::new(shape, stated, plan, examples, doubtful, are_ranges_weak);
     for field in shape.tokens() {
         match shape[field].kind {
             Kind::Integer => guesser.structure(field),

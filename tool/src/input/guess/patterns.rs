@@ -21,9 +21,8 @@ impl Guesser<'_> {
         if !self.is_open(field) || shape[field].kind != Kind::Integer {
             return;
         }
-        let is_array = !shape.is_scalar(field)
-            && self.neighbours(field) >= 2
-            && shape[field].when == shape.array_of(field).when;
+        let is_array =
+            !shape.is_scalar(field) && self.neighbours(field) >= 2 && shape.is_in_every_row(field);
         if !self.settled.contains(&field) {
             self.divisors(field);
             if is_array {
@@ -67,7 +66,7 @@ impl Guesser<'_> {
                 Expr::At(other, Expr::Index(shape[field].within).into())
             };
             let own = Expr::from(field);
-            // Where the constraints could have said so, one coincidence does not.
+            // Beside stated rules, one pair of equal values is too little to go by.
             let may_be_equal = self.different_values(field).len() > 1 || !self.has_stated_rules();
             let comparisons = [
                 ("=", theirs.clone().op(Op::Eq, field), may_be_equal),
@@ -87,6 +86,7 @@ impl Guesser<'_> {
                     format!("{} {sign} {}", self.name(other), self.name(field)),
                     [holds],
                 )
+                .weak([])
             };
             let guesses = Vec::from_iter(
                 comparisons
@@ -110,6 +110,7 @@ impl Guesser<'_> {
                     format!("{name} is {word}"),
                     [Expr::from(field).op(Op::Rem, 2).op(Op::Eq, remainder)],
                 )
+                .weak([])
             };
             self.keep([("even", 0), ("odd", 1)].map(parity));
         }
@@ -162,6 +163,7 @@ impl Guesser<'_> {
                 .into_iter()
                 .filter(|_| changes >= 3)
                 .chain([distinct])
+                .map(|guess| guess.weak([]))
                 .chain(balanced),
         );
     }
@@ -210,7 +212,7 @@ impl Guesser<'_> {
                 is_unordered,
                 ..Distinct::of(vec![u.into(), v.into()], self.shape[v].within)
             };
-            entry(format!("{text} are distinct"), [Rule::Distinct(distinct)])
+            entry(format!("{text} are distinct"), [Rule::Distinct(distinct)]).weak([])
         };
         self.keep([(format!("{{{pair}}}"), true), (format!("({pair})"), false)].map(guess));
     }

@@ -11,7 +11,7 @@ impl Guesser<'_> {
     pub fn structure(&mut self, field: FieldId) {
         let is_array = !self.shape.is_scalar(field)
             && self.neighbours(field) >= 2
-            && self.shape[field].when == self.shape.array_of(field).when;
+            && self.shape.is_in_every_row(field);
         if self.settled.contains(&field) {
             return;
         }
@@ -49,17 +49,29 @@ impl Guesser<'_> {
         let mut guesses = vec![];
         for (is_tree, noun) in [(true, "tree"), (false, "connected graph")] {
             for vertices in self.scalars(u) {
-                let graph = |first| {
-                    Rule::Graph(Graph {
+                let guess = |first: Int| {
+                    let graph = Graph {
                         ends: [u, v],
                         vertices,
                         first,
                         is_tree,
-                    })
+                    };
+                    let last = Expr::from(vertices).op(Op::Add, first - 1);
+                    let labels = [u, v].map(|end| {
+                        [
+                            Expr::from(first).at_most(end),
+                            Expr::from(end).at_most(last.clone()),
+                        ]
+                    });
+                    let guess = entry(format!("{edges} form a {noun}"), [Rule::Graph(graph)]);
+                    // Small graphs are often connected by chance.
+                    if is_tree {
+                        guess
+                    } else {
+                        guess.weak(labels.into_iter().flatten().map(Rule::from))
+                    }
                 };
-                guesses.extend(
-                    [1, 0].map(|first| entry(format!("{edges} form a {noun}"), [graph(first)])),
-                );
+                guesses.extend([1, 0].map(guess));
             }
         }
         let is_graph = self.keep(guesses);

@@ -5,7 +5,7 @@ use crate::input::rule::{Count, Distinct, Entry, Formula, OneOf, Reachable, Rule
 use crate::input::shape::{Expr, FieldId, Int, Op, as_char};
 use std::collections::BTreeSet;
 
-/// Where more letters than this occur, none is a mark.
+/// Where more letters than this occur, only a grid's `S` and `G` are marks.
 const MAX_MARKED_ALPHABET: usize = 8;
 
 impl Guesser<'_> {
@@ -148,10 +148,7 @@ impl Guesser<'_> {
             && self.plan.domains[word].tied_to().is_none()
         {
             let distinct = Distinct::of(vec![Expr::Word(letters)], shape[word].within);
-            self.keep([entry(
-                format!("{name} are distinct"),
-                [Rule::Distinct(distinct)],
-            )]);
+            self.keep([entry(format!("{name} are distinct"), [Rule::Distinct(distinct)]).weak([])]);
         }
         let seen = self.different_values(letters);
         let is_numeral = seen.iter().all(|&letter| as_char(letter).is_ascii_digit())
@@ -169,10 +166,9 @@ impl Guesser<'_> {
         }
         if shape.is_scalar(word) && self.neighbours(letters) >= 2 * ENOUGH {
             let distinct = Distinct::of(vec![letters.into()], shape[letters].within);
-            self.keep([entry(
-                format!("{name}_i are distinct"),
-                [Rule::Distinct(distinct)],
-            )]);
+            self.keep([
+                entry(format!("{name}_i are distinct"), [Rule::Distinct(distinct)]).weak([]),
+            ]);
         }
     }
 
@@ -189,13 +185,15 @@ impl Guesser<'_> {
                 && (is_grid
                     || (is_open && self.examples.len() > 1 && !as_char(mark).is_lowercase()))
         };
-        let mut marks =
-            Vec::from_iter(seen.iter().copied().filter(|&mark| {
-                (2..=MAX_MARKED_ALPHABET).contains(&seen.len()) && may_be_mark(mark)
-            }));
+        let has_few_letters = (2..=MAX_MARKED_ALPHABET).contains(&seen.len());
+        let mut marks = Vec::from_iter(seen.iter().copied().filter(|&mark| may_be_mark(mark)));
         marks.retain(|&mark| {
-            (is_open || matches!(as_char(mark), 'S' | 'G' | 's' | 'g'))
-                && self.keep(self.occurs_once(letter, mark))
+            let is_likely = match as_char(mark) {
+                'S' | 'G' => has_few_letters || is_grid,
+                's' | 'g' => has_few_letters,
+                _ => has_few_letters && is_open,
+            };
+            is_likely && self.keep(self.occurs_once(letter, mark))
         });
         if let [from, to] = marks[..]
             && is_grid

@@ -11,6 +11,8 @@ pub struct Entry {
     pub text: String,
     pub origin: Origin,
     pub rules: Vec<Rule>,
+    /// For a guess that may well be chance: what still holds while it is broken on purpose.
+    pub looser: Option<Vec<Rule>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +29,25 @@ pub struct Example<T = Input> {
     pub input: T,
     /// It is the user's or the judge's, and so a stated rule that it breaks was misread.
     pub is_sample: bool,
+}
+
+impl Entry {
+    pub fn new(text: String, origin: Origin, rules: Vec<Rule>) -> Self {
+        Self {
+            text,
+            origin,
+            rules,
+            looser: None,
+        }
+    }
+
+    /// The same, as a guess that is also broken on purpose.
+    pub fn weak(self, looser: impl IntoIterator<Item = Rule>) -> Self {
+        Self {
+            looser: Some(looser.into_iter().collect()),
+            ..self
+        }
+    }
 }
 
 impl Plan {

@@ -281,3 +281,12 @@ pub fn hash(values: impl IntoIterator<Item = Int>) -> Int {
 pub fn letters(word: &str) -> impl Iterator<Item = Int> {
     word.chars().map(|letter| u32::from(letter).into())
 }
+
+/// A decimal with at least `places` places.
+pub fn decimal(value: Int, places: usize) -> String {
+    let fraction = format!("{:01$}", (value % UNIT).abs(), PLACES as usize);
+    let fraction = format!("{:0<places$}", fraction.trim_end_matches('0'));
+    let sign = if value < 0 { "-" } else { "" };
+    let point = if fraction.is_empty() { "" } else { "." };
+    format!("{sign}{}{point}{fraction}", (value / UNIT).abs())
+}

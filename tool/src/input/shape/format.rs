@@ -1,6 +1,6 @@
 //! An input's way from and to text.
 
-use super::expr::{Int, PLACES, UNIT};
+use super::expr::{Int, PLACES, UNIT, decimal};
 use super::ids::{FieldId, ROOT, RepeatId};
 use super::scope::Scope;
 use super::tree::{Kind, Node, Shape};
@@ -11,7 +11,7 @@ use std::collections::HashMap;
 use std::fmt::Write;
 
 /// How the samples are laid out.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Format {
     /// Whether a line begins at a field: after a row of this repeat or, for the root, in mid-row.
     breaks: HashMap<(FieldId, RepeatId), bool>,
@@ -137,15 +137,6 @@ impl Format {
 
 pub fn as_char(letter: Int) -> char {
     char::from_u32(letter as u32).unwrap_or(char::REPLACEMENT_CHARACTER)
-}
-
-/// A decimal with at least `places` places.
-pub fn decimal(value: Int, places: usize) -> String {
-    let fraction = format!("{:01$}", (value % UNIT).abs(), PLACES as usize);
-    let fraction = format!("{:0<places$}", fraction.trim_end_matches('0'));
-    let sign = if value < 0 { "-" } else { "" };
-    let point = if fraction.is_empty() { "" } else { "." };
-    format!("{sign}{}{point}{fraction}", (value / UNIT).abs())
 }
 
 impl Parser<'_> {

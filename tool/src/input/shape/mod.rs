@@ -9,7 +9,7 @@ mod tree;
 mod value;
 
 pub use expr::{Expr, Int, Interval, Op, PLACES, UNIT, hash, letters};
-pub use format::{Format, as_char, decimal};
+pub use format::{Format, as_char};
 pub use ids::{FieldId, ROOT, RepeatId, Table};
 pub use scope::Scope;
 pub use source::{INPUT_MACROS, VALUE_MACROS, read};

@@ -4,7 +4,7 @@
 //! the source is one *field*. A word is a length and a repeat of letters, so that a grid needs
 //! no rules of its own.
 
-use super::expr::{Expr, Interval};
+use super::expr::{Expr, Int, Interval, decimal};
 use super::ids::{FieldId, ROOT, RepeatId, Table};
 use std::cmp::Reverse;
 use std::ops::{Index, Range};
@@ -15,6 +15,8 @@ pub struct Shape {
     pub repeats: Table<RepeatId, Repeat>,
     /// The string literals of the source.
     pub literals: Vec<String>,
+    /// Its integer literals, such as a modulus.
+    pub numbers: Vec<Int>,
 }
 
 #[derive(Debug)]
@@ -205,6 +207,11 @@ impl Shape {
         self.array_of(field).body == [Node::Field(field)]
     }
 
+    /// Whether every row of its repeat has the field, whichever branch the row takes.
+    pub fn is_in_every_row(&self, field: FieldId) -> bool {
+        self[field].when == self.array_of(field).when
+    }
+
     /// The token that is read next.
     pub fn after(&self, field: FieldId) -> Option<FieldId> {
         self.tokens().find(|&other| other > field)
@@ -248,8 +255,7 @@ impl Shape {
             let is_known = match *part {
                 Expr::Field(field) => is_open(self[field].within) && is_taken(&self[field].when),
                 Expr::At(field, _) | Expr::Word(field) | Expr::Extreme(_, field) => {
-                    is_at_hand(self.array_of(field))
-                        && self[field].when == self.array_of(field).when
+                    is_at_hand(self.array_of(field)) && self.is_in_every_row(field)
                 }
                 Expr::Index(repeat) | Expr::Rest(repeat) => is_open(repeat),
                 Expr::Sum(ref term, over) => {
@@ -263,6 +269,22 @@ impl Shape {
             };
             !is_known
         })
+    }
+
+    /// How a formula writes a field's value, which for a word is its length.
+    pub fn value_name(&self, field: FieldId) -> String {
+        match self[field].kind {
+            Kind::Word { .. } => format!("|{}|", self.spelling(field)),
+            _ => self.spelling(field),
+        }
+    }
+
+    /// How a formula writes one of a field's values.
+    pub fn number(&self, field: FieldId, value: Int) -> String {
+        match self[field].kind {
+            Kind::Decimal => decimal(value, 0),
+            _ => value.to_string(),
+        }
     }
 
     /// How to write a field in a rule: with a subscript for each dimension.

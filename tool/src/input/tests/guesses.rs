@@ -93,10 +93,9 @@ fn saved_guesses_mean_the_same() {
         );
         for seed in 0..20 {
             for (maker, judge) in [(&guessed, &saved), (&saved, &guessed)] {
-                let input = maker.small(seed, 4).unwrap();
-                assert_eq!(
-                    judge.broken_rule(&input).unwrap(),
-                    None,
+                let input = super::small(maker, seed, 4);
+                assert!(
+                    judge.broken_rules(&input).unwrap().is_empty(),
                     "{}{input}",
                     saved.rules
                 );

@@ -5,11 +5,12 @@ mod mutation;
 mod pastes;
 mod reading;
 mod refusals;
+mod search;
 mod shapes;
 mod templates;
 mod validity;
 
-use super::{Example, Model, Reading};
+use super::{Example, Model, Reading, Scale};
 
 /// The model of a solution whose `main` has this body.
 fn model(body: &str, constraints: &str, samples: &[&str]) -> anyhow::Result<Model> {
@@ -18,8 +19,8 @@ fn model(body: &str, constraints: &str, samples: &[&str]) -> anyhow::Result<Mode
         input: (*text).into(),
         is_sample: true,
     };
-    let examples = samples.iter().map(example).collect();
-    Reading::new("a.rs", &format!("fn main() {{ {body} }}"), examples)?.with_rules(constraints)
+    let examples = Vec::from_iter(samples.iter().map(example));
+    Reading::new("a.rs", &format!("fn main() {{ {body} }}"), &examples)?.with_rules(constraints)
 }
 
 /// The stated rules, whatever they were called.
@@ -29,4 +30,8 @@ fn stated(model: &Model) -> Vec<&super::rule::Rule> {
         .filter(|entry| entry.origin != super::rule::Origin::Guessed)
         .flat_map(|entry| &entry.rules)
         .collect()
+}
+
+fn small(model: &Model, seed: u64, size: u32) -> String {
+    model.small(seed, Scale::of_size(size)).unwrap().text
 }

@@ -80,8 +80,11 @@ fn damaged_texts_and_sources_are_read_or_refused() {
         let Ok(model) = model(&body, &constraints, &[sample][..rng.usize(..2)]) else {
             continue;
         };
-        if let Ok(input) = model.small(seed, 5) {
-            assert_eq!(model.broken_rule(&input).unwrap(), None, "{input}");
+        if let Ok(input) = model
+            .small(seed, super::Scale::of_size(5))
+            .map(|drawn| drawn.text)
+        {
+            assert!(model.broken_rules(&input).unwrap().is_empty(), "{input}");
             made += 1;
         }
     }

@@ -9,6 +9,14 @@ type Row = (&'static str, &'static str, &'static str);
 /// The rows for each way of reading.
 const LINES: &[(&str, &[Row])] = &[
     (
+        "h: usize, ch: usize, cw: usize, s: [Chars; h]",
+        &[(
+            "S_{C_h C_w} is `.` ; S_{C_h, C_w} = `.`",
+            "2 2 1 ## .#",
+            "2 2 1 .. #.",
+        )],
+    ),
+    (
         "n: usize, p: [usize; n]",
         &[("(P_1, …, P_N) ≠ (1, …, N)", "3 1 3 2", "3 1 2 3")],
     ),

@@ -113,8 +113,9 @@ fn shapes_read_their_samples() {
         let model = model(body, "", &[sample]).unwrap_or_else(|error| panic!("{body}: {error:#}"));
         assert_eq!(model.print(&model.parse(sample).unwrap()), sample, "{body}");
         let made = model
-            .small(1, 5)
-            .unwrap_or_else(|error| panic!("{body}: {error:#}"));
+            .small(1, super::Scale::of_size(5))
+            .unwrap_or_else(|error| panic!("{body}: {error:#}"))
+            .text;
         assert_eq!(model.print(&model.parse(&made).unwrap()), made, "{body}");
     }
 }

@@ -351,11 +351,12 @@ fn every_generated_and_every_shrunk_input_is_valid() {
             let is_valid = validator(&mut tokens) == Some(true) && tokens.0.next().is_none();
             assert!(is_valid, "{}{text}", model.rules);
         };
-        let small = (0..100).map(|seed| model.small(seed, 1 + seed as u32 / 5).unwrap());
+        let small = (0..100).map(|seed| super::small(&model, seed, 1 + seed as u32 / 5));
         let mut inputs = Vec::from_iter(small);
         assert!(BTreeSet::from_iter(&inputs).len() > 30, "{}", model.rules);
         let largest = model
             .extremes()
+            .kinds
             .into_iter()
             .filter_map(|extreme| model.largest(&extreme, 1).unwrap());
         inputs.extend(largest);
@@ -364,7 +365,7 @@ fn every_generated_and_every_shrunk_input_is_valid() {
 
         // A bug that strikes at random sends the shrinker down many paths.
         let (mut rng, mut edits) = (fastrand::Rng::with_seed(1), 0);
-        for text in inputs.iter().step_by(15) {
+        for text in inputs.iter().step_by(11) {
             let mut fails = |text: &str| {
                 validate(text);
                 edits += 1;

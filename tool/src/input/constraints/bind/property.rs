@@ -24,14 +24,12 @@ impl Binder<'_> {
             |kind: Kind| Some(element()?.field).filter(|&field| shape[field].kind == kind);
         let sorted = |direction, is_strict| {
             let field = self.whole_array(subject)?.field;
-            (!self.is_text(field) && shape[field].when == shape.array_of(field).when).then_some(
-                Rule::Sorted(Sorted {
-                    field,
-                    follows: field,
-                    direction,
-                    is_strict,
-                }),
-            )
+            (!self.is_text(field) && shape.is_in_every_row(field)).then_some(Rule::Sorted(Sorted {
+                field,
+                follows: field,
+                direction,
+                is_strict,
+            }))
         };
         let rule = match (head, &arguments[1..]) {
             (Head::Distinct | Head::Pooled | Head::Differ, []) => {

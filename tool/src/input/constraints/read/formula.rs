@@ -303,9 +303,17 @@ impl<'a> Cursor<'a> {
             if self.take(close).is_some() {
                 return Some(items);
             }
-            // `A_{i1}` has two subscripts.
-            let is_glued =
-                items.last()?.bare_name() == Some("i") && self.peek()?.class == Class::Number;
+            // `A_{i1}`, `A_{i{K_i}}` and `A_{X_1 Y_1}` each have two subscripts.
+            let next = self.peek()?;
+            let is_glued = match items.last()? {
+                last if last.bare_name() == Some("i") => {
+                    next.class == Class::Number || next.is("{")
+                }
+                Term::Name(_, subscripts) => {
+                    close == "}" && !subscripts.is_empty() && next.class == Class::Word
+                }
+                _ => false,
+            };
             if items.last() != Some(&Term::Dots) && !self.peek()?.is("…") && !is_glued {
                 self.take(",")?;
             }

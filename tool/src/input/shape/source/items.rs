@@ -1,6 +1,7 @@
 //! The items of a source that bear on reading.
 
 use super::declaration::{INPUT_MACROS, Type, VALUE_MACROS, last_name};
+use crate::input::shape::expr::Int;
 use quote::ToTokens;
 use std::collections::HashMap;
 use syn::visit::{self, Visit};
@@ -13,6 +14,7 @@ pub struct Items<'a> {
     pub constants: HashMap<String, &'a syn::Expr>,
     pub types: HashMap<String, Type>,
     pub literals: Vec<String>,
+    pub numbers: Vec<Int>,
 }
 
 impl<'a> Visit<'a> for Items<'a> {
@@ -34,6 +36,7 @@ impl<'a> Visit<'a> for Items<'a> {
 
     fn visit_item_const(&mut self, item: &'a syn::ItemConst) {
         self.constants.insert(item.ident.to_string(), &item.expr);
+        self.visit_expr(&item.expr);
     }
 
     fn visit_item_type(&mut self, item: &'a syn::ItemType) {
@@ -57,6 +60,10 @@ impl<'a> Visit<'a> for Items<'a> {
     fn visit_use_rename(&mut self, item: &'a syn::UseRename) {
         self.types
             .insert(item.rename.to_string(), Type::Named(item.ident.to_string()));
+    }
+
+    fn visit_lit_int(&mut self, literal: &'a syn::LitInt) {
+        self.numbers.extend(literal.base10_parse::<Int>());
     }
 
     fn visit_lit_str(&mut self, literal: &'a syn::LitStr) {

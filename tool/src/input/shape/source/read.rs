@@ -58,5 +58,6 @@ fn follow(source: &str) -> syn::Result<Shape> {
         };
     }
     shape.literals = items.literals;
+    shape.numbers = items.numbers;
     Ok(shape)
 }

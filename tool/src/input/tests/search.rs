@@ -1,0 +1,155 @@
+//! What the small and the largest inputs reach.
+
+use super::{Model, model, small};
+
+type Test = fn(&[i128]) -> bool;
+
+fn numbers(text: &str) -> Vec<i128> {
+    let number = |token: &str| token.parse().unwrap_or(token.len() as i128);
+    text.split_whitespace().map(number).collect()
+}
+
+fn largest(model: &Model) -> Vec<Vec<i128>> {
+    let inputs = model
+        .extremes()
+        .kinds
+        .into_iter()
+        .filter_map(|extreme| model.largest(&extreme, 0).unwrap());
+    inputs.map(|text| numbers(&text)).collect()
+}
+
+#[test]
+fn small_inputs_have_values_at_every_scale_and_in_relation() {
+    let body = "const MOD: i64 = 998_244_353; input! { a: i64, b: i64, c: i64 }";
+    let model = model(body, "1 ≤ A, B, C ≤ 10^12", &["1 2 3"]).unwrap();
+    let inputs = Vec::from_iter((0..1000).map(|seed| numbers(&small(&model, seed, 10))));
+    let wanted: [(&str, Test); 7] = [
+        ("the limits", |v| v[0] == 1_000_000_000_000 && v[1] == 1),
+        ("two of five digits", |v| {
+            v[..2].iter().all(|value| value.ilog10() == 4)
+        }),
+        ("a large repeat", |v| {
+            v[0] == v[2] && (5000..1 << 38).contains(&v[0])
+        }),
+        ("a large multiple", |v| v[1] == 2 * v[0] && v[0] > 1000),
+        ("a large sum", |v| {
+            v[0] + v[1] == v[2] && v[0].min(v[1]) > 1000
+        }),
+        ("a multiple of the modulus", |v| {
+            v.iter().any(|value| value % 998_244_353 == 0)
+        }),
+        ("only tiny values", |v| v.iter().all(|value| *value < 4)),
+    ];
+    for (name, test) in wanted {
+        assert!(inputs.iter().any(|values| test(values)), "{name}");
+    }
+}
+
+#[test]
+fn weak_guesses_are_broken_on_purpose_and_nothing_else_is() {
+    let model = model(
+        "input! { h: usize, w: usize, s: [Chars; h] }",
+        "",
+        &["1 2 .#", "2 3 ..# #.."],
+    )
+    .unwrap();
+    let loosened = model.loosened();
+    let inputs = Vec::from_iter(
+        loosened
+            .iter()
+            .flat_map(|model| (0..20).map(|seed| numbers(&small(model, seed, 9)))),
+    );
+    assert!(inputs.iter().any(|v| v[0] > v[1]) && inputs.iter().any(|v| v[1] > 5));
+    assert!(
+        inputs
+            .iter()
+            .all(|v| v[2..].iter().all(|width| *width == v[1]))
+    );
+}
+
+const TREE: &str = "input! { n: usize, a: [u64; n], uv: [(usize, usize); n - 1] }";
+const ARRAY: &str = "input! { n: usize, a: [u64; n] }";
+const TESTS: &str =
+    "input! { t: usize } for _ in 0..t { input! { n: usize, k: usize, a: [u64; n] } }";
+
+/// How the solution reads, the constraints, a sample, and what some largest input is like.
+const LARGEST: &[(&str, &str, &str, &[Test])] = &[
+    (
+        TREE,
+        "2 ≤ N ≤ 50\n1 ≤ A_i ≤ 999\n1 ≤ u_i, v_i ≤ N\nThe graph is a tree",
+        "2 1 1 1 2",
+        &[|v| {
+            v[1..51].is_sorted_by(|a, b| a < b)
+                && v[51..].chunks(2).all(|edge| edge[0] + 1 == edge[1])
+        }],
+    ),
+    (
+        TESTS,
+        "1 ≤ T ≤ 100\n1 ≤ K ≤ N ≤ 25\n1 ≤ A_i ≤ 9",
+        "1 1 1 1",
+        &[|v| v.len() == 2701 && v[3..28] == [9; 25]],
+    ),
+    (
+        TESTS,
+        "1 ≤ T ≤ 9000\n1 ≤ K ≤ N ≤ 9000\n1 ≤ A_i ≤ 9\nThe sum of N over all test cases is at most 9000",
+        "1 1 1 1",
+        &[
+            |v| v[..3] == [1, 9000, 9000],
+            |v| v[..3] == [1, 9000, 1],
+            |v| v[..2] == [2, 4500],
+            |v| v[0] == 9000,
+        ],
+    ),
+    (
+        "input! { n: usize, m: usize, a: [u8; n], b: [u8; m] }",
+        "1 ≤ N, M\nN + M ≤ 200\n0 ≤ A_i, B_i ≤ 1",
+        "1 1 0 0",
+        &[
+            |v| v[..2] == [199, 1],
+            |v| v[..2] == [100, 100],
+            |v| v[..2] == [1, 199],
+        ],
+    ),
+    (
+        "input! { n: usize, s: [String; n] }",
+        "1 ≤ N ≤ 100\nS_i consists of lowercase English letters\nThe total length of S_i is at most 500",
+        "1 ab",
+        &[|v| v == [1, 500], |v| v == [2, 250, 250], |v| v[0] == 100],
+    ),
+    (
+        ARRAY,
+        "1 ≤ N ≤ 400\n1 ≤ A_1 ≤ A_2 ≤ … ≤ A_N\nA_1 + … + A_N ≤ 400",
+        "2 1 2",
+        &[
+            |v| v[0] == 400,
+            |v| v == [1, 400],
+            |v| v[0] == 20 && v[20] > 1,
+        ],
+    ),
+    (
+        ARRAY,
+        "1 ≤ N ≤ 99\n1 ≤ A_i ≤ 10^9\nA is nice",
+        "9 3 1 2 4 5 6 7 8 9",
+        &[|v| v.contains(&1_000_000_000)],
+    ),
+    (
+        "input! { n: usize, m: usize, uv: [(usize, usize); m] }",
+        "2 ≤ N ≤ 900\n1 ≤ M ≤ 435\n1 ≤ u_i < v_i ≤ N\nThe graph is simple",
+        "2 1 1 2",
+        &[|v| v[..2] == [900, 435], |v| v[..2] == [30, 435]],
+    ),
+];
+
+#[test]
+fn the_largest_inputs_combine_their_choices_and_spend_a_budget_in_each_way() {
+    for (body, constraints, sample, tests) in LARGEST {
+        let inputs = largest(&model(body, constraints, &[sample]).unwrap());
+        let starts = Vec::from_iter(inputs.iter().map(|values| &values[..values.len().min(4)]));
+        for (place, test) in tests.iter().enumerate() {
+            assert!(
+                inputs.iter().any(|values| test(values)),
+                "{constraints}\ntest {place}: {starts:?}"
+            );
+        }
+    }
+}

@@ -1,0 +1,326 @@
+//! From a request to the finding that is shown.
+//!
+//! Once an input has failed, no error or interruption loses it: each only ends the shrinking.
+
+use super::event::{Event, Report};
+use super::finding::{Finding, Standing};
+use super::largest;
+use super::referee::{self, Counterexample, Referee, Trial};
+use super::save::{Saved, Shelf};
+use super::schedule::{DEFAULT_MAX_SIZE, Schedule};
+use super::search::{self, Hit, Search};
+use super::shrink::{self, Deadline};
+use crate::engine::build::Profile;
+use crate::engine::layout::{Case, Solution, Source, Workspace, places};
+use crate::engine::process::interrupt::Interrupted;
+use crate::engine::verdict::{Verdict, identical};
+use crate::engine::{report, text};
+use crate::generation::{Derived, Inputs, Round};
+use crate::input::{Basis, Example, Model};
+use anyhow::{Context, Result, bail};
+
+/// The seconds that shrinking may take, and those for a largest input or one beyond a guess.
+const SHRINK_BUDGET: u64 = 20;
+const SHORT_SHRINK_BUDGET: u64 = 5;
+
+#[derive(Debug)]
+pub struct Request<'a> {
+    pub solution: &'a Solution,
+    pub against: Option<&'a str>,
+    pub profile: Profile,
+    pub goal: Goal<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Goal<'a> {
+    Search(Schedule),
+    Largest {
+        seed: u64,
+    },
+    /// Shrinks the case of this name.
+    Case(&'a str),
+}
+
+struct Stress<'a> {
+    workspace: &'a Workspace,
+    solution: &'a Solution,
+    reference: Option<Source>,
+    referee: Referee,
+    /// Whether the reference has been held against the samples.
+    is_reference_checked: bool,
+    cases: Vec<Case>,
+    report: Report<'a>,
+}
+
+pub fn stress(workspace: &Workspace, request: &Request, report: Report) -> Result<Option<Finding>> {
+    let solution = request.solution;
+    report(Event::Building);
+    // No brute force answers a largest input.
+    let reference = match (request.goal, request.against) {
+        (Goal::Largest { .. }, None) => None,
+        (_, against) => referee::reference(workspace, solution, against, report)?,
+    };
+    let (referee, built) = Referee::build(
+        workspace,
+        solution,
+        reference.as_ref(),
+        request.profile,
+        report,
+    )?;
+    let cases = workspace.cases(&solution.folder)?;
+    referee.name_stale_answers(&cases, report)?;
+
+    let problem = workspace.problem(&solution.folder)?;
+    let inputs = || Inputs::of(workspace, solution, &problem, &built, reference.as_ref());
+    let mut stress = Stress {
+        workspace,
+        solution,
+        reference: reference.clone(),
+        referee,
+        is_reference_checked: false,
+        cases,
+        report,
+    };
+    match request.goal {
+        Goal::Search(schedule) => stress.search(&inputs()?, schedule),
+        Goal::Largest { seed } => stress.largest(seed),
+        Goal::Case(name) => stress.case(name, &inputs()?).map(Some),
+    }
+}
+
+impl Stress<'_> {
+    fn search(&mut self, inputs: &Inputs, schedule: Schedule) -> Result<Option<Finding>> {
+        (self.report)(Event::Searching(&self.referee, inputs));
+        match inputs {
+            Inputs::Derived(derived) => (self.report)(Event::Derived(derived)),
+            Inputs::Generator(generator, _) => {
+                if let Some(fault) = search::probe(inputs, schedule)? {
+                    (self.report)(Event::SeedIgnored(&generator.name, fault));
+                }
+            }
+        }
+        let loosened = inputs.model().map(Model::loosened).unwrap_or_default();
+        let mut search = Search::new(&self.referee, inputs, &loosened, schedule);
+        let first = search.run(self.report);
+        (self.report)(Event::Searched {
+            coverage: &search.coverage,
+            inputs,
+            has_passed: matches!(first, Ok(None)),
+        });
+
+        let shortest_aside = search
+            .asides
+            .into_iter()
+            .min_by_key(|hit| hit.found.input.metadata().map(|file| file.len()).ok());
+        let (
+            Hit {
+                mut found,
+                round,
+                model,
+            },
+            budget,
+        ) = match (first, shortest_aside) {
+            (Ok(Some(hit)), _) => (hit, SHRINK_BUDGET),
+            (Err(error), aside) if aside.is_none() || !error.is::<Interrupted>() => {
+                return Err(error);
+            }
+            (_, Some(aside)) => (aside, SHORT_SHRINK_BUDGET),
+            (_, None) => return Ok(None),
+        };
+        self.check_reference()?;
+        let deadline = Deadline::after(budget);
+        let Some((own_model, first_model)) = model.zip(inputs.model()) else {
+            return self
+                .finish_generated(found, inputs, round, deadline)
+                .map(Some);
+        };
+        self.edit(&mut found, own_model, deadline);
+        self.keep(Finding::derived(found, first_model)?).map(Some)
+    }
+
+    /// Only the generator knows which inputs are valid, unless the constraints are read whole. So
+    /// the smallest of its own is saved beside a smaller edit.
+    fn finish_generated(
+        &mut self,
+        mut found: Counterexample,
+        generator: &Inputs,
+        round: Round,
+        deadline: Deadline,
+    ) -> Result<Finding> {
+        (self.report)(Event::Shrinking);
+        let shrunk = shrink::by_generating(&self.referee, generator, round, &mut found, deadline);
+        self.settle(shrunk);
+        let model = match self.model_for(&found, generator, round) {
+            Ok(model) => model,
+            Err(why) => {
+                if !why.is::<Interrupted>() && !found.is_costly() {
+                    (self.report)(Event::NotEditable(why));
+                }
+                return self.keep(Finding::given(found, None)?);
+            }
+        };
+        let mut edited = found.duplicate()?;
+        self.edit(&mut edited, &model, deadline);
+        if identical(&edited.input, &found.input)? {
+            return self.keep(Finding::given(found, Some(&model))?);
+        }
+        let mut finding = Finding::derived(edited, &model)?;
+        if model.rules.basis != Basis::Constraints {
+            finding.unedited = self.keep(Finding::given(found, Some(&model))?)?.saved;
+        }
+        self.keep(finding)
+    }
+
+    fn largest(&mut self, seed: u64) -> Result<Option<Finding>> {
+        let derived = Derived::new(
+            self.workspace,
+            self.solution,
+            self.reference.as_ref(),
+            vec![],
+        )?
+        .bounded()?;
+        (self.report)(Event::Derived(&derived));
+        let Some((seed, mut found)) =
+            largest::run(&self.referee, &derived.model, seed, self.report)?
+        else {
+            return Ok(None);
+        };
+        self.check_reference()?;
+        self.edit(
+            &mut found,
+            &derived.model,
+            Deadline::after(SHORT_SHRINK_BUDGET),
+        );
+        let finding = Finding {
+            largest_seed: Some(seed),
+            ..Finding::derived(found, &derived.model)?
+        };
+        if finding.found.is_costly() {
+            Ok(Some(finding))
+        } else {
+            self.keep(finding).map(Some)
+        }
+    }
+
+    fn case(&mut self, given: &str, inputs: &Inputs) -> Result<Finding> {
+        let names = Vec::from_iter(self.cases.iter().map(|case| case.name.as_str()));
+        let name = Workspace::find_case(given, &names)?;
+        let case = self
+            .cases
+            .iter()
+            .find(|case| case.name == name)
+            .context("the case was just found")?;
+        let mut found = self.fail_again(case)?;
+        self.check_reference()?;
+        let model = self.model_for(
+            &found,
+            inputs,
+            Round {
+                seed: 0,
+                size: DEFAULT_MAX_SIZE,
+            },
+        )?;
+        self.edit(&mut found, &model, Deadline::after(SHRINK_BUDGET));
+        self.keep(Finding::derived(found, &model)?)
+    }
+
+    /// A case's failure against the reference, or the reason why it cannot be shrunk.
+    fn fail_again(&self, case: &Case) -> Result<Counterexample> {
+        let name = &case.name;
+        match self
+            .referee
+            .judge(case.input.spool()?, &|program| format!("{program}::{name}"))?
+        {
+            Trial::Failed(found) if found.is_costly() => bail!(
+                "{} is a {}, which is not shrunk: any smaller input is nearly one too",
+                found.label,
+                found.judgement.verdict.code()
+            ),
+            Trial::Failed(found) => Ok(found),
+            Trial::Unanswered(none) => bail!(none.failure),
+            Trial::Passed(_) if self.referee.grader.case(case)?.verdict == Verdict::Accepted => {
+                bail!(
+                    "{}::{name} passes, so there is nothing to shrink",
+                    self.solution.name()
+                )
+            }
+            Trial::Passed(_) if self.reference.is_some() => bail!(
+                "the reference agrees with the solution on {name}, so either both are wrong or the expected output is"
+            ),
+            Trial::Passed(_) => bail!(
+                "a smaller input needs an answer; `{}` adds a brute force",
+                report::command(&["new", self.solution.name(), "--with", "brute"])
+            ),
+        }
+    }
+
+    fn check_reference(&mut self) -> Result<()> {
+        match self.referee.check_reference(&self.cases) {
+            Ok(()) => self.is_reference_checked = true,
+            Err(error) if error.is::<Interrupted>() => {}
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    /// The rules by which to edit an input that was not derived.
+    fn model_for(&self, found: &Counterexample, inputs: &Inputs, round: Round) -> Result<Model> {
+        let mut examples = if found.is_costly() {
+            vec![]
+        } else {
+            inputs.examples(round)?
+        };
+        examples.push(Example {
+            name: "the failing input".into(),
+            input: text::read(&found.input)?,
+            is_sample: false,
+        });
+        Ok(Derived::new(
+            self.workspace,
+            self.solution,
+            self.reference.as_ref(),
+            examples,
+        )?
+        .model)
+    }
+
+    fn edit(&mut self, found: &mut Counterexample, model: &Model, deadline: Deadline) {
+        if !found.is_costly() {
+            (self.report)(Event::Shrinking);
+            let shrunk = shrink::by_editing(&self.referee, model, found, deadline);
+            self.settle(shrunk);
+        }
+    }
+
+    fn settle(&mut self, shrunk: Result<()>) {
+        if let Err(error) = shrunk {
+            (self.report)(Event::CutShort(error));
+        }
+    }
+
+    fn keep(&self, finding: Finding) -> Result<Finding> {
+        Ok(Finding {
+            saved: Some(self.save(&finding)?),
+            ..finding
+        })
+    }
+
+    fn save(
+        &self,
+        Finding {
+            found, standing, ..
+        }: &Finding,
+    ) -> Result<Saved> {
+        let shelf = Shelf {
+            workspace: self.workspace,
+            folder: &self.solution.folder,
+            prefix: places::STRESS_PREFIX,
+        };
+        let has_answer = found.answer.is_some() && self.is_reference_checked;
+        if *standing == Standing::Sure && (has_answer || self.referee.grader.is_interactive()) {
+            shelf.case(&found.input, found.answer.as_deref())
+        } else {
+            shelf.unanswered(&found.input)
+        }
+    }
+}

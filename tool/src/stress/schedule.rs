@@ -48,8 +48,9 @@ impl Schedule {
         let place = index % sweep;
         let progress = f64::from(place + 1) / f64::from(sweep);
         // The first quarter has no long rounds, so that what a small input shows is found on one.
-        let is_long =
-            place % ROUNDS_PER_LONG == 0 && progress > 0.25 && ceiling.long_size > ceiling.size;
+        let is_long = place.is_multiple_of(ROUNDS_PER_LONG)
+            && progress > 0.25
+            && ceiling.long_size > ceiling.size;
         let size = f64::from(ceiling.size)
             * if is_long {
                 (f64::from(ceiling.long_size) / f64::from(ceiling.size)).powf(progress)

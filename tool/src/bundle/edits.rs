@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// Replacements in a text, by byte range.
-#[derive(Clone, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct Edits(Vec<(Range<usize>, String)>);
 
 impl Edits {
@@ -28,9 +28,11 @@ impl Edits {
     pub fn apply(mut self, text: &str) -> String {
         self.0.sort_by_key(|(range, _)| (range.start, range.end));
         self.0.dedup();
-        let (mut edited, mut done) = (String::new(), 0);
+        let mut edited = String::new();
+        let mut done = 0;
         for (range, replacement) in self.0 {
-            if let (Some(before), Some(_)) = (text.get(done..range.start), text.get(range.clone()))
+            if let Some(before) = text.get(done..range.start)
+                && text.is_char_boundary(range.end)
             {
                 edited.extend([before, &replacement]);
                 done = range.end;

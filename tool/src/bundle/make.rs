@@ -1,238 +1,238 @@
-//! Reads, prunes and writes, and falls back on keeping more if the result does not compile.
+//! Reads, prunes, writes and compiles.
 
-use super::check::compile::{Age, Submission};
-use super::check::remarks;
-use super::judges::Edition;
-use super::prune::itertools::{self, Trim};
-use super::prune::tree::{Id, Kind, Tree};
-use super::prune::{self, Dead, Kept, Policy, Resolver};
+use super::check::probe::Probe;
+use super::check::remarks::{self, Doubts};
+use super::check::{Assurance, Submission, platform, refusals, syntax};
+use super::crates::{CrateId, SOLUTION};
+use super::edits;
+use super::job::Job;
+use super::judges::{Edition, minor};
+use super::prune::bodies::{Liveness, Marking};
+use super::prune::tree::Tree;
+use super::prune::{self, Kept, Resolver};
 use super::read::Sources;
-use super::read::crates::SOLUTION;
 use super::write::{Bundle, Writer};
-use super::{Event, Toolchain};
 use crate::engine::build::CompileError;
-use crate::engine::verdict::{Judgement, Verdict};
-use anyhow::{Result, bail};
-use std::collections::{BTreeSet, HashSet};
+use crate::engine::text;
+use crate::engine::verdict::{Failure, Judgement, Verdict};
+use anyhow::{Result, bail, ensure};
+use proc_macro2::TokenStream;
+use std::collections::BTreeSet;
 use std::{fs, thread};
 
-const TRIMMED: &str =
-    "to fit the limit, itertools' adaptors lost their own, faster `fold` and the like";
-
+#[derive(Debug)]
 pub enum Made<'a> {
     Compiled(Compiled<'a>),
     TooLarge(Bundle),
 }
 
+#[derive(Debug)]
 pub struct Compiled<'a> {
     pub bundle: Bundle,
-    pub edition: Edition,
     pub submission: Submission<'a>,
-    pub age: Age,
+    pub assurance: Assurance,
 }
 
-enum Attempt<'a> {
-    Made(Made<'a>),
-    Uncompiled(CompileError),
+/// The code at the bundle's edition, and what is kept of it so far.
+#[derive(Debug)]
+struct Maker<'a> {
+    job: &'a Job,
+    sources: Sources<'a>,
+    solution: String,
+    tree: Tree<'a>,
+    kept: Kept,
 }
 
-struct Maker<'a, 't> {
-    toolchain: &'a Toolchain,
-    edition: Edition,
-    resolver: &'t Resolver<'t>,
-    solution: &'t str,
+/// The first probe, which the pruned bundle has to agree with.
+#[derive(Debug)]
+struct Probed {
+    marking: Marking,
+    liveness: Liveness,
 }
 
-pub fn make<'a>(toolchain: &'a Toolchain, report: &mut dyn FnMut(Event)) -> Result<Made<'a>> {
-    let Toolchain { crates, judge, .. } = toolchain;
-    let mut sources = Sources::new(toolchain, judge.edition_for(crates[SOLUTION].edition));
-    // The edition, and the fixes for it, depend on which crates turn out to be used.
-    loop {
-        sources.lint([SOLUTION])?;
-        let solution = sources.text(SOLUTION)?;
-        let tree = Tree::new(crates, |id| {
-            if id == SOLUTION {
-                Ok(solution.clone())
-            } else {
-                sources.text(id)
+pub fn make<'a>(job: &'a Job, warn: &mut dyn FnMut(String)) -> Result<Made<'a>> {
+    let mut maker = Maker::read(job)?;
+    let probed = maker.empty_dead_bodies()?;
+    let resolver = Resolver::new(&maker.tree);
+    if probed.is_some() {
+        maker.kept = prune::keep(&resolver);
+    }
+    let bundle = maker.write(&resolver)?;
+    maker.remarks()?.into_iter().for_each(warn);
+    if bundle.text.len() > job.judge.max_bytes {
+        return Ok(Made::TooLarge(bundle));
+    }
+    maker.compile(bundle, &resolver, probed).map(Made::Compiled)
+}
+
+impl<'a> Maker<'a> {
+    /// Keeps all that the solution names, which is more than it uses.
+    fn read(job: &'a Job) -> Result<Self> {
+        let mut sources = Sources::new(job, job.judge.edition_for(job.crates[SOLUTION].edition));
+        // The edition, and the fixes for it, depend on which crates turn out to be used.
+        loop {
+            sources.lint([SOLUTION])?;
+            let solution = sources.text(SOLUTION)?;
+            let tree = Tree::new(&job.crates, |id| {
+                let text = if id == SOLUTION {
+                    &solution
+                } else {
+                    &sources.text(id)?
+                };
+                Ok(job.conditions(id).settle(edits::parse(text)?))
+            });
+            let kept = prune::keep(&Resolver::new(&tree));
+            let used = crates_with_code(&tree, &kept);
+            let newest = used
+                .iter()
+                .map(|&id| job.crates[id].edition)
+                .fold(sources.edition, Edition::max);
+            let edition = job.judge.edition_for(newest);
+            if edition != sources.edition {
+                sources = Sources::new(job, edition);
+            } else if !sources.lint(used)? {
+                return Ok(Self {
+                    job,
+                    sources,
+                    solution,
+                    tree,
+                    kept,
+                });
             }
-        });
-        let resolver = Resolver::new(&tree);
-        let named = prune::keep(&resolver, &Policy::Named(&Dead::default(), &HashSet::new()));
-        let has_code = |&id: &Id| {
-            !matches!(tree[id].kind, Kind::Module { .. })
-                || tree.roots[&tree[id].krate].error.is_some()
+        }
+    }
+
+    fn probe(&self, resolver: &Resolver, marking: &Marking) -> Result<Probe<'a>> {
+        let marked = Writer::new(resolver, &self.kept, Some(marking)).write(&self.solution)?;
+        Probe::new(self.job, self.sources.edition, &marked.text)
+    }
+
+    /// Returns nothing if no body is dead. A probe that does not compile shows none to be.
+    fn empty_dead_bodies(&mut self) -> Result<Option<Probed>> {
+        if self.kept.libraries(&self.tree).next().is_none() {
+            return Ok(None);
+        }
+        let marking = Marking::new(&self.tree, &self.kept);
+        let liveness = self
+            .probe(&Resolver::new(&self.tree), &marking)?
+            .liveness()?;
+        let Some(liveness) = liveness.filter(|liveness| !liveness.dead.is_empty()) else {
+            return Ok(None);
         };
-        let used: BTreeSet<_> = named
-            .units
-            .iter()
-            .copied()
-            .filter(has_code)
-            .map(|id| tree[id].krate)
-            .collect();
-        let edition = judge.edition_for(
-            used.iter()
-                .map(|&id| crates[id].edition)
-                .fold(sources.edition, Edition::max),
-        );
-        if edition != sources.edition {
-            sources = Sources::new(toolchain, edition);
-        } else if !sources.lint(used)? {
-            remarks::versions(toolchain, &named.crates)
-                .into_iter()
-                .chain(remarks::debugging(toolchain))
-                .for_each(|remark| report(Event::Warning(remark)));
-            let made = Maker {
-                toolchain,
-                edition,
-                resolver: &resolver,
-                solution: &solution,
-            }
-            .smallest(&named, report)?;
-            if let Made::Compiled(compiled) = &made {
-                remarks::editions(&tree, &sources, &compiled.bundle)
-                    .into_iter()
-                    .for_each(|remark| report(Event::Warning(remark)));
-            }
-            return Ok(made);
-        }
-    }
-}
-
-impl<'a> Maker<'a, '_> {
-    fn writer<'w>(&'w self, kept: &'w Kept, trim: Option<Trim>) -> Writer<'w> {
-        Writer {
-            tree: self.resolver.tree,
-            resolver: self.resolver,
-            kept,
-            trim,
-            denies_dead_code: false,
-        }
+        self.tree.empty_dead_bodies(&self.kept, &liveness);
+        Ok(Some(Probed { marking, liveness }))
     }
 
-    /// `named` is all that the solution names, which is more than it uses.
-    fn smallest(&self, named: &Kept, report: &mut dyn FnMut(Event)) -> Result<Made<'a>> {
-        let (tree, mut error) = (self.resolver.tree, None);
-        let probe = Writer {
-            denies_dead_code: true,
-            ..self.writer(named, None)
+    fn write(&self, resolver: &Resolver) -> Result<Bundle> {
+        let mut bundle = Writer::new(resolver, &self.kept, None).write(&self.solution)?;
+        let file = &self.job.solution.path;
+        let original = text::read(file)?;
+        let has_moved = !bundle.text.starts_with(&self.solution)
+            || self.solution.lines().count() != original.lines().count();
+        refusals::check(&self.tree, &self.kept, has_moved)?;
+        // A solution that needs no change keeps even its line ends.
+        if bundle.text == original {
+            bundle.text = fs::read_to_string(file)?;
         }
-        .write(self.solution)?;
-        let dead = if probe.units.is_empty() {
-            Some(Dead::default())
-        } else {
-            Submission::new(self.toolchain, self.edition, &probe.text)?.dead_code(tree, &probe)?
-        };
-        if let Some(dead) = &dead {
-            let kept = prune::keep(self.resolver, &Policy::Named(dead, &HashSet::new()));
-            match self.attempt(&kept, None)? {
-                Attempt::Made(Made::TooLarge(bundle))
-                    if kept.crates.iter().any(|&id| {
-                        itertools::applies_to(&tree.crates[id]) && tree.roots.contains_key(&id)
-                    }) =>
-                {
-                    return self.trimmed(dead, bundle, report);
-                }
-                Attempt::Made(made) => return Ok(made),
-                Attempt::Uncompiled(first) => error = Some(first),
-            }
-        }
-        let whole = prune::keep(self.resolver, &Policy::Whole);
-        let fallbacks = [
-            (named, "all that the solution names"),
-            (&whole, "the libraries whole"),
-        ];
-        for (kept, what) in fallbacks.into_iter().filter(|_| tree.roots.len() > 1) {
-            // Size is no reason to stop here: the message has to say what went wrong first.
-            let Ok(bundle) = self.writer(kept, None).write(self.solution) else {
-                break;
-            };
-            match self.compile(bundle)? {
-                Attempt::Made(made) => {
-                    report(Event::Warning(format!(
-                        "pruning failed: the bundle compiled only with {what} left in"
-                    )));
-                    return Ok(match made {
-                        Made::Compiled(compiled)
-                            if compiled.bundle.text.len() > self.toolchain.judge.max_bytes =>
-                        {
-                            Made::TooLarge(compiled.bundle)
-                        }
-                        made => made,
-                    });
-                }
-                Attempt::Uncompiled(later) => error = error.or(Some(later)),
-            }
-        }
-        let what = format!(
-            "the bundle for {} (edition {})",
-            self.toolchain.judge.name, self.edition
-        );
-        bail!(
-            Judgement::uncompiled(
-                Verdict::CompileError,
-                &what,
-                &error.unwrap_or(CompileError(vec![]))
-            )
-            .of(&self.toolchain.solution)
-        )
+        Ok(bundle)
     }
 
-    fn trimmed(
-        &self,
-        dead: &Dead,
-        mut too_large: Bundle,
-        report: &mut dyn FnMut(Event),
-    ) -> Result<Made<'a>> {
-        for trim in itertools::TRIMS {
-            let kept = prune::keep(
-                self.resolver,
-                &Policy::Named(dead, &trim.omitted(self.resolver.tree)),
+    fn remarks(&self) -> Result<Vec<String>> {
+        let doubts = Doubts::new(&self.tree, &self.kept, &self.sources);
+        let mut remarks = Vec::from_iter(doubts.editions());
+        // On the way up rustc mends nearly all that its lints find. On the way down it mends nothing.
+        if self.sources.edition < Edition(2021) && !remarks.is_empty() {
+            let reason = format!(
+                "the bundle for {} would not be the same program",
+                self.job.judge.name
             );
-            match self.attempt(&kept, Some(trim))? {
-                Attempt::Made(Made::TooLarge(bundle)) => {
-                    too_large = bundle;
-                    break;
-                }
-                Attempt::Made(made) => {
-                    report(Event::Warning(TRIMMED.into()));
-                    return Ok(made);
-                }
-                Attempt::Uncompiled(_) => {}
-            }
+            let mut judgement = Judgement::new(Verdict::CompileError, reason);
+            judgement.compiler = Some(CompileError(
+                remarks
+                    .iter()
+                    .map(|remark| format!("error: {remark}\n"))
+                    .collect(),
+            ));
+            bail!(judgement.of(&self.job.solution.name));
         }
-        Ok(Made::TooLarge(too_large))
+        remarks.extend(remarks::versions(self.job, &self.kept));
+        remarks.extend(remarks::features(&self.tree, &self.kept));
+        remarks.extend(doubts.debugging());
+        Ok(remarks)
     }
 
-    fn attempt(&self, kept: &Kept, trim: Option<Trim>) -> Result<Attempt<'a>> {
-        let mut bundle = self.writer(kept, trim).write(self.solution)?;
-        let file = &self.toolchain.crates[SOLUTION].root;
-        if bundle.text == crate::engine::text::read(file)? {
-            bundle.text = fs::read_to_string(file)?; // With its own line ends, too.
-        }
-        if bundle.text.len() > self.toolchain.judge.max_bytes {
-            return Ok(Attempt::Made(Made::TooLarge(bundle)));
-        }
-        self.compile(bundle)
-    }
-
-    fn compile(&self, bundle: Bundle) -> Result<Attempt<'a>> {
-        let submission = Submission::new(self.toolchain, self.edition, &bundle.text)?;
-        let (error, age) = thread::scope(|scope| {
-            let age = scope.spawn(|| submission.age());
+    fn compile(
+        &self,
+        bundle: Bundle,
+        resolver: &Resolver,
+        probed: Option<Probed>,
+    ) -> Result<Compiled<'a>> {
+        let Job { judge, .. } = self.job;
+        let submission = Submission::new(self.job, self.sources.edition, &bundle.text)?;
+        let used = &self.kept.crates;
+        let (error, age, pruning) = thread::scope(|scope| {
+            let compiling = scope.spawn(|| submission.compile());
+            let aging = scope.spawn(|| submission.check_age(used));
+            let pruning = probed.map_or(Ok(()), |probed| self.check_pruning(resolver, &probed));
+            let message = "running a compiler does not panic";
             (
-                submission.compile(),
-                age.join().expect("running clippy does not panic"),
+                compiling.join().expect(message),
+                aging.join().expect(message),
+                pruning,
             )
         });
-        Ok(match error? {
-            Some(error) => Attempt::Uncompiled(error),
-            None => Attempt::Made(Made::Compiled(Compiled {
-                bundle,
-                edition: self.edition,
-                submission,
-                age: age?,
-            })),
+        let subject = format!(
+            "the bundle for {} (edition {})",
+            judge.name, submission.edition
+        );
+        let code: TokenStream = edits::parse(&bundle.text)?;
+        if let Some(error) =
+            error?.or_else(|| platform::missing(self.job, code.clone(), &bundle.text))
+        {
+            bail!(self.uncompiled(&subject, &error));
+        }
+        let (assurance, error) = age?;
+        let by_table = || {
+            syntax::too_new(code, &bundle.text, minor(&judge.rustc)?)
+                .filter(|_| assurance != Assurance::Exact)
+        };
+        if let Some(error) = error.or_else(by_table) {
+            let subject = format!(
+                "with rustc {}, which {} has, the bundle",
+                judge.rustc, judge.name
+            );
+            bail!(self.uncompiled(&subject, &error));
+        }
+        pruning?;
+        Ok(Compiled {
+            bundle,
+            submission,
+            assurance,
         })
     }
+
+    /// A call that has found another function shows as a difference, whatever the input.
+    fn check_pruning(&self, resolver: &Resolver, probed: &Probed) -> Result<()> {
+        let liveness = self.probe(resolver, &probed.marking)?.liveness()?;
+        ensure!(
+            liveness.is_some_and(|liveness| liveness.live == probed.liveness.live),
+            "cannot bundle {}: pruning would change which functions of its libraries it calls",
+            self.job.solution.name
+        );
+        Ok(())
+    }
+
+    fn uncompiled(&self, subject: &str, error: &CompileError) -> Failure {
+        Judgement::uncompiled(Verdict::CompileError, subject, error).of(&self.job.solution.name)
+    }
+}
+
+/// A crate that could not be read counts too, since its lints may mend that.
+fn crates_with_code(tree: &Tree, kept: &Kept) -> BTreeSet<CrateId> {
+    let has_code = |&&id: &&_| !tree.is_module(id) || tree.roots[&tree[id].krate].error.is_some();
+    kept.units
+        .iter()
+        .filter(has_code)
+        .map(|&id| tree[id].krate)
+        .collect()
 }

@@ -2,17 +2,20 @@
 
 use super::console::{self, Activity, Status};
 use crate::bundle::{
-    self, Age, Bundle, Checked, Event, Evidence, InputSource, JUDGES, Judge, Outcome, Request,
+    self, Assurance, Bundle, Checked, Event, Evidence, JUDGES, Judge, OtherInputs, Outcome, Request,
 };
 use crate::engine::report::{BAD, BOLD, GOOD, paint};
-use crate::engine::text::{count, shown, visible};
+use crate::engine::text::{count, explain, shown};
 use anyhow::{Context, Result};
 use clap::builder::PossibleValuesParser;
 use std::cmp::Reverse;
 use std::io::Write;
 use std::path::PathBuf;
 
-#[derive(clap::Args)]
+/// So many parts of a bundle that is too large are listed.
+const HEAVIEST: usize = 8;
+
+#[derive(Debug, clap::Args)]
 pub struct Arguments {
     /// A name, an alias, a path or the end of a name [default: the one saved last]
     solution: Option<String>,
@@ -32,15 +35,16 @@ pub struct Arguments {
 
 pub fn bundle(arguments: &Arguments) -> Result<Status> {
     let workspace = console::enter()?;
-    let solution = console::choose(&workspace, arguments.solution.as_deref())?;
     let request = Request {
+        workspace: &workspace,
+        solution: &console::choose(&workspace, arguments.solution.as_deref())?,
         judge: arguments.judge.as_deref(),
         output: arguments.output.as_deref(),
         copy: arguments.copy,
         skip_samples: arguments.skip_samples,
     };
     let mut activity = Activity::default();
-    let outcome = bundle::bundle(&workspace, &solution, &request, &mut |event| match event {
+    let outcome = bundle::bundle(&request, &mut |event| match event {
         Event::Building => activity.begin(Activity::building),
         Event::Bundling => activity.begin(|| Activity::spinner("bundling")),
         Event::Warning(message) => activity.suspend(|| console::warn(message)),
@@ -53,57 +57,93 @@ pub fn bundle(arguments: &Arguments) -> Result<Status> {
             return Ok(Status::Failed);
         }
     };
+    if request.output.is_none() && !request.copy {
+        let mut stdout = std::io::stdout();
+        let written = stdout.write_all(checked.bundle.text.as_bytes());
+        written
+            .and_then(|()| stdout.flush())
+            .context("cannot write to stdout")?;
+    }
+    show_summary(&request, &checked);
+    Ok(Status::Passed)
+}
+
+fn show_summary(request: &Request, checked: &Checked) {
     let Checked {
         bundle,
         judge,
         edition,
+        rustc,
         ..
-    } = &*checked;
-    let mut places = request
-        .output
-        .map(|output| format!(", in {}", shown(output)))
-        .unwrap_or_default();
+    } = checked;
+    let mut places = String::from_iter(
+        request
+            .output
+            .map(|output| format!(", in {}", shown(output))),
+    );
     if request.copy {
         places += ", on the clipboard";
     }
-    if places.is_empty() {
-        let mut stdout = std::io::stdout();
-        stdout
-            .write_all(bundle.text.as_bytes())
-            .and_then(|()| stdout.flush())
-            .context("cannot write to stdout")?;
-    }
-    checked.evidence.iter().for_each(warn_of);
-    let content = if bundle.inlined.is_empty() {
+    let inlined = if bundle.inlined.is_empty() {
         "nothing".into()
     } else {
         bundle.inlined.join(", ")
     };
     eprintln!(
-        "{} {} for {}{places}: {} of {} bytes, with {content} inlined",
+        "{} {} for {}{places}: {} of {} bytes, with {inlined} inlined",
         paint(GOOD, "bundled"),
-        solution.name(),
+        request.solution.name(),
         judge.name,
         bundle.text.len(),
         judge.max_bytes
     );
-    show_checks(&checked);
+    eprintln!(
+        "compiled at edition {edition} with rustc {rustc}{}",
+        assurance(checked)
+    );
+    match &checked.evidence {
+        Some(evidence) => show_evidence(evidence),
+        None => eprintln!("samples skipped"),
+    }
     if judge.editions.len() > 1 {
         eprintln!(
             "{}",
             paint(BOLD, format_args!("select Rust {edition} as the language"))
         );
     }
-    Ok(Status::Passed)
 }
 
-fn warn_of(evidence: &Evidence) {
-    if !evidence.unexpected.is_empty() {
-        console::warn(format!(
-            "the solution's output is not the expected one on sample {}; that is a WA, unless the problem has many right answers",
-            evidence.unexpected.join(", ")
-        ));
-    }
+fn assurance(checked: &Checked) -> String {
+    let version = &checked.judge.rustc;
+    let estimate = match checked.assurance {
+        Assurance::Implied => return format!(" (the judge has {version})"),
+        Assurance::Exact => return format!(", and with the judge's {version}"),
+        Assurance::Clippy => "clippy found no `std` item that is too new",
+        Assurance::SyntaxOnly => {
+            "clippy is not installed, so `std` items that are too new were not looked for"
+        }
+    };
+    format!(
+        " (the judge has {version}); {estimate}\nfor an exact check: rustup toolchain install {version} --profile minimal"
+    )
+}
+
+fn show_evidence(evidence: &Evidence) {
+    let same = |kind: &str| {
+        format!(
+            "the same output as the original on {}",
+            count(evidence.agreed, kind)
+        )
+    };
+    let others = match &evidence.others {
+        OtherInputs::Derived => same("derived input"),
+        OtherInputs::Generated => same("generated input"),
+        OtherInputs::None(why) => format!(
+            "no other input was tried: {}",
+            explain(why).lines().next().unwrap_or_default()
+        ),
+    };
+    eprintln!("{} passed; {others}", count(evidence.samples, "sample"));
     if evidence.varies {
         console::warn(
             "the solution's output varies from run to run, so some outputs could not be compared",
@@ -114,45 +154,6 @@ fn warn_of(evidence: &Evidence) {
     }
 }
 
-fn show_checks(
-    Checked {
-        judge,
-        edition,
-        rustc,
-        age,
-        evidence,
-        inputs,
-        ..
-    }: &Checked,
-) {
-    let age = match age {
-        Age::Checked => "; clippy found no `std` item that is too new",
-        Age::Unchecked => {
-            "; clippy is not installed, so `std` items that are too new were not looked for"
-        }
-        Age::Implied | Age::TooNew(_) => "",
-    };
-    eprintln!(
-        "compiled at edition {edition} with rustc {rustc} (the judge has {}){age}",
-        judge.rustc
-    );
-    let Some(evidence) = evidence else {
-        return eprintln!("samples skipped");
-    };
-    let same = |kind: &str| {
-        format!(
-            "the same output as the original on {}",
-            count(evidence.agreed, kind)
-        )
-    };
-    let others = match inputs {
-        InputSource::Derived => same("derived input"),
-        InputSource::Generated => same("generated input"),
-        InputSource::None(why) => format!("no other input was tried: {}", visible(why)),
-    };
-    eprintln!("{} passed; {others}", count(evidence.passed, "sample"));
-}
-
 fn show_weight(bundle: &Bundle, judge: &Judge) {
     eprintln!(
         "{} the bundle has {} bytes, and {} takes {}. Its heaviest parts:",
@@ -161,9 +162,9 @@ fn show_weight(bundle: &Bundle, judge: &Judge) {
         judge.name,
         judge.max_bytes
     );
-    let mut parts: Vec<_> = bundle.parts.iter().collect();
+    let mut parts = Vec::from_iter(&bundle.parts);
     parts.sort_by_key(|&(_, bytes)| Reverse(bytes));
-    for (part, bytes) in parts.iter().take(8) {
+    for (part, bytes) in parts.iter().take(HEAVIEST) {
         eprintln!("{bytes:>9}  {part}");
     }
 }

@@ -21,6 +21,7 @@ pub struct Judge {
     #[serde(skip)]
     pub name: String,
     domains: Vec<String>,
+    pub os: System,
     pub rustc: String,
     pub editions: Vec<Edition>,
     pub flags: Vec<String>,
@@ -28,6 +29,12 @@ pub struct Judge {
     stack_mib: Option<u64>,
     #[serde(default)]
     pub crates: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+pub enum System {
+    Linux,
+    Windows,
 }
 
 /// A Rust edition, by its year.

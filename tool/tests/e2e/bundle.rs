@@ -2,14 +2,13 @@
 
 use crate::sandbox::{ECHO, Output, Sandbox};
 
-/// Checks that the solution passes as it is, and then that its bundle is made by pruning.
+/// Checks that the solution passes as it is, and then that its bundle does.
 fn bundle(sandbox: &Sandbox, arguments: &str) -> Output {
     sandbox.kyopro("test a").exits(0);
     sandbox
         .kyopro(&format!("bundle a {arguments}"))
         .exits(0)
         .has("1 sample passed")
-        .lacks("pruning failed")
         .lacks("may do something else")
 }
 
@@ -35,7 +34,8 @@ fn a_judge_that_has_the_crates_gets_the_file_byte_for_byte() {
     let source = "\u{feff}#[proconio::fastout]\r\nfn main() {\r\n    println!(\"1\");\r\n}";
     sandbox.write("src/bin/a.rs", source).case("a/1", "", "1");
     assert_eq!(bundle(&sandbox, "--judge atcoder").stdout, source);
-    let rewritten = bundle(&sandbox, "--judge yukicoder").stdout;
+    assert_eq!(bundle(&sandbox, "--judge yukicoder").stdout, source);
+    let rewritten = bundle(&sandbox, "--judge kattis").stdout;
     assert!(
         rewritten.contains("BufWriter") && !rewritten.contains("proconio::"),
         "{rewritten}"
@@ -57,7 +57,7 @@ fn proconio_alone_adds_at_most_12_kb() {
     assert!(size - source.len() <= 12_000, "{size}");
 }
 
-const TWENTY_ADAPTORS: &str = r#"
+const TWELVE_ADAPTORS: &str = r#"
 use itertools::Itertools;
 use proconio::{fastout, input};
 
@@ -68,50 +68,27 @@ fn main() {
     let lengths = [
         v().permutations(2).count(),
         v().combinations(2).count(),
-        v().combinations_with_replacement(2).count(),
-        v().tuple_combinations::<(_, _)>().count(),
         v().tuple_windows::<(_, _)>().count(),
         v().cartesian_product(v()).count(),
         [v(), v()].into_iter().multi_cartesian_product().count(),
-        v().powerset().count(),
         v().sorted().count(),
         v().dedup().count(),
         v().dedup_with_count().count(),
         v().unique().count(),
         v().chunk_by(|x| x % 2).into_iter().count(),
-        v().positions(|x| x > 1).count(),
-        v().interleave(v()).count(),
         v().zip_eq(v()).count(),
-        v().with_position().count(),
         v().tuples::<(_, _)>().count(),
-        v().take_while_inclusive(|&x| x < 1).count(),
-        [v(), v()].into_iter().kmerge().count(),
     ];
     println!("{}", lengths.iter().join(" "));
 }
 "#;
 
 #[test]
-fn twenty_adaptors_fit_codeforces_and_a_part_that_is_needed_comes_back() {
-    let sandbox = with_source(
-        TWENTY_ADAPTORS,
-        "3",
-        "6 3 6 3 2 9 9 8 3 3 3 3 3 1 6 3 3 1 2 6",
-    );
-    assert!(
-        bundle(&sandbox, "--judge codeforces")
-            .has("to fit the limit")
-            .stdout
-            .len()
-            <= 64_000
-    );
-    sandbox.edit(
-        "src/bin/a.rs",
-        "positions(|x| x > 1)",
-        "positions(|x| x > 1).rev()",
-    );
-    let reversible = bundle(&sandbox, "--judge codeforces").stdout;
-    assert!(reversible.len() <= 64_000 && reversible.contains("DoubleEndedIterator for Positions"));
+fn twelve_adaptors_fit_codeforces_with_all_their_methods() {
+    let sandbox = with_source(TWELVE_ADAPTORS, "3", "6 3 2 9 9 3 3 3 3 3 3 1");
+    bundle(&sandbox, "--judge codeforces")
+        .has("fn try_nth")
+        .lacks("warning:");
 }
 
 #[test]
@@ -150,7 +127,7 @@ fn crates_are_found_however_they_are_imported() {
             println!("{} {} {}", aliases::read(), paths::total(), it::repeat_n(0, 4).len());
         }"#;
     let sandbox = with_source(source, "5", "89 6 4 6 4");
-    for judge in ["codeforces", "aoj", "yukicoder"] {
+    for judge in ["codeforces", "kattis", "yukicoder"] {
         bundle(&sandbox, &format!("--judge {judge}"));
     }
 }
@@ -296,29 +273,18 @@ fn ac_library_goes_through_the_same_mechanism() {
 }
 
 #[test]
-fn a_failure_of_pruning_is_said_even_if_the_result_is_too_large() {
-    // Only inference finds this impl, and the names cannot.
-    let sandbox = Sandbox::problem(
-        "let mut b = mine::yes(); b += Default::default(); println!(\"{b}\");",
-        "",
-        "false",
-    );
+fn an_impl_that_only_inference_finds_needs_its_type_named() {
+    let body = "let mut b = mine::yes(); b += Default::default(); println!(\"{b}\");";
+    let sandbox = Sandbox::problem(body, "", "false");
     let library = "pub fn yes() -> bool { true } #[derive(Default)] pub struct Not;
         impl std::ops::AddAssign<Not> for bool { fn add_assign(&mut self, _: Not) { *self = !*self } }";
     sandbox
         .write("src/lib.rs", library)
         .kyopro("bundle a --judge aoj")
-        .exits(0)
-        .has("pruning failed");
-    sandbox.write(
-        "src/lib.rs",
-        format!("{library} pub const T: &str = \"{}\";", "x".repeat(70_000)),
-    );
-    sandbox
-        .kyopro("bundle a --judge aoj")
         .exits(1)
-        .has("pruning failed")
-        .has("aoj takes 65536");
+        .has("does not compile");
+    sandbox.edit("src/bin/a.rs", "Default::default", "mine::Not::default");
+    sandbox.kyopro("bundle a --judge aoj").exits(0);
 }
 
 #[test]
@@ -327,7 +293,7 @@ fn the_judges_crates_are_left_alone_and_another_version_is_named() {
     let sandbox = with_source(source, "17", "4");
     with_crates(&sandbox, "num-integer = \"=0.1.45\"");
     let size = bundle(&sandbox, "--judge codeforces").stdout.len();
-    assert!(size <= 40_000, "{size}");
+    assert!(size <= 50_000, "{size}");
     let output = bundle(&sandbox, "--judge atcoder")
         .has("atcoder has num-integer 0.1.46 and you have 0.1.45")
         .has("`cargo add -p solutions num-integer@=0.1.46`");

@@ -135,9 +135,9 @@ fn bundle_examples(share: usize) {
         } else {
             "1 sample passed"
         };
-        let failed = bundles.into_iter().find(|output| {
-            !output.stderr.contains(expected) || output.stderr.contains("pruning failed")
-        });
+        let failed = bundles
+            .into_iter()
+            .find(|output| !output.stderr.contains(expected));
         failed.map(|output| format!("{}\n{}", example.place, output.stderr))
     };
     let failures = in_halves(&chosen, |half| {

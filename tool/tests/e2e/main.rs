@@ -9,6 +9,7 @@ mod files;
 mod freshness;
 mod harness;
 mod interactive;
+mod judges;
 mod languages;
 mod listen;
 mod new;

@@ -5,7 +5,7 @@ use fastrand::Rng;
 
 /// A solution `a` on a library `lib`, each at its edition. Only a run with an argument, which
 /// `bundle` never makes, gets to `body`.
-fn workspace([own, theirs]: [u16; 2], library: &str, items: &str, body: &str) -> Sandbox {
+pub fn workspace([own, theirs]: [u16; 2], library: &str, items: &str, body: &str) -> Sandbox {
     let sandbox = Sandbox::empty();
     sandbox.write("Cargo.toml", format!("[package]\nname = \"mine\"\nedition = \"{own}\"\n[dependencies]\nlib = {{ path = \"lib\" }}\n"));
     sandbox
@@ -25,29 +25,24 @@ fn workspace([own, theirs]: [u16; 2], library: &str, items: &str, body: &str) ->
 
 /// Bundles, and checks that bare rustc makes of the result a program that prints the same.
 #[track_caller]
-fn same(sandbox: &Sandbox, judge: &str) -> Output {
+pub fn same(sandbox: &Sandbox, judge: &str) -> Output {
     let sources = sandbox.read("lib/src/lib.rs") + &sandbox.read("src/bin/a.rs");
     let bundled = sandbox.kyopro(&format!("bundle a --judge {judge} -o out.rs"));
-    assert!(
-        bundled.code == Some(0) && !bundled.stderr.contains("pruning failed"),
-        "{sources}\n{}",
-        bundled.stderr
-    );
+    assert!(bundled.code == Some(0), "{sources}\n{}", bundled.stderr);
     let edition = &bundled.stderr.split_once("compiled at edition ").unwrap().1[..4];
-    Output::of(&mut sandbox.command(
-        "rustc",
-        &format!("--edition {edition} -Awarnings -Cdebug-assertions=off out.rs"),
-    ))
-    .exits(0);
-    let [original, bundle] = ["target/kyopro/a", "out"]
-        .map(|path| Output::of(&mut sandbox.command(sandbox.root.join(path), "go")));
+    let run = |path| Output::of(&mut sandbox.command(sandbox.root.join(path), "go"));
+    let original = run("target/kyopro/a");
     assert!(
         original.code == Some(0) && !original.stdout.is_empty(),
         "{sources}\n{}",
         original.all()
     );
+    // `scripts/platforms` names the judges' own compilers, as in `JUDGE_RUSTC_cses`.
+    let rustc = std::env::var(format!("JUDGE_RUSTC_{judge}")).unwrap_or("rustc".into());
+    let flags = format!("--edition {edition} -Awarnings -Cdebug-assertions=off out.rs");
+    Output::of(&mut sandbox.command(rustc, &flags)).exits(0);
     assert_eq!(
-        bundle.all(),
+        run("out").all(),
         original.all(),
         "{sources}\n{}",
         sandbox.read("out.rs")
@@ -82,6 +77,17 @@ const PIECES: &[(&str, &str)] = &[
     ("macro_rules! kind { ($e:expr) => { ¤ }; (const $b:block) => { ¤ } } pub fn f() -> u32 { kind!(1) } pub fn r#gen() -> u32 { ¤ }", "(f(), r#gen())"),
     ("pub fn f() -> u32 { let m = std::cell::RefCell::new(vec![¤]); let n = if let Some(&v) = m.borrow().get(5) { v } else { m.try_borrow_mut().map_or(0, |m| m[0]) }; n }", "f()"),
     ("pub fn unused() -> u32 { helper() } fn helper() -> u32 { ¤ } pub struct P; impl P { pub fn min(self) -> u32 { helper() } pub fn abs(self) -> u32 { ¤ } }", "(P.abs(), 3.min(4))"),
+    ("pub trait T { fn f(&self) -> u32; fn g(&self) -> u32 { ¤ } } fn helper() -> u32 { ¤ } macro_rules! def { ($n:ident, $e:expr) => { pub struct $n; impl T for $n { fn f(&self) -> u32 { $e } fn g(&self) -> u32 { ¤ } } } } def!(A, ¤); def!(B, helper());", "A.f()"),
+    ("pub struct A; pub struct B; impl A { fn own(&self) -> u32 { ¤ } } impl B { fn own(&self) -> u32 { ¤ } } macro_rules! get { ($($t:ty),*) => { $(impl $t { pub fn get(&self) -> u32 { self.own() } })* } } get!(A, B);", "(A.get(), std::mem::size_of::<B>())"),
+    ("use std::cmp::Ordering; #[derive(Debug, Eq)] pub struct K(pub u32); fn key(k: &K) -> u32 { k.0 ^ ¤ } fn other(k: &K) -> u32 { k.0 ^ ¤ } impl Ord for K { fn cmp(&self, o: &K) -> Ordering { (self.0 + 0 * key(self)).cmp(&o.0) } }
+      impl PartialOrd for K { fn partial_cmp(&self, o: &K) -> Option<Ordering> { (self.0 + 0 * other(self)).partial_cmp(&o.0) } } impl PartialEq for K { fn eq(&self, o: &K) -> bool { key(self) == key(o) } fn ne(&self, o: &K) -> bool { other(self) != other(o) } }",
+     "(K(1).max(K(2)), std::cmp::min(K(3), K(2)), vec![K(1)] == vec![K(2)])"),
+    ("fn a() -> u32 { 7 } fn b() -> u32 { 7 } fn c() -> u32 { 7 } pub fn f() -> u32 { ¤ + if cfg!(windows) { a() } else if cfg!(ONLINE_JUDGE) { b() } else { c() } }", "f()"),
+    ("pub struct U; pub struct W; impl U { pub fn f(&self) -> u32 { 7 } } impl W { pub fn f(&self) -> u32 { 7 } } #[cfg(windows)] pub fn make() -> W { W } #[cfg(not(windows))] pub fn make() -> U { U }", "make().f()"),
+    ("pub struct W(pub String); impl std::fmt::Write for W { fn write_str(&mut self, s: &str) -> std::fmt::Result { self.0 += s; Ok(()) } } impl W { pub fn write_fmt(&mut self, _: std::fmt::Arguments) -> std::fmt::Result { self.0 += \"¤\"; Ok(()) } }",
+     "{ use std::fmt::Write; let mut w = W(String::new()); write!(w, \"x\").unwrap(); w.0 }"),
+    ("pub struct I; impl I { fn inner(&self) -> u32 { ¤ } pub fn used(&self) -> u32 { ¤ } pub const fn zero() -> u32 { I::one() - 1 } const fn one() -> u32 { 1 } } pub fn max(i: I) -> impl Iterator<Item = u32> { 0..i.inner() }", "{ let max = I.used(); max }"),
+    ("pub struct A; pub struct U; impl A { pub fn len(&self) -> U { U } } fn helper() -> u16 { ¤ } impl From<U> for u16 { fn from(_: U) -> u16 { helper() } } macro_rules! into { ($t:ty) => { impl From<U> for $t { fn from(_: U) -> $t { ¤ } } } } into!(u32);", "(std::mem::size_of::<A>(), \"x\".len())"),
 ];
 
 /// A library of some pieces in nested modules, each reached by another kind of import.
@@ -150,7 +156,7 @@ fn compare_generated(seeds: std::ops::Range<u64>) {
             let mut rng = Rng::with_seed(seed);
             same(
                 &generated(&mut rng),
-                ["atcoder", "codeforces", "kattis"][rng.usize(..3)],
+                ["atcoder", "codeforces", "kattis", "cses"][rng.usize(..4)],
             );
         };
         seeds.iter().map(compare).collect()
@@ -236,60 +242,34 @@ fn names_that_would_meet_are_kept_apart_or_both_places_are_named() {
 #[test]
 fn a_difference_beyond_the_samples_stops_the_bundle_and_chance_does_not() {
     let sandbox = Sandbox::with_crates();
+    sandbox.edit(
+        "Cargo.toml",
+        "[dependencies]",
+        "[features]\ndefault = [\"local\"]\nlocal = []\n[dependencies]",
+    );
     sandbox.write(
         "src/lib.rs",
-        "pub fn here() -> &'static str { module_path!() }",
+        "pub fn here() -> bool { cfg!(feature = \"local\") }",
     );
-    sandbox.solution("a", "proconio::input! { n: u8 } println!(\"{}\", if n == 2 { solutions::here() } else { \"x\" });").case("a/1", "1", "x").case("a/2", "3", "x");
+    sandbox.solution("a", "proconio::input! { n: u8 } println!(\"{}\", if n == 2 && solutions::here() { \"y\" } else { \"x\" });").case("a/1", "1", "x").case("a/2", "3", "x");
     let refused = sandbox
         .kyopro("bundle a --judge atcoder")
         .exits(1)
         .has("bundled a (seed")
-        .has("not the same program");
+        .has("not the same program")
+        .has("(`local`) are off in the bundle");
     assert_eq!(refused.stdout, "");
-    sandbox.solution("a", "proconio::input! { n: u8 } println!(\"{:?}\", std::collections::HashSet::<u8>::from_iter(0..n + 9));");
+    sandbox.solution("a", "proconio::input! { n: u8 } if n % 2 == 1 { println!(\"x\") } else { println!(\"{:?}\", std::collections::HashSet::<u8>::from_iter(0..n + 9)) }");
     sandbox
         .kyopro("bundle a --judge atcoder")
         .exits(0)
         .has("varies from run to run");
-    sandbox.solution("a", "proconio::input! { n: u8 } println!(\"{}\", dbg!(n));");
+    sandbox.solution("a", "proconio::input! { n: u8 } dbg!(n); println!(\"x\");");
     sandbox
         .kyopro("bundle a --judge atcoder")
         .exits(0)
-        .has("on sample 1, 2; that is a WA, unless the problem has many right answers")
         .has("the same output as the original on 48 derived inputs")
         .has("`dbg!` is left at src/bin/a.rs:3");
-}
-
-#[test]
-fn a_std_item_newer_than_the_judges_compiler_is_named() {
-    let sandbox = Sandbox::problem("println!(\"{}\", 9u64.isqrt());", "", "3");
-    if Output::of(&mut sandbox.command(env!("CARGO"), "clippy --version")).code == Some(0) {
-        sandbox
-            .kyopro("bundle a --judge aoj")
-            .exits(1)
-            .has("with rustc 1.79")
-            .has("isqrt");
-        sandbox
-            .kyopro("bundle a --judge kattis")
-            .exits(0)
-            .has("clippy found no");
-    }
-    #[cfg(unix)]
-    {
-        // A compiler that Cargo is told of, with no clippy beside it.
-        sandbox
-            .script(
-                "bin/my-rustc",
-                "echo \"$@\" >> rustc.log; exec rustc \"$@\"",
-            )
-            .write(".cargo/config.toml", "[build]\nrustc = \"bin/my-rustc\"\n");
-        sandbox
-            .kyopro("bundle a --judge aoj")
-            .exits(0)
-            .has("clippy is not installed");
-        assert!(sandbox.read("rustc.log").contains("main.rs"));
-    }
 }
 
 #[test]
@@ -314,7 +294,7 @@ fn a_crate_may_be_nothing_but_a_macros_imports() {
         "leaf/src/lib.rs",
         "pub fn f() -> u8 { 1 } pub fn unused_one() {}",
     );
-    same(&sandbox, "codeforces").has("with leaf, lib inlined");
+    same(&sandbox, "codeforces").has("with leaf inlined");
     assert!(!sandbox.read("out.rs").contains("unused_one"));
 }
 

@@ -1,9 +1,9 @@
 //! Runs a bundle beside the original, on the samples and on other inputs.
 
 use crate::common::parallel;
-use crate::engine::layout::{Case, Method};
-use crate::engine::process::{Run, interrupt::Interrupted};
-use crate::engine::program::Program;
+use crate::engine::layout::Case;
+use crate::engine::process::Run;
+use crate::engine::process::interrupt::Interrupted;
 use crate::engine::verdict::{Failure, Grader, Judgement, Verdict};
 use crate::generation::{Inputs, Round};
 use anyhow::{Result, bail};
@@ -13,11 +13,13 @@ use std::time::Duration;
 
 /// How many inputs are tried beside the samples, unless they take longer than `BUDGET`.
 const INPUTS: usize = 48;
-/// The original's CPU time on those inputs, each and together.
+/// The original's CPU time on those inputs together.
 const BUDGET: Duration = Duration::from_millis(400);
 /// How often both programs are run again before a difference is blamed on the bundle.
 const RETRIES: u32 = 16;
+const RETRIES_WHEN_SLOW: u32 = 2;
 
+#[derive(Debug)]
 pub struct Pair {
     pub original: Grader,
     pub bundle: Grader,
@@ -26,17 +28,25 @@ pub struct Pair {
 }
 
 /// What was checked.
-#[derive(Default)]
+#[derive(Debug)]
 pub struct Evidence {
-    pub passed: usize,
-    /// The samples on which both print the same, and that is not the expected output.
-    pub unexpected: Vec<String>,
-    /// The other inputs on which both did the same.
+    pub samples: usize,
+    pub others: OtherInputs,
+    /// On so many of the other inputs both did the same.
     pub agreed: usize,
     pub varies: bool,
     pub differs_by_design: bool,
 }
 
+#[derive(Debug)]
+pub enum OtherInputs {
+    Derived,
+    Generated,
+    /// There were none, for this reason.
+    None(anyhow::Error),
+}
+
+#[derive(Debug)]
 enum Comparison {
     Same,
     /// The original's own output changes from run to run.
@@ -48,74 +58,90 @@ enum Comparison {
 
 impl Pair {
     /// A difference, or a sample that the bundle fails, is the error.
-    pub fn check(&self, cases: &[Case], inputs: Option<&Inputs>) -> Result<Evidence> {
-        let (name, mut evidence) = (&self.bundle.solution.name, Evidence::default());
-        let mut results = vec![];
-        let on_sample = |index: usize| {
-            let (case, judgement) = (&cases[index], self.bundle.case(&cases[index])?);
-            let is_settled = self.bundle.is_interactive()
-                || !matches!(judgement.verdict, Verdict::Accepted | Verdict::WrongAnswer);
-            let comparison = if is_settled {
-                Comparison::Moot
-            } else {
-                self.compare(&self.original, &case.input.spool()?)?.0
-            };
-            Ok((case, judgement, comparison))
+    pub fn check(&self, cases: &[Case], inputs: Result<Inputs>) -> Result<Evidence> {
+        let (inputs, others) = match inputs {
+            Ok(inputs @ Inputs::Derived(_)) => (Some(inputs), OtherInputs::Derived),
+            Ok(inputs) => (Some(inputs), OtherInputs::Generated),
+            Err(error) => (None, OtherInputs::None(error)),
         };
-        parallel::in_order(
-            cases.len(),
-            on_sample,
-            |_| false,
-            |result| results.push(result),
-        )?;
-        let mut slowest = Duration::ZERO;
-        for (case, judgement, comparison) in results {
-            let label = format!("bundled {name}::{}", case.name);
-            slowest = slowest.max(judgement.usage.map_or(slowest, |usage| usage.time));
-            match (judgement.verdict, &comparison, &self.bundle.method) {
-                (Verdict::Accepted, ..) => evidence.passed += 1,
-                (Verdict::WrongAnswer, Comparison::Same | Comparison::Varies, Method::Tokens) => {
-                    evidence.unexpected.push(case.name.clone())
-                }
-                _ => bail!(judgement.of(label)),
-            }
-            self.record(comparison, &label, &mut evidence)?;
+        let mut evidence = Evidence {
+            samples: cases.len(),
+            others,
+            agreed: 0,
+            varies: false,
+            differs_by_design: false,
+        };
+        let slowest = self.check_samples(cases, &mut evidence)?;
+        if let Some(inputs) = inputs {
+            self.check_others(&inputs, slowest, &mut evidence)?;
         }
-        let Some(inputs) = inputs else {
-            return Ok(evidence);
+        Ok(evidence)
+    }
+
+    /// Returns the time of the slowest.
+    fn check_samples(&self, cases: &[Case], evidence: &mut Evidence) -> Result<Duration> {
+        let play = |index: usize| {
+            let case = &cases[index];
+            let label = format!("bundled {}::{}", self.bundle.solution.name, case.name);
+            let judgement = self.bundle.case(case)?;
+            if judgement.verdict != Verdict::Accepted {
+                bail!(judgement.of(label));
+            }
+            let comparison = match self.bundle.is_interactive() {
+                true => Comparison::Moot,
+                false => self.compare(&self.original, &case.input.spool()?)?.0,
+            };
+            Ok((label, comparison, judgement.usage.map(|usage| usage.time)))
         };
-        let (mut original, spent_ms, mut results) =
-            (self.original.clone(), AtomicU64::new(0), vec![]);
-        original.limits.time = original.limits.time.min((BUDGET / 2).max(slowest * 2));
-        let on_input = |index: usize| {
+        let mut results = vec![];
+        parallel::in_order(cases.len(), play, |_| false, |result| results.push(result))?;
+        let mut slowest = None;
+        for (label, comparison, time) in results {
+            self.record(comparison, &label, evidence)?;
+            slowest = slowest.max(time);
+        }
+        Ok(slowest.unwrap_or_default())
+    }
+
+    fn check_others(
+        &self,
+        inputs: &Inputs,
+        slowest_sample: Duration,
+        evidence: &mut Evidence,
+    ) -> Result<()> {
+        let mut original = self.original.clone();
+        original.limits.time = original
+            .limits
+            .time
+            .min((BUDGET / 2).max(slowest_sample * 2));
+        let spent_ms = AtomicU64::new(0);
+        let play = |index: usize| {
             // Sizes of every kind come early, in case the time runs out.
             let round = Round {
                 seed: index as u64,
                 size: 1 + (index as u32 * 7) % 20,
             };
-            // A generator's failure is no reason to hold a submission up.
-            let (comparison, cpu) = match inputs.make(round) {
+            let (comparison, time) = match inputs.make(round) {
                 Ok(input) => self.compare(&original, &input)?,
                 Err(error) if error.is::<Interrupted>() => return Err(error),
+                // A generator's failure is no reason to hold a submission up.
                 Err(_) => (Comparison::Moot, BUDGET / 4),
             };
-            spent_ms.fetch_add(cpu.as_millis() as u64, Relaxed);
+            spent_ms.fetch_add(time.as_millis() as u64, Relaxed);
             Ok((round, comparison))
         };
         let is_last = |(_, comparison): &(Round, Comparison)| {
             matches!(comparison, Comparison::Differs(_))
-                || u128::from(spent_ms.load(Relaxed)) > BUDGET.as_millis()
+                || Duration::from_millis(spent_ms.load(Relaxed)) > BUDGET
         };
-        parallel::in_order(INPUTS, on_input, is_last, |result| results.push(result))?;
+        let mut results = vec![];
+        parallel::in_order(INPUTS, play, is_last, |result| results.push(result))?;
+        let name = format!("bundled {}", self.bundle.solution.name);
         for (round, comparison) in results {
             evidence.agreed += usize::from(matches!(comparison, Comparison::Same));
-            self.record(
-                comparison,
-                &round.label(&format!("bundled {name}")),
-                &mut evidence,
-            )?;
+            self.record(comparison, &round.label(&name), evidence)?;
         }
-        Ok(evidence)
+        Ok(())
     }
 
     fn record(
@@ -128,7 +154,10 @@ impl Pair {
             Comparison::Same | Comparison::Moot => {}
             Comparison::Varies => evidence.varies = true,
             Comparison::Differs(_) if self.tests_for_judge => evidence.differs_by_design = true,
-            Comparison::Differs(judgement) => return Err(judgement.hinting("what is expected is what the original does, so the bundle is not the same program").of(label)),
+            Comparison::Differs(judgement) => {
+                let hint = "what is expected is what the original does, so the bundle is not the same program";
+                return Err(judgement.hinting(hint).of(label));
+            }
         }
         Ok(())
     }
@@ -136,37 +165,40 @@ impl Pair {
     /// Also returns the original's CPU time.
     fn compare(&self, original: &Grader, input: &Path) -> Result<(Comparison, Duration)> {
         if original.is_interactive() {
-            let first = original.judge(input, None)?;
-            let comparison = match self.bundle.judge(input, None)? {
-                _ if first.verdict != Verdict::Accepted => Comparison::Moot,
-                second if second.verdict == Verdict::Accepted => Comparison::Same,
-                second => Comparison::Differs(second),
-            };
-            return Ok((comparison, first.usage.map_or(BUDGET, |usage| usage.time)));
+            return self.compare_dialogues(original, input);
         }
         let Run { outcome, stdout } = original.run(input)?;
-        let (cpu, exactly) = (outcome.usage.time, |program: &Program| {
-            self.bundle.exact(program).judge(input, Some(&stdout))
-        });
+        let time = outcome.usage.time;
         if !outcome.succeeded() {
-            return Ok((Comparison::Moot, cpu));
+            return Ok((Comparison::Moot, time));
         }
-        let judgement = exactly(&self.bundle.solution)?;
-        if judgement.verdict == Verdict::Accepted {
-            return Ok((Comparison::Same, cpu));
-        }
-        let retries = if cpu * RETRIES > BUDGET * 4 || judgement.verdict == Verdict::TimeLimit {
-            2
-        } else {
-            RETRIES
+        let against_first = |grader: &Grader| {
+            self.bundle
+                .exact(&grader.solution)
+                .judge(input, Some(&stdout))
         };
-        for _ in 0..retries {
-            if exactly(&original.solution)?.verdict != Verdict::Accepted
-                || exactly(&self.bundle.solution)?.verdict == Verdict::Accepted
+        let judgement = against_first(&self.bundle)?;
+        if judgement.verdict == Verdict::Accepted {
+            return Ok((Comparison::Same, time));
+        }
+        let is_slow = time * RETRIES > BUDGET * 4 || judgement.verdict == Verdict::TimeLimit;
+        for _ in 0..if is_slow { RETRIES_WHEN_SLOW } else { RETRIES } {
+            if against_first(original)?.verdict != Verdict::Accepted
+                || against_first(&self.bundle)?.verdict == Verdict::Accepted
             {
-                return Ok((Comparison::Varies, cpu * 3));
+                return Ok((Comparison::Varies, time * 3));
             }
         }
-        Ok((Comparison::Differs(judgement), cpu))
+        Ok((Comparison::Differs(judgement), time))
+    }
+
+    fn compare_dialogues(&self, original: &Grader, input: &Path) -> Result<(Comparison, Duration)> {
+        let first = original.judge(input, None)?;
+        let comparison = match self.bundle.judge(input, None)? {
+            _ if first.verdict != Verdict::Accepted => Comparison::Moot,
+            second if second.verdict == Verdict::Accepted => Comparison::Same,
+            second => Comparison::Differs(second),
+        };
+        Ok((comparison, first.usage.map_or(BUDGET, |usage| usage.time)))
     }
 }

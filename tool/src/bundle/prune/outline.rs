@@ -1,22 +1,41 @@
 //! What some code may define and implement, read from its tokens. This also serves for a
 //! macro's rules, which is how a call is understood without being expanded.
 
-use super::tree::Path;
-use crate::bundle::read::crates::CrateId;
-use crate::bundle::tokens::{self, Tokens, is_among};
-use proc_macro2::{Delimiter, TokenStream};
+use super::header::Header;
+use crate::bundle::crates::CrateId;
+use crate::bundle::tokens::{self, Cursor, Tokens};
 use std::collections::BTreeSet;
 
 /// The attributes that leave an item unused unless something names it.
-const PASSIVE: &str = "automatically_derived cfg cold collapse_debuginfo default derive diagnostic inline \
-    macro_export macro_use non_exhaustive path repr target_feature test track_caller";
+const PASSIVE: [&str; 16] = [
+    "cfg",
+    "cold",
+    "collapse_debuginfo",
+    "default",
+    "derive",
+    "diagnostic",
+    "doc",
+    "inline",
+    "macro_export",
+    "macro_use",
+    "non_exhaustive",
+    "path",
+    "repr",
+    "target_feature",
+    "test",
+    "track_caller",
+];
 
-#[derive(Clone, Default)]
+const TYPE_KEYWORDS: [&str; 4] = ["enum", "struct", "trait", "union"];
+const OTHER_KEYWORDS: [&str; 6] = ["const", "fn", "macro_rules", "mod", "static", "type"];
+
+#[derive(Clone, Debug, Default)]
 pub struct Outline {
     /// What it defines for its module.
     pub names: BTreeSet<String>,
-    /// The macro variables that give such names.
+    /// The macro variables that give such names, and those that name a type at any depth.
     pub variables: BTreeSet<String>,
+    pub type_variables: BTreeSet<String>,
     /// What it defines at any depth: the types and traits, and the rest.
     pub types: BTreeSet<String>,
     pub values: BTreeSet<String>,
@@ -31,49 +50,95 @@ pub struct Outline {
     pub is_active: bool,
 }
 
-/// What stands between `impl` and the body.
-#[derive(Clone)]
-pub struct Header {
-    /// The crate that it was written in.
-    pub krate: CrateId,
-    pub is_inherent: bool,
-    /// These two are absent where they are not a plain path.
-    pub of_trait: Option<Path>,
-    pub of_type: Option<Path>,
-    pub paths: Vec<Path>,
-    pub has_variable: bool,
-}
-
 impl Outline {
     /// `in_module` says that what the code defines is seen by the module that it is in.
-    pub fn read(&mut self, code: TokenStream, krate: CrateId, in_module: bool) {
-        let (tokens, mut item_end) = (Tokens::from(code), None);
-        for index in 0..tokens.0.len() {
-            let in_module = in_module && item_end.is_none_or(|end| index > end);
-            let before = index.wrapping_sub(1);
-            if let Some(attribute) = tokens.attribute(before) {
+    pub fn read(&mut self, code: &Tokens, krate: CrateId, in_module: bool) {
+        let mut next_item = code.first();
+        for at in code.cursors() {
+            let in_module = in_module && at.place >= next_item.place;
+            if let Some(attribute) = (at - 1).attribute() {
                 self.is_active |= in_module && !is_passive(&attribute);
-            } else if let Some(group) = tokens.group(index) {
-                if tokens.is_punct(before, '!') {
-                    let words = [
-                        Vec::from_iter(tokens.word(index.wrapping_sub(2))),
-                        tokens::identifiers(group.stream()),
-                    ]
-                    .concat();
-                    self.item_arguments
-                        .extend(words.iter().filter(|_| in_module).cloned());
+            } else if let Some(group) = at.group() {
+                if (at - 1).is_punct("!") {
+                    let mut words = tokens::identifiers(group.stream());
+                    words.extend((at - 2).word());
+                    if in_module {
+                        self.item_arguments.extend(words.clone());
+                    }
                     self.arguments.extend(words);
                 }
-                self.read(group.stream(), krate, in_module);
-            } else if let Some(keyword) = tokens
-                .word(index)
-                .filter(|_| !tokens.is_punct(before, '$') && !tokens.is_punct(before, '\''))
-                && self.read_item(&keyword, &tokens, index, krate, in_module)
+                self.read(&at.inside(), krate, in_module);
+            } else if !at.is_variable()
+                && !at.is_lifetime()
+                && self.read_item(at, krate, in_module)
                 && in_module
             {
-                item_end = Some(tokens.item_end(index));
+                next_item = at.item_end() + 1;
             }
         }
+    }
+
+    /// Returns whether an item's keyword is here.
+    fn read_item(&mut self, at: Cursor, krate: CrateId, in_module: bool) -> bool {
+        if at.is_word("impl") {
+            return self.read_impl(at, krate, in_module);
+        }
+        if at.is_word("use") || (at.is_word("crate") && (at - 1).is_word("extern")) {
+            self.has_import |= in_module;
+            return true;
+        }
+        let is_type = at.is_among(&TYPE_KEYWORDS);
+        let is_qualifier = at.is_word("const") && (at + 1).is_among(&["fn", "unsafe"]);
+        if is_qualifier || !(is_type || at.is_among(&OTHER_KEYWORDS)) {
+            return false;
+        }
+        let place = (at + 1).seek(|next| !next.is_among(&["mut", "ref"]) && !next.is_punct("!"));
+        let name = place.word().filter(|name| name != "_");
+        let variable = place
+            .word()
+            .is_none()
+            .then(|| (place + 1).word().unwrap_or_default());
+        if is_type {
+            self.types.extend(name.clone());
+            self.type_variables.extend(variable.clone());
+        } else {
+            self.values.extend(name.clone());
+        }
+        if in_module {
+            self.has_trait |= at.is_word("trait");
+            self.names.extend(name);
+            self.variables.extend(variable);
+        }
+        true
+    }
+
+    /// Returns whether it is an impl, and not the `impl Trait` of a signature.
+    fn read_impl(&mut self, at: Cursor, krate: CrateId, in_module: bool) -> bool {
+        let before = at - 1;
+        if (before.is_punct(":>&<,=") && !in_module)
+            || before.is_word("mut")
+            || before.is_lifetime()
+        {
+            return false;
+        }
+        let header = Header::at(at, krate);
+        if at.item_end().is_braces() || !header.is_inherent {
+            self.impls.push(header);
+        }
+        true
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        self.names.extend(other.names);
+        self.variables.extend(other.variables);
+        self.types.extend(other.types);
+        self.values.extend(other.values);
+        self.impls.extend(other.impls);
+        self.arguments.extend(other.arguments);
+        self.item_arguments.extend(other.item_arguments);
+        self.has_trait |= other.has_trait;
+        self.has_import |= other.has_import;
+        self.is_active |= other.is_active;
     }
 
     /// The methods that a trait which it defines may have.
@@ -83,162 +148,18 @@ impl Outline {
             .chain(&self.arguments)
             .filter(|_| self.has_trait)
     }
-
-    /// Returns whether the word at `index` begins an item.
-    fn read_item(
-        &mut self,
-        keyword: &str,
-        tokens: &Tokens,
-        index: usize,
-        krate: CrateId,
-        in_module: bool,
-    ) -> bool {
-        let before = index.wrapping_sub(1);
-        match keyword {
-            // Not the `impl Trait` of a signature.
-            "impl"
-                if ":>&<,="
-                    .chars()
-                    .any(|symbol| tokens.is_punct(before, symbol))
-                    && !in_module =>
-            {
-                return false;
-            }
-            "impl"
-                if tokens.is_word(before, "mut")
-                    || tokens.is_punct(index.wrapping_sub(2), '\'') =>
-            {
-                return false;
-            }
-            "impl" => {
-                let has_body = tokens.group(tokens.item_end(index)).is_some();
-                self.impls.extend(
-                    Some(Header::at(tokens, index, krate))
-                        .filter(|header| has_body || !header.is_inherent),
-                );
-            }
-            "use" => self.has_import |= in_module,
-            "crate" if tokens.is_word(before, "extern") => self.has_import |= in_module,
-            "const"
-                if tokens
-                    .word(index + 1)
-                    .is_some_and(|next| is_among(&next, "fn unsafe")) =>
-            {
-                return false;
-            }
-            "struct" | "enum" | "union" | "trait" | "type" | "const" | "static" | "fn" | "mod"
-            | "macro_rules" => {
-                let skips = tokens.is_word(index + 1, "mut")
-                    || tokens.is_word(index + 1, "ref")
-                    || tokens.is_punct(index + 1, '!');
-                let at = index + 1 + usize::from(skips);
-                let name = tokens.word(at).filter(|name| name != "_");
-                let all = if is_among(keyword, "struct enum union trait") {
-                    &mut self.types
-                } else {
-                    &mut self.values
-                };
-                all.extend(name.clone());
-                if in_module {
-                    self.has_trait |= keyword == "trait";
-                    self.names.extend(name);
-                    if tokens.word(at).is_none() {
-                        self.variables
-                            .insert(tokens.word(at + 1).unwrap_or_default());
-                    }
-                }
-            }
-            _ => return false,
-        }
-        true
-    }
 }
 
 pub fn is_passive(attribute: &Tokens) -> bool {
-    match (attribute.word(0).as_deref(), attribute.group(1)) {
-        (Some("cfg_attr"), Some(parts)) => Tokens::from(parts.stream())
+    let name = attribute.first();
+    if name.is_word("cfg_attr") {
+        return (name + 1)
+            .inside()
             .split_commas()
-            .into_iter()
+            .iter()
             .skip(1)
-            .all(|part| is_passive(&part.into())),
-        (Some(name), _) => is_among(name, PASSIVE) || name == "doc",
-        // A macro passes on what it was given, and that is read where it is written.
-        (None, _) => true,
+            .all(is_passive);
     }
-}
-
-impl Header {
-    /// The one whose `impl` is at `index`.
-    pub fn at(tokens: &Tokens, index: usize, krate: CrateId) -> Self {
-        let (mut start, mut end) = (index + 1, tokens.item_end(index));
-        let (mut depth, mut parameters, mut keyword) = (0, vec![], None);
-        for at in index + 1..end {
-            let in_generics = start == index + 1 && tokens.is_punct(start, '<');
-            if tokens.is_punct(at, '<') {
-                depth += 1;
-            } else if tokens.is_punct(at, '>') && !tokens.is_pair(at - 1, '-', '>') {
-                depth -= 1;
-                start = if in_generics && depth == 0 {
-                    at + 1
-                } else {
-                    start
-                };
-            } else if in_generics
-                && depth == 1
-                && "<,*+".chars().any(|symbol| tokens.is_punct(at - 1, symbol))
-            {
-                parameters.extend(tokens.word(at));
-            } else if depth == 0 && tokens.is_word(at, "for") {
-                keyword = keyword.or(Some(at));
-            } else if depth == 0 && tokens.is_word(at, "where") {
-                end = at;
-                break;
-            }
-        }
-        let code: TokenStream = tokens.0[start..end].iter().cloned().collect();
-        let (mut paths, mut has_variable) = (vec![], false);
-        tokens::walk(code, &mut |tokens, at| {
-            has_variable |= tokens.is_punct(at, '$') && !tokens.is_word(at + 1, "crate");
-            if tokens.word(at).is_some()
-                && !tokens.is_colons(at.wrapping_sub(2))
-                && (tokens.is_word(at, "crate") || !tokens.is_punct(at.wrapping_sub(1), '$'))
-            {
-                paths.extend(path_at(tokens, at).filter(|path| !parameters.contains(&path[0])));
-            }
-        });
-        let of_type = path_at(tokens, keyword.map_or(start, |keyword| keyword + 1))
-            .filter(|path| !parameters.contains(&path[0]));
-        Self {
-            krate,
-            is_inherent: keyword.is_none(),
-            of_trait: keyword.and_then(|_| path_at(tokens, start)),
-            of_type,
-            paths,
-            has_variable,
-        }
-    }
-}
-
-/// The path of the type or the trait that begins at `index`, behind any `&`.
-pub fn path_at(tokens: &Tokens, mut index: usize) -> Option<Path> {
-    while tokens.is_punct(index, '&')
-        || tokens.is_punct(index, '\'')
-        || tokens.is_punct(index.wrapping_sub(1), '\'')
-        || tokens
-            .word(index)
-            .is_some_and(|word| is_among(&word, "mut dyn"))
-        || (tokens.is_punct(index, '$') && tokens.is_word(index + 1, "crate"))
-    {
-        index += 1;
-    }
-    let mut path = vec![tokens.word(index).unwrap_or_default()];
-    index += usize::from(!path[0].is_empty());
-    while tokens.is_colons(index) && !tokens.is_punct(index + 2, '<') {
-        path.push(tokens.word(index + 2)?);
-        index += 3;
-    }
-    let is_plain = path != [""]
-        && !tokens.is_punct(index, '!')
-        && tokens.group_in(index, Delimiter::Parenthesis).is_none();
-    is_plain.then_some(path)
+    // A macro passes on what it was given, and that is read where it is written.
+    name.word().is_none() || name.is_among(&PASSIVE)
 }

@@ -1,22 +1,29 @@
 //! Cuts the solution, and the crates that it names, into a [`Tree`].
 
-use super::outline::{self, Header, Outline};
-use super::rule::{self, Method};
-use super::tree::{Extern, GLOB, Id, Kind, Path, Root, Tree, Unit, Visibility};
-use super::words::{Usage, Within, Words};
-use crate::bundle::edits;
+use super::header::{self, Header, Path};
+use super::outline::{self, Outline};
+use super::rule;
+use super::tree::{Extern, GLOB, Kind, Life, Root, Tree, Unit, UnitId, Visibility};
+use super::words::Usage;
+use crate::bundle::crates::{CrateId, Crates, SOLUTION, Supply};
 use crate::bundle::read::cfg;
-use crate::bundle::read::crates::{Crate, CrateId, SOLUTION, Supply};
-use crate::bundle::tokens::{Tokens, name, refill};
+use crate::bundle::tokens::{Tokens, name};
 use anyhow::Result;
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use std::collections::{BTreeMap, HashMap};
-use syn::{Attribute, ImplItem, Item, TraitItem, UseTree};
+use syn::{Attribute, Ident, ImplItem, Item, TraitItem, UseTree};
+
+/// Adds the units of one crate.
+#[derive(Debug)]
+struct Parser<'t, 'a> {
+    tree: &'t mut Tree<'a>,
+    krate: CrateId,
+}
 
 impl<'a> Tree<'a> {
-    /// `read` gives the text of a crate.
-    pub fn new(crates: &'a [Crate], mut read: impl FnMut(CrateId) -> Result<String>) -> Self {
+    /// `read` gives the settled code of a crate.
+    pub fn new(crates: &'a Crates, mut read: impl FnMut(CrateId) -> Result<TokenStream>) -> Self {
         let mut tree = Self {
             crates,
             units: vec![],
@@ -33,28 +40,39 @@ impl<'a> Tree<'a> {
                 krate,
             };
             let module = parser.add_root();
-            let parsed = read(krate).and_then(|text| parser.add_text(module, &text));
+            let parsed = read(krate).and_then(|code| parser.add_file(module, code));
             parser.root().error = parsed.err().map(|error| format!("{error:#}"));
-            let words = tree.units[module.0..]
-                .iter()
-                .flat_map(|unit| &unit.words.all);
-            let heads = words.filter(|(usage, _)| [Usage::Head, Usage::Crate].contains(usage));
-            queue.extend(heads.filter_map(|(_, word)| crates[krate].deps.get(word)));
+            for Unit { words, .. } in &tree.units[module.0..] {
+                let heads = words
+                    .used_as(Usage::Head)
+                    .chain(words.used_as(Usage::Crate));
+                queue.extend(heads.filter_map(|word| crates[krate].deps.get(word)));
+            }
         }
-        tree.follow_macros();
+        tree.alias_macros();
+        tree.ids().for_each(|id| tree.expand_forwarding(id));
+        tree.ids().for_each(|id| tree.outline_calls(id));
         tree
     }
 
-    pub(super) fn bind(&mut self, module: Id, name: &str, id: Id) {
-        if let Kind::Module { names, .. } = &mut self[module].kind {
-            names.entry(name.to_owned()).or_default().push(id);
-        }
+    /// Real imports can go one by one, and a call only as a whole.
+    fn expand_forwarding(&mut self, call: UnitId) {
+        let Some(imports) = self.forwarded(call) else {
+            return;
+        };
+        let module = self.module_of(call);
+        let unit = &mut self[call];
+        unit.tokens = TokenStream::new();
+        unit.words = Default::default();
+        unit.outline = Outline::default();
+        let mut parser = Parser {
+            krate: unit.krate,
+            tree: self,
+        };
+        imports
+            .into_iter()
+            .for_each(|import| parser.add_item(module, import));
     }
-}
-
-struct Parser<'t, 'a> {
-    tree: &'t mut Tree<'a>,
-    krate: CrateId,
 }
 
 impl Parser<'_, '_> {
@@ -65,7 +83,7 @@ impl Parser<'_, '_> {
             .expect("the root comes first")
     }
 
-    fn add_root(&mut self) -> Id {
+    fn add_root(&mut self) -> UnitId {
         let module = self.add(
             Kind::Module {
                 names: HashMap::new(),
@@ -75,15 +93,15 @@ impl Parser<'_, '_> {
             None,
             TokenStream::new(),
         );
-        let deps = self.tree.crates[self.krate]
-            .deps
-            .iter()
-            .map(|(name, &id)| (name.clone(), Extern::Crate(id)));
+        let deps = self.tree.crates[self.krate].deps.iter();
+        let externs = deps
+            .map(|(name, &id)| (name.clone(), Extern::Crate(id)))
+            .collect();
         self.tree.roots.insert(
             self.krate,
             Root {
                 module,
-                externs: deps.collect(),
+                externs,
                 macro_use: vec![],
                 error: None,
             },
@@ -91,11 +109,8 @@ impl Parser<'_, '_> {
         module
     }
 
-    fn add_text(&mut self, module: Id, text: &str) -> Result<()> {
-        let file: syn::File = syn::parse2(cfg::settle(
-            edits::parse(text)?,
-            &self.tree.crates[self.krate],
-        ))?;
+    fn add_file(&mut self, module: UnitId, code: TokenStream) -> Result<()> {
+        let file: syn::File = syn::parse2(code)?;
         if !is_disabled(&file.attrs) {
             file.items
                 .into_iter()
@@ -104,22 +119,22 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    fn add_item(&mut self, module: Id, item: Item) {
-        let tokens = match item {
-            Item::Mod(item) => return self.add_module(module, item),
-            ref item => item.to_token_stream(),
-        };
+    fn add_item(&mut self, module: UnitId, item: Item) {
+        if let Item::Mod(item) = item {
+            return self.add_module(module, item);
+        }
+        let tokens = item.to_token_stream();
         if starts_disabled(&tokens) {
             return;
         }
         let (kind, ident) = match item {
-            Item::Struct(syn::ItemStruct { ident, .. })
-            | Item::Enum(syn::ItemEnum { ident, .. })
-            | Item::Union(syn::ItemUnion { ident, .. }) => (Kind::Type, Some(ident)),
-            Item::Type(item) => (
-                Kind::Alias(outline::path_at(&item.ty.to_token_stream().into(), 0)),
-                Some(item.ident),
-            ),
+            Item::Struct(item) => (Kind::Type, Some(item.ident)),
+            Item::Enum(item) => (Kind::Type, Some(item.ident)),
+            Item::Union(item) => (Kind::Type, Some(item.ident)),
+            Item::Type(item) => {
+                let path = header::path_at(Tokens::from(item.ty.to_token_stream()).first());
+                (Kind::Alias(path), Some(item.ident))
+            }
             Item::Fn(item) => (Kind::Value, Some(item.sig.ident)),
             Item::Static(item) => (Kind::Value, Some(item.ident)),
             Item::Const(item) if item.ident != "_" => (Kind::Value, Some(item.ident)),
@@ -134,28 +149,29 @@ impl Parser<'_, '_> {
                 tree,
                 ..
             }) => {
-                return self.add_imports(
-                    module,
-                    &quote!(#(#attrs)* #vis),
-                    leading_colon.map(|_| String::new()).into_iter().collect(),
-                    &tree,
-                );
+                let start = Path::from_iter(leading_colon.map(|_| String::new()));
+                return self.add_imports(module, &quote!(#(#attrs)* #vis), start, &tree);
             }
             _ => (Kind::Call, None),
         };
         self.add(kind, ident.as_ref().map(name), Some(module), tokens);
     }
 
-    fn add_module(&mut self, parent: Id, item: syn::ItemMod) {
-        let (Some((braces, items)), false) = (item.content, is_disabled(&item.attrs)) else {
+    fn add_module(&mut self, parent: UnitId, item: syn::ItemMod) {
+        let syn::ItemMod {
+            attrs,
+            vis,
+            ident,
+            content,
+            ..
+        } = item;
+        let Some((braces, items)) = content.filter(|_| !is_disabled(&attrs)) else {
             return;
         };
-        let attributes = item
-            .attrs
+        let metas = attrs
             .iter()
             .map(|attribute| &attribute.meta)
             .filter(|meta| !meta.path().is_ident("path"));
-        let (visibility, ident) = (item.vis, item.ident);
         let kind = Kind::Module {
             names: HashMap::new(),
             end: braces.span.close().byte_range().start,
@@ -164,14 +180,14 @@ impl Parser<'_, '_> {
             kind,
             Some(name(&ident)),
             Some(parent),
-            quote!(#(#[#attributes])* #visibility mod #ident),
+            quote!(#(#[#metas])* #vis mod #ident),
         );
         items
             .into_iter()
             .for_each(|item| self.add_item(module, item));
     }
 
-    fn add_trait(&mut self, module: Id, item: &syn::ItemTrait, tokens: TokenStream) {
+    fn add_trait(&mut self, module: UnitId, item: &syn::ItemTrait, tokens: TokenStream) {
         let id = self.add(
             Kind::Trait,
             Some(name(&item.ident)),
@@ -179,152 +195,114 @@ impl Parser<'_, '_> {
             without_body(tokens),
         );
         for member in &item.items {
-            match member {
-                TraitItem::Fn(syn::TraitItemFn {
-                    sig: syn::Signature { ident, .. },
-                    ..
-                })
-                | TraitItem::Const(syn::TraitItemConst { ident, .. }) => {
-                    self.add_member(id, Kind::Member, Some(ident), member)
-                }
-                TraitItem::Type(item) => {
-                    self.add_member(id, Kind::Fixture, Some(&item.ident), member)
-                }
-                _ => self.add_member(id, Kind::Fixture, None, member),
-            }
+            let (kind, ident) = match member {
+                TraitItem::Fn(member) => (Kind::Member, Some(&member.sig.ident)),
+                TraitItem::Const(member) => (Kind::Member, Some(&member.ident)),
+                _ => (Kind::OtherMember, None),
+            };
+            self.add_member(id, kind, ident, member.to_token_stream());
         }
     }
 
-    fn add_impl(&mut self, module: Id, item: &syn::ItemImpl, tokens: TokenStream) {
-        let header = Tokens::from(without_body(tokens));
-        let keyword = (0..)
-            .find(|&at| header.is_word(at, "impl"))
-            .expect("an impl has its keyword");
-        let id = self.add(
-            Kind::Impl(Header::at(&header, keyword, self.krate)),
-            None,
-            Some(module),
-            header.0.into_iter().collect(),
-        );
+    fn add_impl(&mut self, module: UnitId, item: &syn::ItemImpl, tokens: TokenStream) {
+        let head = Tokens::from(without_body(tokens));
+        let header = Header::at(head.first().seek(|at| at.is_word("impl")), self.krate);
+        let id = self.add(Kind::Impl(header), None, Some(module), head.stream());
         for member in &item.items {
-            match member {
-                ImplItem::Fn(syn::ImplItemFn {
-                    sig: syn::Signature { ident, .. },
-                    ..
-                })
-                | ImplItem::Const(syn::ImplItemConst { ident, .. }) => {
-                    self.add_member(id, Kind::Member, Some(ident), member)
-                }
-                ImplItem::Type(item) => {
-                    self.add_member(id, Kind::Fixture, Some(&item.ident), member)
-                }
-                _ => self.add_member(id, Kind::Fixture, None, member),
-            }
+            let (kind, ident) = match member {
+                ImplItem::Fn(member) => (Kind::Member, Some(&member.sig.ident)),
+                ImplItem::Const(member) => (Kind::Member, Some(&member.ident)),
+                _ => (Kind::OtherMember, None),
+            };
+            self.add_member(id, kind, ident, member.to_token_stream());
         }
     }
 
     fn add_member(
         &mut self,
-        parent: Id,
+        parent: UnitId,
         kind: Kind,
-        ident: Option<&syn::Ident>,
-        member: &dyn ToTokens,
+        ident: Option<&Ident>,
+        tokens: TokenStream,
     ) {
-        let tokens = member.to_token_stream();
         if !starts_disabled(&tokens) {
             self.add(kind, ident.map(name), Some(parent), tokens);
         }
     }
 
-    fn add_macro(&mut self, module: Id, item: &syn::ItemMacro) {
-        let (export, attributes): (Vec<_>, Vec<_>) = item
-            .attrs
-            .iter()
-            .partition(|attribute| attribute.path().is_ident("macro_export"));
-        let (ident, exported) = (&item.ident, !export.is_empty());
+    fn add_macro(&mut self, module: UnitId, item: &syn::ItemMacro) {
+        let (export, attributes) = take_attribute(&item.attrs, "macro_export");
+        let ident = &item.ident;
+        let own_name = ident.as_ref().map(name).unwrap_or_default();
+        let kind = Kind::Macro {
+            is_exported: export.is_some(),
+        };
         let id = self.add(
-            Kind::Macro { exported },
-            ident.as_ref().map(name),
+            kind,
+            Some(own_name.clone()),
             Some(module),
-            quote!(#(#attributes)* macro_rules! #ident),
+            quote!(#attributes macro_rules! #ident),
         );
-        let name = self.tree[id].name.clone().unwrap_or_default();
-        if exported {
+        if export.is_some() {
             let root = self.root().module;
             self.tree[id].visibility = Visibility::Public;
-            self.tree.bind(root, &name, id);
+            self.tree.bind(root, &own_name, id);
         }
-        self.tree.macros.entry(name).or_default().push(id);
-        let has_local_calls = export
-            .iter()
-            .any(|attribute| attribute.meta.require_list().is_ok());
-        // Each rule is a group, the two tokens of `=>`, a group, and a `;` unless it is the last.
-        for rule in Vec::from_iter(item.mac.tokens.clone()).chunks(5) {
-            let [TokenTree::Group(matcher), _, _, TokenTree::Group(body), ..] = rule else {
-                continue;
-            };
-            let (code, mut methods) = (
+        self.tree.macros.entry(own_name).or_default().push(id);
+
+        let has_local_calls = export.is_some_and(|export| export.meta.require_list().is_ok());
+        let rules = Tokens::from(item.mac.tokens.clone());
+        for matcher in rules.cursors().filter(|&at| (at + 1).is_operator("=>")) {
+            let head = matcher.code_until(matcher + 3);
+            let body = (matcher + 3).map_inside(|code| {
                 if has_local_calls {
-                    rule::qualify_calls(body.stream())
+                    rule::qualify_calls(code)
                 } else {
-                    body.stream()
-                },
-                vec![],
-            );
-            let code = rule::take_methods(code, self.krate, None, &mut methods);
-            let body = refill(body, code.clone());
-            let rule = self.add(
-                Kind::Rule(rule::literals(matcher.stream())),
+                    code
+                }
+            });
+            self.add(
+                Kind::Rule(rule::literals(&matcher.inside())),
                 None,
                 Some(id),
-                quote!(#matcher => #body),
+                quote!(#head #body),
             );
-            self.tree[rule].words = Words::of(code, Within::Block);
-            for Method { name, header, code } in methods {
-                self.add(Kind::Method(header), Some(name), Some(rule), code);
-            }
         }
     }
 
-    fn add_extern(&mut self, module: Id, item: &syn::ItemExternCrate) {
-        let (target, alias) = (
-            name(&item.ident),
-            name(item.rename.as_ref().map_or(&item.ident, |(_, alias)| alias)),
-        );
-        // `alloc` cannot be named without this declaration, and `std` has all that it has.
+    fn add_extern(&mut self, module: UnitId, item: &syn::ItemExternCrate) {
+        let target = name(&item.ident);
+        let alias = item
+            .rename
+            .as_ref()
+            .map_or(target.clone(), |(_, alias)| name(alias));
         let (found, path) = match self.tree.crates[self.krate].deps.get(&target) {
             Some(&id) => (Extern::Crate(id), vec![String::new(), target]),
             None if target == "self" => (Extern::Crate(self.krate), vec!["crate".into()]),
+            // `alloc` cannot be named without this declaration, and `std` has all that it has.
             None => (Extern::Std, vec![String::new(), "std".into()]),
         };
-        let (macro_use, attributes): (Vec<_>, Vec<_>) = item
-            .attrs
-            .iter()
-            .partition(|attribute| attribute.path().is_ident("macro_use"));
-        if module == self.root().module && !["std", "core", "_"].contains(&alias.as_str()) {
-            self.root().externs.insert(alias.clone(), found);
+        let (macro_use, attributes) = take_attribute(&item.attrs, "macro_use");
+        let root = self.root();
+        if module == root.module && !["std", "core", "_"].contains(&alias.as_str()) {
+            root.externs.insert(alias.clone(), found);
         }
-        self.root()
-            .macro_use
-            .extend(macro_use.first().map(|_| found));
+        root.macro_use.extend(macro_use.map(|_| found));
         let visibility = &item.vis;
-        self.add_import(
-            module,
-            &quote!(#(#attributes)* #visibility),
-            path,
-            Some(alias),
-        );
+        self.add_import(module, &quote!(#attributes #visibility), path, Some(alias));
     }
 
-    fn add_imports(&mut self, module: Id, prefix: &TokenStream, mut path: Path, tree: &UseTree) {
+    fn add_imports(
+        &mut self,
+        module: UnitId,
+        prefix: &TokenStream,
+        mut path: Path,
+        tree: &UseTree,
+    ) {
         let (ident, alias) = match tree {
             UseTree::Path(step) => {
-                return self.add_imports(
-                    module,
-                    prefix,
-                    [path, vec![name(&step.ident)]].concat(),
-                    &step.tree,
-                );
+                path.push(name(&step.ident));
+                return self.add_imports(module, prefix, path, &step.tree);
             }
             UseTree::Group(group) => {
                 return group
@@ -347,30 +325,27 @@ impl Parser<'_, '_> {
         self.add_import(module, prefix, path, alias);
     }
 
-    fn add_import(&mut self, module: Id, prefix: &TokenStream, path: Path, name: Option<String>) {
-        let head = match &path[..] {
-            [root, head, ..] if root.is_empty() => Some((Usage::Crate, head.clone())),
-            _ => path.first().map(|head| (Usage::Head, head.clone())),
+    fn add_import(
+        &mut self,
+        module: UnitId,
+        prefix: &TokenStream,
+        path: Path,
+        name: Option<String>,
+    ) {
+        let mut words = match &path[..] {
+            [root, head, ..] if root.is_empty() => vec![(Usage::Crate, head.clone())],
+            _ => Vec::from_iter(path.first().map(|head| (Usage::Head, head.clone()))),
         };
-        let is_std = head
-            .as_ref()
-            .is_some_and(|(_, head)| ["std", "core"].contains(&head.as_str()));
-        let items: Vec<_> = path
+        if !words
             .iter()
-            .filter(|_| !is_std)
-            .map(|segment| (Usage::Item, segment.clone()))
-            .collect();
-        let id = self.add(
-            Kind::Import(path),
-            name.clone(),
-            Some(module),
-            prefix.clone(),
-        );
-        self.tree[id]
-            .words
-            .all
-            .extend(items.into_iter().chain(head));
-        if name.is_none() {
+            .any(|(_, head)| head == "std" || head == "core")
+        {
+            words.extend(path.iter().map(|segment| (Usage::Item, segment.clone())));
+        }
+        let is_glob = name.is_none();
+        let id = self.add(Kind::Import(path), name, Some(module), prefix.clone());
+        self.tree[id].words.all.extend(words);
+        if is_glob {
             self.tree.bind(module, GLOB, id);
         }
     }
@@ -379,44 +354,35 @@ impl Parser<'_, '_> {
         &mut self,
         kind: Kind,
         name: Option<String>,
-        parent: Option<Id>,
+        parent: Option<UnitId>,
         tokens: TokenStream,
-    ) -> Id {
-        let (id, code) = (Id(self.tree.units.len()), Tokens::from(tokens.clone()));
-        let start = (0..)
-            .step_by(2)
-            .find(|&at| code.attribute(at).is_none())
-            .unwrap_or(0);
-        let visibility = match code.group(start + 1) {
-            _ if !code.is_word(start, "pub") => Visibility::Private,
+    ) -> UnitId {
+        let id = UnitId(self.tree.units.len());
+        let code = Tokens::from(tokens.clone());
+        let start = code.first().past_attributes();
+        let visibility = match (start + 1).group() {
+            _ if !start.is_word("pub") => Visibility::Private,
             Some(_) => Visibility::Restricted,
             None => Visibility::Public,
         };
         let mut outline = Outline::default();
-        match kind {
-            Kind::Call | Kind::Value | Kind::Member | Kind::Fixture => {
-                outline.read(tokens.clone(), self.krate, matches!(kind, Kind::Call))
-            }
-            _ => {}
+        if matches!(
+            kind,
+            Kind::Call | Kind::Value | Kind::Member | Kind::OtherMember
+        ) {
+            outline.read(&code, self.krate, matches!(kind, Kind::Call));
         }
-        outline.is_active |= !(0..start)
-            .step_by(2)
-            .filter_map(|at| code.attribute(at))
+        outline.is_active |= !code
+            .first()
+            .attributes()
             .all(|attribute| outline::is_passive(&attribute));
-        let words = match kind {
-            Kind::Rule(_) => Words::default(),
-
-            Kind::Call if (0..code.0.len()).any(|at| code.is_invocation(at)) => {
-                Words::of(tokens.clone(), Within::ItemMacro)
-            }
-            _ => Words::of(tokens.clone(), Within::Item),
-        };
         if let Some(parent) = parent {
             self.tree[parent].children.push(id);
             name.iter()
                 .for_each(|name| self.tree.bind(parent, name, id));
         }
         self.tree.units.push(Unit {
+            words: kind.words(tokens.clone()),
             kind,
             name,
             krate: self.krate,
@@ -424,23 +390,35 @@ impl Parser<'_, '_> {
             children: vec![],
             visibility,
             tokens,
-            words,
             outline,
+            life: Life::Unknown,
+            is_followed: false,
         });
         id
     }
 }
 
+/// The attribute of this name, and the code of the others.
+fn take_attribute<'a>(
+    attributes: &'a [Attribute],
+    name: &str,
+) -> (Option<&'a Attribute>, TokenStream) {
+    let is_it = |attribute: &&Attribute| attribute.path().is_ident(name);
+    let others = attributes.iter().filter(|attribute| !is_it(attribute));
+    (attributes.iter().find(is_it), quote!(#(#others)*))
+}
+
 fn is_disabled(attributes: &[Attribute]) -> bool {
     attributes
         .iter()
-        .any(|attribute| cfg::disables(&attribute.meta.to_token_stream()))
+        .any(|attribute| cfg::disables(&attribute.meta.to_token_stream().into()))
 }
 
 fn starts_disabled(item: &TokenStream) -> bool {
-    let tokens = Tokens::from(item.clone());
-    let mut attributes = (0..).step_by(2).map_while(|at| tokens.attribute(at));
-    attributes.any(|attribute| cfg::disables(&attribute.0.into_iter().collect()))
+    Tokens::from(item.clone())
+        .first()
+        .attributes()
+        .any(|attribute| cfg::disables(&attribute))
 }
 
 fn without_body(item: TokenStream) -> TokenStream {

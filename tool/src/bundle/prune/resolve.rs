@@ -1,16 +1,16 @@
 //! Follows the paths of imports and of impls' headers, so that those can go with what they
 //! are about. Where a macro may have a hand in a path, the answer says so.
 
-use super::tree::{Extern, GLOB, Id, Kind, Tree, Visibility};
-use crate::bundle::read::crates::{CrateId, Supply};
+use super::tree::{Extern, GLOB, Kind, Tree, UnitId, Visibility};
+use crate::bundle::crates::{CrateId, Supply};
 use std::collections::{BTreeSet, HashMap};
 
 /// Imports and aliases that lead through more of their kind are not followed to their end.
 const MAX_DEPTH: usize = 32;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Meaning {
-    Unit(Id),
+    Unit(UnitId),
     /// In the standard library, or in a crate that the judge has.
     Outside,
     /// In a crate of procedural macros that the judge lacks.
@@ -21,26 +21,31 @@ pub enum Meaning {
 /// All that a path may mean, in any namespace.
 pub type Meanings = BTreeSet<Meaning>;
 
+#[derive(Debug)]
 pub struct Resolver<'t> {
     pub tree: &'t Tree<'t>,
-    imports: HashMap<Id, Meanings>,
+    /// The crates that have code which acts without being named.
+    pub active_crates: BTreeSet<CrateId>,
+    imports: HashMap<UnitId, Meanings>,
 }
 
 /// What is looked for in a module.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Query<'n> {
     name: &'n str,
     /// Only what `::` can follow. Then a module's own names hide those of its globs.
     types_only: bool,
-    viewer: Id,
+    viewer: UnitId,
 }
 
 impl<'t> Resolver<'t> {
     /// Imports depend on one another, in circles too. So each is resolved by way of what
     /// is known of the others, again and again until nothing changes.
     pub fn new(tree: &'t Tree<'t>) -> Self {
+        let active = tree.units.iter().filter(|unit| unit.outline.is_active);
         let mut resolver = Self {
             tree,
+            active_crates: active.map(|unit| unit.krate).collect(),
             imports: HashMap::new(),
         };
         for _ in 0..MAX_DEPTH {
@@ -70,12 +75,12 @@ impl<'t> Resolver<'t> {
         resolver
     }
 
-    pub fn import(&self, id: Id) -> impl Iterator<Item = Meaning> {
+    pub fn import(&self, id: UnitId) -> impl Iterator<Item = Meaning> {
         self.imports.get(&id).into_iter().flatten().copied()
     }
 
     /// The types and traits that a path in `module` may mean, past any alias. `krate` wrote it.
-    pub fn types(&self, module: Id, krate: CrateId, path: &[String]) -> Meanings {
+    pub fn types(&self, module: UnitId, krate: CrateId, path: &[String]) -> Meanings {
         let mut meanings = self.resolve(module, krate, path, true);
         for _ in 0..MAX_DEPTH {
             let Some(alias) = meanings
@@ -100,7 +105,7 @@ impl<'t> Resolver<'t> {
     }
 
     /// What `name` means in `module`, by the module's own items and imports.
-    pub fn lookup(&self, module: Id, name: &str, types_only: bool) -> Meanings {
+    pub fn lookup(&self, module: UnitId, name: &str, types_only: bool) -> Meanings {
         self.search(
             module,
             Query {
@@ -112,9 +117,17 @@ impl<'t> Resolver<'t> {
         )
     }
 
+    /// Whether `module` has no type or module of this name, as far as can be seen.
+    pub fn is_free(&self, module: UnitId, name: &str) -> bool {
+        self.lookup(module, name, true)
+            .into_iter()
+            .all(|meaning| self.is_guess(meaning))
+    }
+
     /// A module and those that its globs lead to, unless a macro may have a hand in that.
-    pub fn glob_sources(&self, module: Id) -> Option<Vec<Id>> {
-        let (mut sources, mut done) = (vec![module], 0);
+    pub fn glob_sources(&self, module: UnitId) -> Option<Vec<UnitId>> {
+        let mut sources = vec![module];
+        let mut done = 0;
         while let Some(&next) = sources.get(done) {
             done += 1;
             for &glob in self.tree.named(next, GLOB) {
@@ -149,66 +162,100 @@ impl<'t> Resolver<'t> {
     }
 
     /// A path that goes on past a type means that type.
-    fn resolve(&self, module: Id, krate: CrateId, path: &[String], types_only: bool) -> Meanings {
-        let tree = self.tree;
-        let as_crate = |name: &String| {
-            tree.roots[&tree[module].krate]
-                .externs
-                .get(name)
-                .map_or(Meaning::Outside, |&found| self.of_extern(found))
-        };
-        let (mut meanings, rest): (Meanings, _) = match path {
-            [root, name, rest @ ..] if root.is_empty() => ([as_crate(name)].into(), rest),
+    fn resolve(
+        &self,
+        module: UnitId,
+        krate: CrateId,
+        path: &[String],
+        types_only: bool,
+    ) -> Meanings {
+        let (mut meanings, rest) = match path {
+            [root, name, rest @ ..] if root.is_empty() => {
+                ([self.crate_named(module, name)].into(), rest)
+            }
             [head, rest @ ..] if head == "crate" => {
-                ([Meaning::Unit(tree.roots[&krate].module)].into(), rest)
+                ([Meaning::Unit(self.tree.roots[&krate].module)].into(), rest)
             }
-            [head, rest @ ..] if head != "self" && head != "super" => {
-                let mut found = self.lookup(module, head, types_only || !rest.is_empty());
-                if found.iter().all(|meaning| self.is_guess(*meaning)) {
-                    found.insert(as_crate(head));
-                }
-                // `use name;` may give a path to a macro that is in textual scope.
-                found.extend(
-                    tree.macros_named(head)
-                        .iter()
-                        .filter(|_| rest.is_empty() && !types_only)
-                        .map(|&id| Meaning::Unit(id)),
-                );
-                (found, rest)
-            }
+            [head, rest @ ..] if head != "self" && head != "super" => (
+                self.head(module, head, types_only || !rest.is_empty()),
+                rest,
+            ),
             _ => ([Meaning::Unit(module)].into(), path),
         };
         for (index, name) in rest.iter().enumerate() {
+            let types_only = types_only || index + 1 < rest.len();
             let query = Query {
                 name,
-                types_only: types_only || index + 1 < rest.len(),
+                types_only,
                 viewer: module,
             };
-            let step = |meaning: Meaning| match meaning.unit().filter(|&id| tree.is_module(id)) {
-                Some(inner) if name == "super" => {
-                    tree[inner].parent.map(Meaning::Unit).into_iter().collect()
-                }
-                Some(inner) if name != "self" => {
-                    let found = self.search(inner, query, &mut BTreeSet::new());
-                    if found.is_empty() {
-                        [Meaning::Outside].into()
-                    } else {
-                        found
-                    }
-                }
-                _ => Meanings::from([meaning]),
-            };
-            meanings = meanings.into_iter().flat_map(step).collect();
+            meanings = meanings
+                .into_iter()
+                .flat_map(|meaning| self.step(meaning, query))
+                .collect();
         }
         meanings
     }
 
-    fn search(&self, module: Id, query: Query, searched: &mut BTreeSet<(Id, Id)>) -> Meanings {
-        let (tree, mut found) = (self.tree, Meanings::new());
+    fn crate_named(&self, module: UnitId, name: &str) -> Meaning {
+        let externs = &self.tree.roots[&self.tree[module].krate].externs;
+        externs
+            .get(name)
+            .map_or(Meaning::Outside, |&found| self.of_extern(found))
+    }
+
+    /// What the first name of a relative path may mean.
+    fn head(&self, module: UnitId, name: &str, types_only: bool) -> Meanings {
+        let mut found = self.lookup(module, name, types_only);
+        if found.iter().all(|meaning| self.is_guess(*meaning)) {
+            found.insert(self.crate_named(module, name));
+        }
+        // `use name;` may give a path to a macro that is in textual scope.
+        if !types_only {
+            found.extend(
+                self.tree
+                    .macros_named(name)
+                    .iter()
+                    .copied()
+                    .map(Meaning::Unit),
+            );
+        }
+        found
+    }
+
+    /// What a path that means `from` means with one more name.
+    fn step(&self, from: Meaning, query: Query) -> Meanings {
+        let module = from.unit().filter(|&id| self.tree.is_module(id));
+        match (module, query.name) {
+            (None, _) | (_, "self") => [from].into(),
+            (Some(module), "super") => self.tree[module]
+                .parent
+                .map(Meaning::Unit)
+                .into_iter()
+                .collect(),
+            (Some(module), _) => {
+                let found = self.search(module, query, &mut BTreeSet::new());
+                if found.is_empty() {
+                    [Meaning::Outside].into()
+                } else {
+                    found
+                }
+            }
+        }
+    }
+
+    fn search(
+        &self,
+        module: UnitId,
+        query: Query,
+        searched: &mut BTreeSet<(UnitId, UnitId)>,
+    ) -> Meanings {
+        let tree = self.tree;
+        let mut found = Meanings::new();
         if !searched.insert((module, query.viewer)) {
             return found;
         }
-        let is_visible = |id: &&Id| match tree[**id].visibility {
+        let is_visible = |id: &&UnitId| match tree[**id].visibility {
             Visibility::Private => {
                 matches!(tree[**id].kind, Kind::Call)
                     || tree.lineage(query.viewer).any(|around| around == module)
@@ -262,7 +309,7 @@ impl<'t> Resolver<'t> {
 }
 
 impl Meaning {
-    pub fn unit(&self) -> Option<Id> {
+    pub fn unit(&self) -> Option<UnitId> {
         if let Self::Unit(id) = *self {
             Some(id)
         } else {

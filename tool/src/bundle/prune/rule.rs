@@ -1,123 +1,108 @@
-//! Takes a rule of `macro_rules!` apart.
+//! Reads a rule of `macro_rules!`, as far as that is simple.
 
-use super::outline::Header;
-use crate::bundle::read::crates::CrateId;
-use crate::bundle::tokens::{self, Tokens, refill};
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use crate::bundle::tokens::{Cursor, Tokens};
+use proc_macro2::TokenStream;
 use quote::quote;
+use std::collections::HashMap;
 
-/// What stands in a rule for each of its methods.
-const SLOT: &str = "__kyopro_method";
+/// The words that a call gives to each variable.
+pub type Bindings = HashMap<String, Vec<String>>;
 
-/// A function in a trait's impl that a rule writes.
-pub struct Method {
-    pub name: String,
-    pub header: Header,
-    pub code: TokenStream,
+/// The words that a call must spell out to match: not `$name`, its `:kind` or a lifetime, and
+/// nothing in a group, which may be optional.
+pub fn literals(matcher: &Tokens) -> Vec<String> {
+    let is_kind = |at: Cursor| (at - 1).is_punct(":") && (at - 2).is_variable();
+    let literals = matcher
+        .cursors()
+        .filter(|&at| !at.is_variable() && !is_kind(at) && !at.is_lifetime());
+    literals.filter_map(Cursor::word).collect()
 }
 
-/// The words that a call must spell out to match: not `$name`, its `:kind` or a lifetime, and nothing
-/// in a group, which may be optional.
-pub fn literals(matcher: TokenStream) -> Vec<String> {
-    let tokens = Tokens::from(matcher);
-    let is_variable = |at: usize| {
-        tokens.is_punct(at.wrapping_sub(1), '$')
-            || (tokens.is_punct(at.wrapping_sub(3), '$') && tokens.is_punct(at - 1, ':'))
-    };
-    (0..tokens.0.len())
-        .filter(|&at| !is_variable(at) && !tokens.is_punct(at.wrapping_sub(1), '\''))
-        .filter_map(|at| tokens.word(at))
+/// What the arguments bind if they match: a whole list, or the names that they start with.
+pub fn bindings(matcher: &Tokens, arguments: &Tokens) -> Bindings {
+    if let Some(variable) = list_variable(matcher) {
+        return Bindings::from_iter(list(arguments).map(|words| (variable, words)));
+    }
+    let mut bindings = Bindings::new();
+    let mut pattern = matcher.first();
+    let mut given = arguments.first();
+    while let Some(word) = given.word().filter(|_| pattern.is_punct("$")) {
+        let next = given + 1;
+        let is_type = (pattern + 3).is_word("ty") && (next.is_outside() || next.is_punct(",;<="));
+        if !is_type && !(pattern + 3).is_word("ident") {
+            break;
+        }
+        bindings.extend((pattern + 1).word().map(|variable| (variable, vec![word])));
+        if !(next.is_punct(",") && (pattern + 4).is_punct(",")) {
+            break;
+        }
+        pattern = pattern + 5;
+        given = given + 2;
+    }
+    bindings
+}
+
+/// The `x` of a matcher that is nothing but a list, as `$($x:ident),*` is.
+fn list_variable(matcher: &Tokens) -> Option<String> {
+    let repetition = matcher.first() + 1;
+    let element = repetition.inside();
+    let variable = element.first() + 1;
+    let is_sign =
+        |at: Cursor| at.word().is_none() && at.inside().cursors().all(|at| at.is_punct(",;"));
+    let is_alone = (repetition + 1)
+        .onwards()
+        .chain((variable + 3).onwards())
+        .all(is_sign);
+    variable
+        .word()
+        .filter(|_| repetition.is_variable() && variable.is_variable() && is_alone)
+}
+
+fn list(arguments: &Tokens) -> Option<Vec<String>> {
+    arguments
+        .cursors()
+        .filter(|at| !at.is_punct(",;"))
+        .map(Cursor::word)
         .collect()
 }
 
-/// A rule's body with a slot for each method. `within` is the impl whose braces hold `code`.
-pub fn take_methods(
-    code: TokenStream,
-    krate: CrateId,
-    within: Option<&Header>,
-    methods: &mut Vec<Method>,
-) -> TokenStream {
-    let (tokens, mut rest, mut index) = (Tokens::from(code), TokenStream::new(), 0);
-    let mut body_of_impl = None;
-    while let Some(token) = tokens.0.get(index) {
-        let keyword = (index..)
-            .step_by(2)
-            .find(|&at| tokens.attribute(at).is_none())
-            .unwrap_or(index);
-        let starts_item = index == 0 || tokens.item_end(index - 1) == index - 1;
-        if let Some(header) = within.filter(|_| starts_item && tokens.is_word(keyword, "fn"))
-            && let (Some(name), Some(code)) = (
-                tokens.word(keyword + 1),
-                tokens.0.get(index..=tokens.item_end(keyword)),
-            )
-        {
-            methods.push(Method {
-                name,
-                header: header.clone(),
-                code: code.iter().cloned().collect(),
-            });
-            rest.extend(tokens::lex(SLOT));
-            index += code.len();
-            continue;
-        }
-        if tokens.is_word(index, "impl") {
-            body_of_impl = Some((tokens.item_end(index), Header::at(&tokens, index, krate)))
-                .filter(|(_, header)| !header.is_inherent);
-        }
-        // A macro that is handed an impl may count on its parts.
-        let header = body_of_impl
-            .as_ref()
-            .filter(|(body, _)| *body == index)
-            .map(|(_, header)| header);
-        let is_repetition = tokens.is_punct(index.wrapping_sub(1), '$')
-            && tokens.group_in(index, Delimiter::Parenthesis).is_some();
-        rest.extend([
-            match tokens
-                .group(index)
-                .filter(|_| header.is_some() || is_repetition)
-            {
-                Some(group) => refill(group, take_methods(group.stream(), krate, header, methods)),
-                None => token.clone(),
-            },
-        ]);
-        index += 1;
-    }
-    rest
+/// What a rule that only repeats something for each word of a list makes of these arguments.
+pub fn expand_list(rule: &Tokens, arguments: &Tokens) -> Option<TokenStream> {
+    let variable = list_variable(&rule.first().inside())?;
+    let body = (rule.first() + 3).inside();
+    let repetition = body.first() + 1;
+    let is_whole = repetition.is_variable() && (repetition + 2).is_outside();
+    list(arguments).filter(|_| is_whole)?;
+    let words = arguments.cursors().filter(|at| at.word().is_some());
+    Some(
+        words
+            .map(|word| substitute(&repetition.inside(), &variable, word))
+            .collect(),
+    )
 }
 
-/// A rule with its slots filled in order.
-pub fn put_methods(
-    code: TokenStream,
-    methods: &mut dyn Iterator<Item = TokenStream>,
-) -> TokenStream {
-    let fill = |token: TokenTree| match &token {
-        TokenTree::Ident(ident) if ident == SLOT => methods.next().unwrap_or_default(),
-        TokenTree::Group(group) => refill(group, put_methods(group.stream(), methods)).into(),
-        _ => token.into(),
+fn substitute(code: &Tokens, variable: &str, value: Cursor) -> TokenStream {
+    let is_it = |at: Cursor| at.is_variable() && at.is_word(variable);
+    let token = |at: Cursor| match is_it(at) {
+        true => value.token().cloned(),
+        false => at.map_inside(|inner| substitute(&inner.into(), variable, value)),
     };
-    code.into_iter().map(fill).collect::<TokenStream>()
+    code.cursors()
+        .filter(|&at| !is_it(at + 1))
+        .filter_map(token)
+        .collect()
 }
 
 /// What `#[macro_export(local_inner_macros)]` does to a rule.
 pub fn qualify_calls(code: TokenStream) -> TokenStream {
-    let tokens = Tokens::from(code);
-    let qualify = |(index, token): (usize, &TokenTree)| {
-        let is_bare = !tokens.is_colons(index.wrapping_sub(2))
-            && !tokens.is_punct(index.wrapping_sub(1), '$');
-        let is_call = tokens
-            .word(index)
-            .is_some_and(|word| !tokens::is_among(&word, "if while"))
-            && tokens.is_invocation(index + 1);
-        match tokens.group(index) {
-            Some(group) => refill(group, qualify_calls(group.stream())).into(),
-            None if is_bare && is_call => quote!($crate::#token),
-            None => token.clone().into(),
+    let qualify = |at: Cursor| {
+        let token = at.map_inside(qualify_calls);
+        let is_bare_call = at.is_macro_call() && !at.follows_colons() && !at.is_variable();
+        if is_bare_call {
+            quote!($crate::#token)
+        } else {
+            quote!(#token)
         }
     };
-    tokens
-        .0
-        .iter()
-        .enumerate()
-        .map(qualify)
-        .collect::<TokenStream>()
+    Tokens::from(code).cursors().map(qualify).collect()
 }

@@ -1,36 +1,37 @@
 use super::tree::Tree;
-use super::{Dead, Policy, Resolver, keep};
-use crate::bundle::read::crates::Crate;
+use super::{Resolver, keep};
+use crate::bundle::crates::{Crate, CrateId, Crates};
+use crate::bundle::edits;
+use crate::bundle::job::Conditions;
 use crate::bundle::write::Writer;
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 /// What the names alone leave of the library `lib`, which may use the crate `leaf`.
 fn pruned(solution: &str, library: &str) -> String {
     let (library, leaf) = library.split_once("// leaf").unwrap_or((library, ""));
-    let crates = [
-        ("", Some(("lib", 1))),
-        ("lib", Some(("leaf", 2))),
-        ("leaf", None),
-    ]
-    .map(|(name, dep)| Crate {
+    let krate = |name: &str, dependency: Option<(&str, usize)>| Crate {
         name: name.into(),
-        deps: dep
+        deps: dependency
+            .map(|(name, id)| (name.to_owned(), CrateId(id)))
             .into_iter()
-            .map(|(name, id)| (name.to_owned(), id))
             .collect(),
         ..Crate::default()
-    });
-    let tree = Tree::new(&crates, |id| Ok([solution, library, leaf][id].into()));
-    let resolver = Resolver::new(&tree);
-    let kept = keep(&resolver, &Policy::Named(&Dead::default(), &HashSet::new()));
-    let writer = Writer {
-        tree: &tree,
-        resolver: &resolver,
-        kept: &kept,
-        trim: None,
-        denies_dead_code: false,
     };
-    writer
+    let crates = Crates(vec![
+        krate("", Some(("lib", 1))),
+        krate("lib", Some(("leaf", 2))),
+        krate("leaf", None),
+    ]);
+    let conditions = Conditions {
+        own: &[],
+        here: &BTreeSet::from(["unix".into()]),
+        there: &BTreeSet::from(["windows".into()]),
+    };
+    let tree = Tree::new(&crates, |id| {
+        Ok(conditions.settle(edits::parse([solution, library, leaf][id.0])?))
+    });
+    let resolver = Resolver::new(&tree);
+    Writer::new(&resolver, &keep(&resolver), None)
         .write(solution)
         .unwrap()
         .text
@@ -113,7 +114,7 @@ const FIXTURES: &[(&str, &str)] = &[
     ),
     (
         "use lib::Tr; fn main() { x.a() }",
-        "pub trait Tr { fn a(); fn b(); fn count(); } macro_rules! m { ($r:ident, $($t:ty)*) => { $(impl $r for $t { fn a() { KEPT } #[inline] fn b() { GONE } } impl Iterator for $t { fn count() { KEPT } })* } } m!(Tr, u8);",
+        "pub trait Tr { fn a(); fn b(_: KEPT); fn count(); } macro_rules! m { ($r:ident, $($t:ty)*) => { $(impl $r for $t { fn a() { KEPT } #[inline] fn b() { KEPT } } impl Iterator for $t { fn count() { KEPT } })* } } m!(Tr, u8);",
     ),
     (
         "fn main() { lib::m!(&'a u8) }",
@@ -131,7 +132,13 @@ const FIXTURES: &[(&str, &str)] = &[
         "fn main() { lib::f() }",
         "#[cfg(test)] pub fn f() { GONE } #[cfg(windows)] pub fn f() { KEPT } #[cfg(feature = \"x\")] pub fn f() { GONE } macro_rules! t { () => { #[cfg(test)] mod t { GONE } } } t!();",
     ),
-    ("fn main() { let lib = 1; }", "#[used] static A: GONE = 0;"),
+    ("use lib::a::Tr;", "pub mod a { pub trait Tr {} macro_rules! m { ($($t:ty),*) => { $(impl Tr for $t { KEPT })* } } m!(u8, u16); }
+ mod b { struct U; macro_rules! m { ($t:ty, $u:ty) => { impl crate::a::Tr for $t { GONE } } } m!(U, u8); }
+ mod c { macro_rules! def { ($x:expr => $t:ident) => { struct $t; impl crate::a::Tr for $t { GONE } } } def!(1 => V); }"),
+("use lib::*; fn main() { f() }", "macro_rules! forward { ($($m:ident,)*) => { $(pub use $m::{self, *};)* } } forward!(leaf,); pub fn f() { KEPT } // leaf\n pub fn g() { GONE }"),
+("use lib::W; fn main() { write!(w) }", "pub struct W; impl W { pub fn write_fmt() { KEPT } pub fn write_str() { GONE } }"),
+("fn main() { lib::f() }", "pub fn f() { #[cfg(test)] let a = if b { GONE } else { GONE }; KEPT; #[cfg(LOCAL)] { GONE } #[cfg(doc)] g!(GONE); KEPT; match x { #[cfg(doc)] A => {}, B => KEPT } }"),
+("fn main() { let lib = 1; }", "#[used] static A: GONE = 0;"),
 ];
 
 #[test]

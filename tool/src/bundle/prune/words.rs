@@ -1,10 +1,21 @@
 //! The words that a piece of code writes, and what each could mean where it stands.
 
-use crate::bundle::tokens::{Tokens, is_among};
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use crate::bundle::read::cfg;
+use crate::bundle::tokens::{Cursor, Tokens};
+use proc_macro2::{Delimiter, TokenTree};
 use std::collections::BTreeSet;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// The methods that macros from outside the bundle call, though the bundle never writes them.
+const CALLED_BY_MACROS: [(&str, &str); 6] = [
+    ("write", "write_fmt"),
+    ("writeln", "write_fmt"),
+    ("izip", "zip"),
+    ("izip", "map"),
+    ("iproduct", "map"),
+    ("chain", "chain"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Usage {
     /// Anything that a module can hold.
     Item,
@@ -16,18 +27,18 @@ pub enum Usage {
     Crate,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Words {
     pub all: BTreeSet<(Usage, String)>,
-    /// Those in its own `use` declarations, which need their items even if nothing uses them.
+    /// Those in its own `use` declarations.
     pub imported: BTreeSet<String>,
     pub has_glob: bool,
-    /// Some of it is compiled only under a condition that is left to the judge.
-    pub has_cfg: bool,
+    /// Some of it is compiled on the judge and not here, or the other way round.
+    pub has_open_cfg: bool,
 }
 
 /// Where code stands.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Within {
     Item,
     Block,
@@ -38,9 +49,9 @@ pub enum Within {
 }
 
 impl Words {
-    pub fn of(code: TokenStream, within: Within) -> Self {
+    pub fn of(code: &Tokens, within: Within) -> Self {
         let mut words = Self::default();
-        words.read(code.into(), within, false);
+        words.read(code, within, false);
         words
     }
 
@@ -48,49 +59,82 @@ impl Words {
         self.all.contains(&(usage, word.to_owned()))
     }
 
-    fn read(&mut self, tokens: Tokens, within: Within, inherited_use: bool) {
-        let mut in_use = inherited_use;
-        for (index, token) in tokens.0.iter().enumerate() {
-            let back = |steps| index.wrapping_sub(steps);
-            match token {
-                TokenTree::Group(group) => {
-                    let is_arguments = tokens.is_punct(back(1), '!')
-                        && tokens
-                            .word(back(2))
-                            .is_some_and(|word| !is_among(&word, "if while"));
-                    self.has_cfg |= tokens.attribute(back(1)).is_some_and(|attribute| {
-                        attribute.is_word(0, "cfg") || attribute.is_word(0, "cfg_attr")
-                    });
-                    let inner = match within {
-                        Within::Macro | Within::ItemMacro => within,
-                        _ if is_arguments || tokens.is_word(back(3), "macro_rules") => {
-                            Within::Macro
-                        }
-                        _ => Within::Block,
+    pub fn used_as(&self, usage: Usage) -> impl Iterator<Item = &String> {
+        self.all
+            .iter()
+            .filter(move |(own, _)| *own == usage)
+            .map(|(_, word)| word)
+    }
+
+    fn read(&mut self, tokens: &Tokens, within: Within, mut in_use: bool) {
+        for at in tokens.cursors() {
+            match at.token() {
+                Some(TokenTree::Group(_)) => {
+                    let inside = at.inside();
+                    self.has_open_cfg |= (at - 1).is_punct("#!") && cfg::is_open(&inside);
+                    let least = if at.is_macro_content() {
+                        Within::Macro
+                    } else {
+                        Within::Block
                     };
-                    self.read(group.stream().into(), inner, in_use);
+                    self.read(&inside, if within > least { within } else { least }, in_use);
                 }
-                TokenTree::Literal(literal) if within >= Within::Macro => {
+                Some(TokenTree::Literal(literal)) if within >= Within::Macro => {
                     self.read_captures(&literal.to_string())
                 }
-                TokenTree::Literal(_) => {}
-                TokenTree::Punct(punct) => {
-                    self.has_glob |= in_use && punct.as_char() == '*';
-                    in_use &= punct.as_char() != ';';
+                Some(TokenTree::Ident(_)) if !at.is_variable() && !at.is_lifetime() => {
+                    self.read_word(at, within, in_use);
+                    in_use |= at.is_word("use") && !(at + 1).is_punct("<");
                 }
-                TokenTree::Ident(_)
-                    if tokens.is_punct(back(1), '$') || tokens.is_punct(back(1), '\'') => {}
-                TokenTree::Ident(ident) => {
-                    let word = crate::bundle::tokens::name(ident);
-                    if in_use {
-                        self.imported.insert(word.clone());
-                    }
-                    in_use |= word == "use" && !tokens.is_punct(index + 1, '<');
-                    self.all.extend(
-                        usages(&tokens, index, within, in_use).map(|usage| (usage, word.clone())),
-                    );
+                _ => {
+                    self.has_glob |= in_use && at.is_punct("*");
+                    in_use &= !at.is_punct(";");
                 }
             }
+        }
+    }
+
+    fn read_word(&mut self, at: Cursor, within: Within, in_use: bool) {
+        let word = at.word().unwrap_or_default();
+        // In a rule, what a variable stands for may end in a dot.
+        let follows_variable =
+            (at - 1).is_variable() || ((at - 2).is_variable() && (at - 2).group().is_some());
+        let is_anything = within >= Within::Macro || follows_variable;
+        let follows_dot = (at - 1).is_punct(".") && !(at - 2).is_operator("..");
+        let is_method =
+            follows_dot && (at.precedes_colons() || (at + 1).is_group(Delimiter::Parenthesis));
+        let is_constant =
+            (at - 1).is_word("const") && (at + 1).is_punct(":") && !at.precedes_colons();
+        let is_declared = (at - 1).is_word("fn") || is_constant;
+        // To override a method, an impl in a block needs the trait to have it.
+        let may_override = is_declared && within == Within::Block;
+        let may_lead_path = at.precedes_colons() || in_use || within == Within::ItemMacro;
+        let is_extern = (at - 2).is_word("extern") && (at - 1).is_word("crate");
+        let is_macro = is_anything || at.is_macro_call();
+        let usages = [
+            (Usage::Item, is_anything || !(follows_dot || is_declared)),
+            (
+                Usage::Member,
+                is_anything || at.follows_colons() || is_method || may_override,
+            ),
+            (Usage::Macro, is_macro),
+            (
+                Usage::Head,
+                may_lead_path && !at.follows_colons() && !follows_dot,
+            ),
+            (Usage::Crate, is_extern || at.is_absolute_head()),
+        ];
+        for (usage, _) in usages.into_iter().filter(|&(_, applies)| applies) {
+            self.all.insert((usage, word.clone()));
+        }
+        for (_, method) in CALLED_BY_MACROS
+            .into_iter()
+            .filter(|&(name, _)| name == word && (is_macro || in_use))
+        {
+            self.all.insert((Usage::Member, method.to_owned()));
+        }
+        if in_use {
+            self.imported.insert(word);
         }
     }
 
@@ -105,49 +149,4 @@ impl Words {
         self.all
             .extend(words.map(|word| (Usage::Item, word.to_owned())));
     }
-}
-
-fn usages(
-    tokens: &Tokens,
-    index: usize,
-    within: Within,
-    in_use: bool,
-) -> impl Iterator<Item = Usage> {
-    let back = |steps| index.wrapping_sub(steps);
-    let (in_macro, in_path, goes_on) = (
-        within >= Within::Macro,
-        tokens.is_colons(back(2)),
-        tokens.is_colons(index + 1),
-    );
-    // In a rule, what a variable stands for may end in a dot.
-    let follows_variable = tokens.is_punct(back(2), '$')
-        || tokens.is_punct(back(3), '$') && tokens.group(back(2)).is_some();
-    let in_macro = in_macro || follows_variable;
-    let after_dot = tokens.is_punct(back(1), '.') && !tokens.is_pair(back(2), '.', '.');
-    let is_call = goes_on || tokens.group_in(index + 1, Delimiter::Parenthesis).is_some();
-    let is_declared = tokens.is_word(back(1), "fn")
-        || (tokens.is_word(back(1), "const") && tokens.is_punct(index + 1, ':') && !goes_on);
-    let is_extern = tokens.is_word(back(2), "extern") && tokens.is_word(back(1), "crate");
-    [
-        (Usage::Item, in_macro || !(after_dot || is_declared)),
-        // To override a method, an impl in a block needs the trait to have it.
-        (
-            Usage::Member,
-            in_macro
-                || in_path
-                || (after_dot && is_call)
-                || (is_declared && within == Within::Block),
-        ),
-        (Usage::Macro, in_macro || tokens.is_invocation(index + 1)),
-        (
-            Usage::Head,
-            !in_path && !after_dot && (goes_on || in_use || within == Within::ItemMacro),
-        ),
-        (
-            Usage::Crate,
-            is_extern || (in_path && tokens.starts_absolute(back(2))),
-        ),
-    ]
-    .into_iter()
-    .filter_map(|(usage, applies)| applies.then_some(usage))
 }

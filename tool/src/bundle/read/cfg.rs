@@ -1,17 +1,29 @@
-//! Settles the `cfg` conditions that depend on how Cargo built a crate, and drops the
-//! attributes that do not change its meaning. Conditions on the target or the profile are
-//! left for the judge's compiler.
+//! Settles `cfg` conditions, drops the code that they turn off, and drops the attributes that do
+//! not change its meaning. A condition in which this machine and the judge differ stays *open*.
 //!
 //! It works on tokens because crates pass conditions to their macros as arguments.
 
-use super::crates::Crate;
-use crate::bundle::tokens::{Tokens, is_among, lex, refill};
+use crate::bundle::job::Conditions;
+use crate::bundle::tokens::{Cursor, Tokens, lex};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
 
-const INERT: &str = "allow clippy deny deprecated doc expect forbid must_use rustfmt warn";
-const NEVER_SET: &str = "clippy debug_assertions doc docsrs doctest miri test";
+/// Without `automatically_derived`, rustc's search for dead code passes over no impl.
+const INERT: [&str; 11] = [
+    "allow",
+    "automatically_derived",
+    "clippy",
+    "deny",
+    "deprecated",
+    "doc",
+    "expect",
+    "forbid",
+    "must_use",
+    "rustfmt",
+    "warn",
+];
 
+#[derive(Debug)]
 enum Condition {
     Known(bool),
     Open(TokenStream),
@@ -28,146 +40,167 @@ impl Condition {
 }
 
 /// Whether a settled attribute, without its brackets, compiles its item out.
-pub fn disables(attribute: &TokenStream) -> bool {
-    let tokens = Tokens::from(attribute.clone());
-    tokens.is_word(0, "test")
-        || (tokens.is_word(0, "cfg") && attribute.to_string().replace(' ', "") == "cfg(any())")
+pub fn disables(attribute: &Tokens) -> bool {
+    attribute.first().is_word("test") || compact(attribute) == "cfg(any())"
 }
 
-pub fn settle(stream: TokenStream, krate: &Crate) -> TokenStream {
-    settle_within(stream, krate, false)
+/// Whether a settled attribute depends on an open condition.
+pub fn is_open(attribute: &Tokens) -> bool {
+    let is_known = ["cfg(any())", "cfg(all())", "cfg_attr(any(),)"].contains(&&*compact(attribute));
+    attribute.first().is_among(&["cfg", "cfg_attr"]) && !is_known
 }
 
-/// Within a macro's arguments an empty attribute stands in for one that is dropped, since
-/// the macro may count on it.
-fn settle_within(stream: TokenStream, krate: &Crate, in_arguments: bool) -> TokenStream {
-    let tokens = Tokens::from(stream);
-    let mut settled = TokenStream::new();
-    let (mut index, mut disabled_body) = (0, None);
-    while let Some(token) = tokens.0.get(index) {
-        let bang = usize::from(tokens.is_punct(index + 1, '!'));
-        let attribute = tokens
-            .group_in(index + 1 + bang, Delimiter::Bracket)
-            .filter(|_| tokens.is_punct(index, '#'));
-        let condition = tokens
-            .group_in(index + 1 + bang, Delimiter::Parenthesis)
-            .filter(|_| tokens.is_word(index, "cfg"));
-        let head = &tokens.0[index..(index + 1 + bang).min(tokens.0.len())];
-        if let Some(attribute) = attribute {
-            let mut kept = settle_attribute(attribute.stream(), krate);
-            if in_arguments && kept.is_empty() {
-                kept.push(stand_in(attribute.stream()));
-            }
-            // Macros often write whole modules of tests.
-            let end = tokens.item_end(index);
-            if !in_arguments
-                && bang == 0
-                && kept.iter().any(disables)
-                && (index..end).any(|at| tokens.is_word(at, "mod") || tokens.is_word(at, "fn"))
-                && !(index..end).any(|at| tokens.is_punct(at, ','))
-            {
-                disabled_body = Some(end);
-            }
-            settled.extend(kept.iter().map(|content| quote!(#(#head)* [#content])));
-            index += 2 + bang;
-        } else if let Some(condition) = condition {
-            let condition = evaluate(condition.stream(), krate).into_tokens();
-            settled.extend(quote!(#(#head)* (#condition)));
-            index += 2 + bang;
-        } else {
-            let is_arguments = tokens.is_punct(index.wrapping_sub(1), '!')
-                && tokens.word(index.wrapping_sub(2)).is_some();
-            let inside = |group| match disabled_body {
-                Some(body) if body == index => refill(group, TokenStream::new()),
-                _ => refill(
-                    group,
-                    settle_within(group.stream(), krate, in_arguments || is_arguments),
-                ),
+fn compact(tokens: &Tokens) -> String {
+    tokens.stream().to_string().replace(' ', "")
+}
+
+impl Conditions<'_> {
+    pub fn settle(self, code: TokenStream) -> TokenStream {
+        self.settle_within(code, false)
+    }
+
+    /// A macro may count on every part of its arguments, so there nothing is dropped.
+    fn settle_within(self, code: TokenStream, in_arguments: bool) -> TokenStream {
+        let tokens = Tokens::from(code);
+        let mut settled = TokenStream::new();
+        let mut at = tokens.first();
+        while !at.is_outside() {
+            let group = if (at + 1).is_punct("!") {
+                at + 2
+            } else {
+                at + 1
             };
-            settled.extend([tokens.group(index).map_or_else(|| token.clone(), inside)]);
-            index += 1;
+            if let Some(end) = self.end_of_disabled(at).filter(|_| !in_arguments) {
+                at = end;
+            } else if at.is_punct("#") && group.is_group(Delimiter::Bracket) {
+                let head = at.code_until(group);
+                let mut kept = self.settle_attribute(group.inside());
+                if in_arguments && kept.is_empty() {
+                    kept.push(stand_in(&group.inside()));
+                }
+                settled.extend(
+                    kept.iter()
+                        .map(Tokens::stream)
+                        .map(|content| quote!(#head [#content])),
+                );
+                at = group;
+            } else if at.is_word("cfg") && group.is_group(Delimiter::Parenthesis) {
+                settled.extend(at.code_until(group));
+                settled.extend(
+                    group.map_inside(|condition| self.evaluate(&condition.into()).into_tokens()),
+                );
+                at = group;
+            } else if at.is_word("stringify") && at.is_macro_call() {
+                settled.extend(at.code_until(group + 1));
+                at = group;
+            } else {
+                let in_arguments = in_arguments || (at - 2).is_macro_call();
+                settled.extend(at.map_inside(|inner| self.settle_within(inner, in_arguments)));
+            }
+            at = at + 1;
+        }
+        settled
+    }
+
+    /// The last token of the item or statement whose attributes start here, if they turn it off and
+    /// its end is certain.
+    fn end_of_disabled(self, attributes: Cursor) -> Option<Cursor> {
+        if !self.settle_all(attributes).iter().any(disables) {
+            return None;
+        }
+        let start = attributes.past_attributes();
+        let end = start.item_end();
+        let mut head = start.until(end).take_while(|at| !at.is_punct(",$"));
+        let is_block = start.is_braces() && !(start + 1).is_punct(",.");
+        let is_call = start.until(end).all(|at| !at.is_punct(",$")) && end.is_punct(";");
+        let end = if start.is_among(&["let", "use"]) {
+            start.seek(|at| at.is_punct(";"))
+        } else {
+            let is_item = head.any(|at| {
+                at.is_among(&["fn", "impl", "mod"]) && !(at + 1).is_group(Delimiter::Parenthesis)
+            });
+            (is_block || is_call || is_item).then_some(end)?
+        };
+        (!end.is_outside()).then_some(end)
+    }
+
+    /// What takes the place of the row of attributes that starts here.
+    pub fn settle_all(self, attributes: Cursor) -> Vec<Tokens> {
+        attributes
+            .attributes()
+            .flat_map(|attribute| self.settle_attribute(attribute))
+            .collect()
+    }
+
+    /// The attributes that take the place of one, each without its brackets.
+    pub fn settle_attribute(self, attribute: Tokens) -> Vec<Tokens> {
+        let name = attribute.first();
+        let has_text = matches!((name + 2).token(), Some(TokenTree::Literal(_)));
+        if !has_text && compact(&attribute).contains('$') {
+            return vec![self.settle(attribute.stream()).into()];
+        }
+        let mut arguments = (name + 1).inside().split_commas().into_iter();
+        let Some(condition) = arguments
+            .next()
+            .filter(|_| name.is_among(&["cfg", "cfg_attr"]))
+        else {
+            return if name.is_among(&INERT) {
+                vec![]
+            } else {
+                vec![attribute]
+            };
+        };
+        let conditional = arguments.flat_map(|inner| self.settle_attribute(inner));
+        match self.evaluate(&condition) {
+            Condition::Known(true) => conditional.collect(),
+            condition if name.is_word("cfg") => {
+                let condition = condition.into_tokens();
+                vec![quote!(cfg(#condition)).into()]
+            }
+            Condition::Known(false) => vec![],
+            Condition::Open(condition) => {
+                let contents = conditional.map(|inner| inner.stream());
+                contents
+                    .map(|inner| quote!(cfg_attr(#condition, #inner)).into())
+                    .collect()
+            }
         }
     }
-    settled
+
+    fn evaluate(self, condition: &Tokens) -> Condition {
+        let operator = condition.first();
+        if !operator.is_among(&["all", "any", "not"]) {
+            let text = compact(condition);
+            let holds = self.holds(&text).filter(|_| !text.contains(['$', '(']));
+            return holds.map_or_else(|| Condition::Open(condition.stream()), Condition::Known);
+        }
+        // One operand with this value decides the whole.
+        let decisive = !operator.is_word("all");
+        let mut open = vec![];
+        for operand in (operator + 1).inside().split_commas() {
+            match self.evaluate(&operand) {
+                Condition::Known(holds) if operator.is_word("not") => {
+                    return Condition::Known(!holds);
+                }
+                Condition::Known(holds) if holds == decisive => return Condition::Known(holds),
+                Condition::Known(_) => {}
+                Condition::Open(operand) => open.push(operand),
+            }
+        }
+        if open.is_empty() {
+            return Condition::Known(!decisive);
+        }
+        let operator = operator.token();
+        Condition::Open(quote!(#operator(#(#open),*)))
+    }
 }
 
 /// An attribute that does nothing, and still matches a macro that asks for this one by name.
-fn stand_in(content: TokenStream) -> TokenStream {
-    lex(match Tokens::from(content).word(0).as_deref() {
+fn stand_in(attribute: &Tokens) -> Tokens {
+    let text = match attribute.first().word().as_deref() {
         Some("cfg") => "cfg(all())",
         Some("cfg_attr") => "cfg_attr(any(),)",
         _ => "doc=\"\"",
-    })
-}
-
-/// The attributes that take the place of one, each without its brackets.
-fn settle_attribute(content: TokenStream, krate: &Crate) -> Vec<TokenStream> {
-    let tokens = Tokens::from(content.clone());
-    let name = tokens.word(0).unwrap_or_default();
-    let arguments = tokens
-        .group(1)
-        .map(|group| Tokens::from(group.stream()).split_commas())
-        .unwrap_or_default();
-    let has_variable = || {
-        content.to_string().contains('$') && !matches!(tokens.0[..], [_, _, TokenTree::Literal(_)])
     };
-    match (name.as_str(), &arguments[..]) {
-        _ if has_variable() => vec![settle(content, krate)],
-        ("cfg", [condition]) => match evaluate(condition.clone(), krate) {
-            Condition::Known(true) => vec![],
-            condition => {
-                let condition = condition.into_tokens();
-                vec![quote!(cfg(#condition))]
-            }
-        },
-        ("cfg_attr", [condition, attributes @ ..]) => {
-            let attributes = attributes
-                .iter()
-                .flat_map(|attribute| settle_attribute(attribute.clone(), krate));
-            match evaluate(condition.clone(), krate) {
-                Condition::Known(holds) => attributes.filter(|_| holds).collect(),
-                Condition::Open(condition) => attributes
-                    .map(|attribute| quote!(cfg_attr(#condition, #attribute)))
-                    .collect(),
-            }
-        }
-        _ if is_among(&name, INERT) => vec![],
-        _ => vec![content],
-    }
-}
-
-fn evaluate(condition: TokenStream, krate: &Crate) -> Condition {
-    let tokens = Tokens::from(condition.clone());
-    let name = tokens.word(0).unwrap_or_default();
-    let Some(operands) = tokens.group(1).filter(|_| !name.is_empty()) else {
-        let text = condition.to_string().replace(' ', "");
-        return match text
-            .strip_prefix("feature=\"")
-            .and_then(|rest| rest.strip_suffix('"'))
-        {
-            Some(feature) => {
-                Condition::Known(krate.features.iter().any(|enabled| enabled == feature))
-            }
-            None if krate.cfgs.contains(&text) => Condition::Known(true),
-            None if is_among(&text, NEVER_SET) => Condition::Known(false),
-            None => Condition::Open(condition),
-        };
-    };
-    // One operand with this value decides the whole.
-    let decisive = name != "all";
-    let mut open = vec![];
-    for operand in Tokens::from(operands.stream()).split_commas() {
-        match evaluate(operand, krate) {
-            Condition::Known(holds) if name == "not" => return Condition::Known(!holds),
-            Condition::Known(holds) if holds == decisive => return Condition::Known(holds),
-            Condition::Known(_) => {}
-            Condition::Open(operand) => open.push(operand),
-        }
-    }
-    let operator = &tokens.0[0];
-    if open.is_empty() {
-        Condition::Known(!decisive)
-    } else {
-        Condition::Open(quote!(#operator(#(#open),*)))
-    }
+    lex(text).into()
 }

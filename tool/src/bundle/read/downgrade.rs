@@ -1,108 +1,40 @@
-//! Keeps the meaning of edition 2024 code at 2021, for which rustc has no fixes.
+//! Keeps the meaning of edition 2024 code at an older one, for which rustc has no fixes.
 //!
-//! At 2021 the temporaries of an `if let` live on through its `else`, and those of a block's
-//! last expression outlive the block. That shows only where a temporary is a guard, such as
-//! what `RefCell::borrow` returns, so only there is the code rewritten.
+//! Before 2024 the temporaries of an `if let` live on through its `else`, and those of a block's
+//! last expression outlive the block. That shows only where a temporary is a guard, so only there
+//! is the code rewritten.
 
+use super::guards::Guards;
+use super::lints::Finding;
 use crate::bundle::edits::{self, Edits};
 use crate::bundle::judges::Edition;
-use crate::bundle::tokens::{self, Tokens, is_among};
+use crate::bundle::tokens::{self, Cursor};
+use anyhow::Result;
 use proc_macro2::{Delimiter, TokenStream};
 use quote::ToTokens;
-use std::collections::HashSet;
 use std::ops::Range;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{Block, Expr, Stmt};
+use syn::{Block, Expr, ExprIf, Stmt};
 
-const STD_GUARDS: &str = "borrow borrow_mut try_borrow try_borrow_mut lock try_lock try_read try_write peek_mut \
-    upgrade Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard PeekMut BufWriter";
+const IF_LET_LINT: &str = "if_let_rescope";
 
-/// What is known of all the user's code, by name.
-#[derive(Default)]
-pub struct Names {
-    /// The types whose drop can be seen, and the functions that may return one.
-    guards: HashSet<String>,
-    macros: HashSet<String>,
-}
-
+#[derive(Debug)]
 pub struct Downgrade<'a> {
-    names: &'a Names,
+    guards: &'a Guards,
     pub edits: Edits,
     /// The code whose meaning the edits keep.
-    pub kept: Vec<Range<usize>>,
-    pub doubts: Vec<(Range<usize>, String)>,
-}
-
-impl Names {
-    pub fn of(code: TokenStream) -> Self {
-        let mut names = Self::default();
-        names
-            .guards
-            .extend(STD_GUARDS.split_whitespace().map(String::from));
-        let mut holders = vec![];
-        tokens::walk(code, &mut |tokens, index| {
-            let (Some(keyword), end) = (tokens.word(index), tokens.item_end(index)) else {
-                return;
-            };
-            let words = |from: usize, to: usize| {
-                tokens::identifiers(
-                    tokens.0[from..to.min(tokens.0.len())]
-                        .iter()
-                        .cloned()
-                        .collect(),
-                )
-            };
-            match keyword.as_str() {
-                "RwLock" => names.guards.extend(["read", "write"].map(String::from)),
-                "macro_rules" => names.macros.extend(tokens.word(index + 2)),
-                "Drop" if tokens.is_word(index + 1, "for") => {
-                    names.guards.extend(tokens.word(index + 2))
-                }
-                "struct" | "enum" | "type" => holders.extend(
-                    tokens
-                        .word(index + 1)
-                        .map(|name| (name, words(index, end + 1))),
-                ),
-                "fn" => {
-                    let arrow = (index..end).rfind(|&at| tokens.is_pair(at, '-', '>'));
-                    holders.extend(
-                        tokens
-                            .word(index + 1)
-                            .zip(arrow.map(|arrow| words(arrow, end))),
-                    );
-                }
-                _ => {}
-            }
-        });
-        while let Some(at) = holders
-            .iter()
-            .position(|(_, held)| held.iter().any(|word| names.guards.contains(word)))
-        {
-            names.guards.insert(holders.swap_remove(at).0);
-        }
-        names
-    }
-
-    /// Whether an expression may make a guard, outside its own blocks.
-    fn has_guard(&self, code: TokenStream) -> bool {
-        let tokens = Tokens::from(code);
-        (0..tokens.0.len()).any(|index| match tokens.group(index) {
-            Some(group) => group.delimiter() != Delimiter::Brace && self.has_guard(group.stream()),
-            None => tokens
-                .word(index)
-                .is_some_and(|word| self.guards.contains(&word)),
-        })
-    }
+    pub mended: Vec<Range<usize>>,
+    pub doubts: Vec<Finding>,
 }
 
 impl<'a> Downgrade<'a> {
-    pub fn of(file: &syn::File, names: &'a Names) -> Self {
+    pub fn of(file: &syn::File, guards: &'a Guards) -> Self {
         let mut downgrade = Self {
-            names,
+            guards,
             edits: Edits::default(),
-            kept: vec![],
+            mended: vec![],
             doubts: vec![],
         };
         downgrade.visit_file(file);
@@ -113,65 +45,54 @@ impl<'a> Downgrade<'a> {
     fn confine_tail(&mut self, block: &Block) {
         if let Some(Stmt::Expr(tail, None)) = block.stmts.last()
             && !matches!(tail, Expr::Reference(_) | Expr::ForLoop(_) | Expr::While(_))
-            && self.names.has_guard(tail.to_token_stream())
+            && self.guards.are_in(tail.to_token_stream())
         {
             self.edits.insert_before(tail.span(), "match () { () => ");
             self.edits
                 .replace(block.brace_token.span.close().byte_range(), "} }");
-            self.kept.push(tail.span().byte_range());
+            self.mended.push(tail.span().byte_range());
         }
     }
-}
 
-/// The places that rustc's lints pass over on the way up from `own` to `new`: a guard that the
-/// code can ask about, and the rules of macros, which only their callers expand.
-pub fn unlinted(
-    text: &str,
-    names: &Names,
-    own: Edition,
-    new: Edition,
-) -> Vec<(Range<usize>, String)> {
-    let (crosses, mut places) = (|year| own < Edition(year) && new >= Edition(year), vec![]);
-    let Ok(file) = edits::parse::<syn::File>(text) else {
-        return places;
-    };
-    if crosses(2024) {
-        let found = Downgrade::of(&file, names);
-        let can_ask = ["try_borrow", "try_lock", "try_read", "try_write"]
-            .iter()
-            .any(|word| text.contains(word));
-        places.extend(
-            found
-                .doubts
-                .into_iter()
-                .filter(|(place, _)| text[place.clone()].starts_with("if")),
-        );
-        places.extend(
-            found
-                .kept
-                .into_iter()
-                .filter(|place| can_ask && text[place.clone()].starts_with("if"))
-                .map(|place| (place, "if_let_rescope".into())),
-        );
-    }
-    tokens::walk(file.to_token_stream(), &mut |tokens, at| {
-        if let Some(rules) = tokens
-            .group(at + 3)
-            .filter(|_| crosses(2021) && tokens.is_word(at, "macro_rules"))
-        {
-            tokens::walk(rules.stream(), &mut |tokens, at| {
-                let may_be_array = tokens
-                    .group_in(at.wrapping_sub(2), Delimiter::Bracket)
-                    .is_some()
-                    || tokens.is_punct(at.wrapping_sub(3), '$');
-                places.extend(
-                    (may_be_array && tokens.is_word(at, "into_iter"))
-                        .then(|| (tokens.0[at].span().byte_range(), "array_into_iter".into())),
-                );
-            });
+    /// Moves the `else` of an `if let` into a statement of its own, in a labelled block.
+    fn confine_condition(&mut self, branch: &ExprIf) {
+        let (Expr::Let(test), Some((else_token, _))) = (&*branch.cond, &branch.else_branch) else {
+            return;
+        };
+        if !self.guards.are_in(test.expr.to_token_stream()) {
+            return;
         }
-    });
-    places
+        let keyword = branch.if_token.span.byte_range();
+        let condition = test.span().byte_range();
+        self.mended.push(keyword.start..condition.end);
+        // A `break` or a `continue` cannot leave a labelled block.
+        if tokens::any(branch.to_token_stream(), |at| {
+            at.is_among(&["break", "continue"])
+        }) {
+            return self.doubts.push(Finding::new(condition, IF_LET_LINT));
+        }
+        let label = format!("'if_let_{}", condition.start);
+        let opening = branch.then_branch.brace_token.span.open();
+        self.edits.replace(keyword, format!("{{ {label}: {{ if"));
+        self.edits
+            .replace(opening.byte_range(), format!("{{ break {label} {{"));
+        self.edits
+            .replace(else_token.span.byte_range(), format!("; }}; break {label}"));
+        self.edits
+            .insert_after(branch.span(), format!("; }} /* {label} */ }}"));
+    }
+
+    /// For a macro's arguments that are neither expressions nor statements.
+    fn doubt_conditions(&mut self, code: TokenStream) {
+        let doubt = |at: Cursor| {
+            let block = at.item_end();
+            let has_else =
+                at.is_word("if") && (at + 1).is_word("let") && (block + 1).is_word("else");
+            let has_guard = has_else && self.guards.are_in(at.code_until(block));
+            has_guard.then(|| Finding::new(at.bytes().start..block.bytes().start, IF_LET_LINT))
+        };
+        self.doubts.extend(tokens::find_all(code, doubt));
+    }
 }
 
 impl Visit<'_> for Downgrade<'_> {
@@ -190,83 +111,80 @@ impl Visit<'_> for Downgrade<'_> {
         match expr {
             Expr::Block(syn::ExprBlock { block, .. })
             | Expr::Unsafe(syn::ExprUnsafe { block, .. }) => self.confine_tail(block),
-            Expr::If(syn::ExprIf {
-                if_token,
-                cond,
-                then_branch,
-                else_branch: Some((else_token, _)),
-                ..
-            }) if matches!(&**cond, Expr::Let(test) if self.names.has_guard(test.expr.to_token_stream())) =>
-            {
-                let place = cond.span().byte_range();
-                // A `break` or a `continue` cannot leave a labelled block.
-                if tokens::identifiers(expr.to_token_stream())
-                    .iter()
-                    .any(|word| is_among(word, "break continue"))
-                {
-                    self.doubts.push((place.clone(), "if_let_rescope".into()));
-                } else {
-                    let label = format!("'if_let_{}", place.start);
-                    self.edits
-                        .replace(if_token.span.byte_range(), format!("{{ {label}: {{ if"));
-                    self.edits.replace(
-                        then_branch.brace_token.span.open().byte_range(),
-                        format!("{{ break {label} {{"),
-                    );
-                    self.edits
-                        .replace(else_token.span.byte_range(), format!("; }}; break {label}"));
-                    self.edits
-                        .insert_after(expr.span(), format!("; }} /* {label} */ }}"));
-                }
-                self.kept.push(if_token.span.byte_range().start..place.end);
-            }
+            Expr::If(branch) => self.confine_condition(branch),
             _ => {}
         }
         visit::visit_expr(self, expr);
     }
 
     fn visit_macro(&mut self, call: &syn::Macro) {
-        let is_own = call
-            .path
-            .segments
-            .last()
-            .is_some_and(|last| self.names.macros.contains(&last.ident.to_string()));
-        let place = call.span().byte_range();
-        match call.parse_body_with(Punctuated::<Expr, syn::Token![,]>::parse_terminated) {
-            // At 2021 `$e:expr` does not match these two, so another rule may.
-            Ok(arguments)
-                if is_own
-                    && arguments
-                        .iter()
-                        .any(|argument| matches!(argument, Expr::Const(_) | Expr::Infer(_))) =>
-            {
-                self.doubts
-                    .push((place, "edition_2024_expr_fragment_specifier".into()));
-            }
-            Ok(arguments) => arguments
-                .iter()
-                .for_each(|argument| self.visit_expr(argument)),
-            Err(_) => match call.parse_body_with(Block::parse_within) {
-                Ok(statements) => statements
+        let name = call.path.segments.last().map(|last| last.ident.to_string());
+        let is_own = name.is_some_and(|name| self.guards.macros.contains(&name));
+        if let Ok(arguments) =
+            call.parse_body_with(Punctuated::<Expr, syn::Token![,]>::parse_terminated)
+        {
+            // Before 2024 `$e:expr` does not match these two, so another rule may.
+            if is_own
+                && arguments
                     .iter()
-                    .for_each(|statement| self.visit_stmt(statement)),
-                Err(_) => tokens::walk(call.tokens.clone(), &mut |tokens, index| {
-                    let end = tokens.item_end(index);
-                    if tokens.is_word(index, "if")
-                        && tokens.is_word(index + 1, "let")
-                        && tokens.is_word(end + 1, "else")
-                        && self
-                            .names
-                            .has_guard(tokens.0[index..end].iter().cloned().collect())
-                    {
-                        self.doubts.push((
-                            tokens.0[index].span().byte_range().start
-                                ..tokens.0[end].span().byte_range().start,
-                            "if_let_rescope".into(),
-                        ));
-                    }
-                }),
-            },
+                    .any(|argument| matches!(argument, Expr::Const(_) | Expr::Infer(_)))
+            {
+                let lint = "edition_2024_expr_fragment_specifier";
+                self.doubts
+                    .push(Finding::new(call.span().byte_range(), lint));
+            }
+            arguments
+                .iter()
+                .for_each(|argument| self.visit_expr(argument));
+        } else if let Ok(statements) = call.parse_body_with(Block::parse_within) {
+            statements
+                .iter()
+                .for_each(|statement| self.visit_stmt(statement));
+        } else {
+            self.doubt_conditions(call.tokens.clone());
         }
     }
+}
+
+/// The places that rustc's lints pass over on the way from edition `own` to `new`.
+pub fn unlinted(text: &str, guards: &Guards, own: Edition, new: Edition) -> Result<Vec<Finding>> {
+    let mut found = vec![];
+    if own < Edition(2024) && new >= Edition(2024) && text.contains("if let") {
+        found.extend(observable_guards(text, guards)?);
+    }
+    if (own < Edition(2021)) != (new < Edition(2021)) && text.contains("into_iter") {
+        let rules = tokens::find_all(edits::parse(text)?, |at| {
+            at.is_word("macro_rules")
+                .then(|| (at + 3).inside().stream())
+        });
+        found.extend(tokens::find_all(
+            rules.into_iter().collect(),
+            array_iteration,
+        ));
+    }
+    Ok(found)
+}
+
+/// The `if let`s whose guard the `else` can ask about.
+fn observable_guards(text: &str, guards: &Guards) -> Result<Vec<Finding>> {
+    let Downgrade {
+        mut doubts, mended, ..
+    } = Downgrade::of(&edits::parse(text)?, guards);
+    let questions = ["try_borrow", "try_lock", "try_read", "try_write"];
+    if questions.iter().any(|question| text.contains(question)) {
+        doubts.extend(
+            mended
+                .into_iter()
+                .map(|code| Finding::new(code, IF_LET_LINT)),
+        );
+    }
+    doubts.retain(|doubt| text[doubt.bytes.clone()].starts_with("if"));
+    Ok(doubts)
+}
+
+/// Only its callers expand a macro's rule, so the lints do not see this in one.
+fn array_iteration(at: Cursor) -> Option<Finding> {
+    let receiver = at - 2;
+    let may_be_array = receiver.is_group(Delimiter::Bracket) || receiver.is_variable();
+    (at.is_word("into_iter") && may_be_array).then(|| Finding::new(at.bytes(), "array_into_iter"))
 }

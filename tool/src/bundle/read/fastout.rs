@@ -1,6 +1,6 @@
 //! Writes out `#[fastout]` by hand, for a judge that cannot run proconio's procedural macros.
 
-use super::crates::{Crate, Supply};
+use crate::bundle::crates::{Crate, Crates, Supply};
 use crate::bundle::edits::{self, Edits};
 use anyhow::{Result, ensure};
 use syn::spanned::Spanned;
@@ -20,24 +20,23 @@ const BUFFERED: &str = "
 
 const DERIVE_READABLE: &str = "derive_readable";
 
+#[derive(Debug)]
 struct Expander<'a> {
     text: &'a str,
     edits: Edits,
     /// The names under which `fastout` is known.
     names: Vec<String>,
-    derives: bool,
+    has_derive_readable: bool,
 }
 
 /// Rewrites each `#[fastout]` function, and removes the imports of the procedural macros,
 /// unless the judge has them.
-pub fn expand(text: String, crates: &[Crate]) -> Result<String> {
-    let has = |package: &str| {
-        crates
-            .iter()
-            .any(|krate| krate.about.name == package && krate.supply == Supply::Judge)
-    };
+pub fn expand(text: String, crates: &Crates) -> Result<String> {
+    let is_judges = |krate: &Crate| krate.name == "proconio" && krate.supply == Supply::Judge;
+    // A judge offers them only by way of proconio.
+    let is_offered = crates.0.iter().any(is_judges) && !text.contains("proconio_derive");
     let is_used = text.contains("fastout") || text.contains(DERIVE_READABLE);
-    if !is_used || (has("proconio") && has("proconio-derive")) {
+    if is_offered || !is_used {
         return Ok(text);
     }
     let file = edits::parse(&text)?;
@@ -45,14 +44,14 @@ pub fn expand(text: String, crates: &[Crate]) -> Result<String> {
         text: &text,
         edits: Edits::default(),
         names: vec!["fastout".into()],
-        derives: false,
+        has_derive_readable: false,
     };
     // Twice, because an alias may be declared below its use. Equal edits count once.
     expander.visit_file(&file);
     expander.visit_file(&file);
     ensure!(
-        !expander.derives,
-        "#[{DERIVE_READABLE}] is a procedural macro that this judge lacks; read the fields as a tuple, or implement Readable"
+        !expander.has_derive_readable,
+        "#[{DERIVE_READABLE}] is a procedural macro, which a judge has only as `proconio::{DERIVE_READABLE}` if at all; read the fields as a tuple, or implement Readable"
     );
     Ok(expander.edits.apply(&text))
 }
@@ -123,7 +122,7 @@ impl Visit<'_> for Expander<'_> {
     }
 
     fn visit_attribute(&mut self, attribute: &Attribute) {
-        self.derives |= attribute
+        self.has_derive_readable |= attribute
             .path()
             .segments
             .last()

@@ -1,13 +1,13 @@
 //! Asks rustc's migration lints what a crate's code would mean at another edition.
 
-use super::crates::{Crate, CrateId, SOLUTION};
-use crate::bundle::Toolchain;
+use crate::bundle::crates::{Crate, CrateId, SOLUTION};
 use crate::bundle::edits::Edits;
+use crate::bundle::job::Job;
 use crate::bundle::judges::Edition;
-use crate::bundle::rustc::{self, Diagnostic};
-use crate::bundle::tokens::is_among;
+use crate::bundle::rustc;
 use crate::engine::text::digest;
 use anyhow::Result;
+use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs;
@@ -16,58 +16,74 @@ use std::path::PathBuf;
 use tempfile::TempDir;
 
 /// The lints on code that still compiles at the other edition, and may then do something else.
-const SILENT: &str = "array_into_iter boxed_slice_into_iter if_let_rescope tail_expr_drop_order \
-    dependency_on_unit_never_type_fallback rust_2021_incompatible_closure_captures";
+const SILENT: [&str; 8] = [
+    "array_into_iter",
+    "boxed_slice_into_iter",
+    "dependency_on_unit_never_type_fallback",
+    "if_let_rescope",
+    "rust_2021_incompatible_closure_captures",
+    "rust_2021_incompatible_or_patterns",
+    "rust_2021_prelude_collisions",
+    "tail_expr_drop_order",
+];
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// What the lints found in each file of a crate.
-#[derive(Default, Deserialize, Serialize)]
+#[derive(Debug, Default, Deserialize, Serialize)]
 pub struct Findings(pub BTreeMap<PathBuf, InFile>);
 
-#[derive(Clone, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct InFile {
     /// These keep the code's meaning at a newer edition.
     pub fixes: Edits,
-    /// The places that have no such fix, each with the lint's name.
-    pub doubts: Vec<(Range<usize>, String)>,
+    /// The places that have no such fix.
+    pub doubts: Vec<Finding>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Finding {
+    pub bytes: Range<usize>,
+    pub lint: String,
 }
 
 /// One run of the lints.
+#[derive(Debug)]
 pub struct Lints<'a> {
-    toolchain: &'a Toolchain,
+    job: &'a Job,
     krate: &'a Crate,
     is_upgrade: bool,
     arguments: Vec<String>,
 }
 
+impl Finding {
+    pub fn new(bytes: Range<usize>, lint: &str) -> Self {
+        Self {
+            bytes,
+            lint: lint.to_owned(),
+        }
+    }
+}
+
 impl<'a> Lints<'a> {
     /// They run at the older of the crate's edition and the bundle's.
-    pub fn new(toolchain: &'a Toolchain, id: CrateId, edition: Edition) -> Self {
-        let krate = &toolchain.crates[id];
-        let (older, newer) = (krate.edition.min(edition), krate.edition.max(edition));
-        let mut arguments = vec![
-            format!("--edition={older}"),
-            "--cap-lints=allow".into(),
-            "--emit=metadata".into(),
-            "--crate-name=linted".into(),
-        ];
+    pub fn new(job: &'a Job, id: CrateId, edition: Edition) -> Self {
+        let krate = &job.crates[id];
+        let older = krate.edition.min(edition);
+        let newer = krate.edition.max(edition);
         let steps = [2018, 2021, 2024]
+            .map(Edition)
             .into_iter()
-            .filter(|year| (older.0 + 1..=newer.0).contains(year));
-        arguments.extend(steps.map(|year| format!("--force-warn=rust-{year}-compatibility")));
-        if id == SOLUTION {
-            arguments.extend(toolchain.judge.flags.iter().cloned());
-        } else {
-            arguments.extend(["--crate-type=lib", "-Cdebug-assertions=off"].map(String::from));
-        }
-        arguments.extend(
-            krate
-                .features
-                .iter()
-                .map(|feature| format!("--cfg=feature={feature:?}")),
-        );
+            .filter(|&step| older < step && step <= newer);
+        let mut arguments = vec![format!("--edition={older}")];
+        arguments.extend(steps.map(|step| format!("--force-warn=rust-{step}-compatibility")));
+        arguments.extend(job.judge.own_cfgs().map(|cfg| format!("--cfg={cfg}")));
         arguments.extend(krate.cfgs.iter().map(|cfg| format!("--cfg={cfg}")));
+        if id != SOLUTION {
+            arguments.push("--crate-type=lib".into());
+        }
         Self {
-            toolchain,
+            job,
             krate,
             is_upgrade: krate.edition < edition,
             arguments,
@@ -86,70 +102,73 @@ impl<'a> Lints<'a> {
     }
 
     pub fn run(&self) -> Result<Findings> {
-        let (mut command, out) = (
-            self.toolchain.rustc.command(),
-            TempDir::with_prefix("kyopro-")?,
-        );
+        let Job { rustc, crates, .. } = self.job;
+        let package = &self.krate.package;
         let deps = self
             .krate
             .deps
             .iter()
             .map(|(name, &id)| (name.as_str(), id));
+        let out = TempDir::with_prefix("kyopro-")?;
+        let mut command = rustc.bare(&rustc.program);
         command
             .arg(&self.krate.root)
+            .args([
+                "--cap-lints=allow",
+                "--emit=metadata",
+                "--crate-name=linted",
+                "-Cdebug-assertions=off",
+            ])
             .args(&self.arguments)
+            .args(rustc::externs(crates, deps))
             .arg("--out-dir")
-            .arg(out.path());
-        command
-            .args(rustc::externs(&self.toolchain.crates, deps))
-            .envs(self.krate.environment());
+            .arg(out.path())
+            .env("CARGO_PKG_NAME", &package.name)
+            .env("CARGO_PKG_VERSION", &package.version)
+            .env("CARGO_MANIFEST_DIR", &package.dir);
         let mut findings = Findings::default();
         for said in rustc::diagnostics(command)? {
-            self.record(&said, &mut findings);
+            self.record(&said, &mut findings)?;
         }
         if let Some(cache) = self.cache() {
-            let _ = fs::write(cache, serde_json::to_vec(&findings)?); // Without it, they run again.
+            // Without the cache they only run again.
+            let _ = fs::write(cache, serde_json::to_vec(&findings)?);
         }
         Ok(findings)
     }
 
-    fn record(&self, said: &Diagnostic, Findings(files): &mut Findings) {
-        let is_sure = |help: &&Diagnostic| {
-            !help.spans.is_empty()
-                && help.spans.iter().all(|span| {
-                    span.suggestion_applicability.as_deref() == Some("MachineApplicable")
-                })
+    fn record(&self, said: &Diagnostic, Findings(files): &mut Findings) -> Result<()> {
+        let lint = rustc::code(said);
+        let bytes = |span: &DiagnosticSpan| span.byte_start as usize..span.byte_end as usize;
+        let is_sure = |span: &DiagnosticSpan| {
+            span.suggestion_applicability == Some(Applicability::MachineApplicable)
         };
-        match (
-            said.children.iter().find(is_sure),
-            said.primary_spans().next(),
-        ) {
-            _ if said.code() == "static_mut_refs" && self.is_upgrade => {
-                let root = files.entry(self.krate.root.clone()).or_default();
-                let mark = if fs::read(&self.krate.root)
-                    .is_ok_and(|text| text.starts_with("\u{feff}".as_bytes()))
-                {
-                    3
-                } else {
-                    0
-                };
-                root.fixes
-                    .replace(mark..mark, "#![allow(static_mut_refs)] ");
+        let fix = said
+            .children
+            .iter()
+            .find(|help| !help.spans.is_empty() && help.spans.iter().all(is_sure));
+        if lint == "static_mut_refs" && self.is_upgrade {
+            let has_mark = fs::read(&self.krate.root)?.starts_with(BYTE_ORDER_MARK);
+            let start = if has_mark { BYTE_ORDER_MARK.len() } else { 0 };
+            let root = files.entry(self.krate.root.clone()).or_default();
+            root.fixes
+                .replace(start..start, "#![allow(static_mut_refs)] ");
+        } else if let Some(fix) = fix.filter(|_| self.is_upgrade && !rustc::is_error(said)) {
+            for span in &fix.spans {
+                let file = files.entry(span.file_name.clone().into()).or_default();
+                file.fixes.replace(
+                    bytes(span),
+                    span.suggested_replacement.clone().unwrap_or_default(),
+                );
             }
-            (Some(help), _) if self.is_upgrade && !said.is_error() => {
-                for span in &help.spans {
-                    let fixes = &mut files.entry(span.file_name.clone()).or_default().fixes;
-                    fixes.replace(
-                        span.byte_start..span.byte_end,
-                        span.suggested_replacement.as_deref().unwrap_or_default(),
-                    );
-                }
-            }
-            (_, Some(span)) if is_among(said.code(), SILENT) => {
-                let doubts = &mut files.entry(span.file_name.clone()).or_default().doubts;
-                doubts.push((span.byte_start..span.byte_end, said.code().to_owned()));
-            }
-            _ => {}
+        } else if let Some(span) = said
+            .spans
+            .iter()
+            .find(|span| span.is_primary && SILENT.contains(&lint))
+        {
+            let file = files.entry(span.file_name.clone().into()).or_default();
+            file.doubts.push(Finding::new(bytes(span), lint));
         }
+        Ok(())
     }
 }

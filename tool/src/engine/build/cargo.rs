@@ -320,12 +320,7 @@ impl Job<'_> {
         let mut clean = command(self.package, "clean");
         clean.args(self.profile_arguments);
         clean.args(packages.iter().map(|spec| format!("--package={spec}")));
-        let (outcome, _) = process::run_tool(clean, |_| {})?;
-        ensure!(
-            outcome.succeeded(),
-            "`cargo clean` failed\n{}",
-            outcome.stderr_text()
-        );
+        process::output_of("cargo clean", clean)?;
         Ok(())
     }
 }

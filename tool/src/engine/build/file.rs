@@ -7,7 +7,6 @@ use crate::engine::process::{self, interrupt};
 use crate::engine::program::{Dialect, Program};
 use crate::engine::text::{digest, shown, visible_lines};
 use anyhow::{Context, Result, bail, ensure};
-use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -53,12 +52,10 @@ fn compile_rust(
     // The host may have been built with another profile, whose libraries rustc could not link.
     let mut crates = Built::default();
     crates.add([host.into()], Profile::Checked)?;
-    let by_files = BTreeMap::from_iter(
-        rustc::libraries(&crates.messages).map(|library| (&library.filenames, library.clone())),
-    );
+    let libraries = rustc::libraries(&host.package, &crates.messages)?;
+    let files = libraries.values().flat_map(|library| &library.filenames);
     let modified = |file| fs::metadata(file).and_then(|file| file.modified()).ok();
-    let versions = Vec::from_iter(by_files.keys().copied().flatten().map(modified));
-    let libraries = Vec::from_iter(by_files.into_values());
+    let versions = Vec::from_iter(files.map(modified));
     built.inputs.extend(crates.inputs);
     compile(source, versions, built, || {
         rustc::command(&source.package, &libraries)

@@ -6,9 +6,7 @@ pub mod config;
 mod file;
 pub mod freshness;
 mod profile;
-mod rustc;
+pub mod rustc;
 
 pub use built::{Built, CompileError, Order};
 pub use profile::Profile;
-#[cfg(feature = "cli")]
-pub use rustc::libraries;

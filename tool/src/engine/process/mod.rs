@@ -290,6 +290,17 @@ pub fn run_tool(
     gather(command, observe, |sink| Wiring::Batch(None, sink))
 }
 
+/// What a tool prints. It is an error, under its `name`, if the tool fails.
+pub fn output_of(name: &str, command: Command) -> Result<String> {
+    let (outcome, stdout) = run_tool(command, |_| {})?;
+    anyhow::ensure!(
+        outcome.succeeded(),
+        "`{name}` failed\n{}",
+        outcome.stderr_text()
+    );
+    Ok(stdout)
+}
+
 /// Runs a compiler in the same way, and returns the whole of its stderr.
 pub fn run_compiler(command: Command) -> Result<(Outcome, String)> {
     gather(command, |_| {}, Wiring::Compiler)

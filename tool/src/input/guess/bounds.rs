@@ -7,6 +7,7 @@ use crate::input::shape::{Expr, FieldId, Int, Interval, Kind, Op, PLACES, UNIT};
 /// How many times as wide a guessed range is while it is broken on purpose. Much more would
 /// mostly find the limits that the statement really has.
 const WIDENING: Int = 100;
+const MAX_KIND: Int = 4;
 const USUAL_CEILING: Int = 1_000_000_000;
 
 impl Guesser<'_> {
@@ -40,12 +41,31 @@ impl Guesser<'_> {
         );
         let mut unbounded = vec![];
         for (rows, floor) in all_rows.into_iter().zip(floors) {
-            if self.ceiling(rows, floor) && !unbounded.contains(&rows.field) {
+            // The examples show the kinds of query well enough.
+            let is_kind = self.is_kind_of_query(rows.field);
+            if self.ceiling(rows, floor) && !is_kind && !unbounded.contains(&rows.field) {
                 unbounded.push(rows.field);
             }
         }
         numbers.for_each(|field| self.fit_type(field));
         unbounded
+    }
+
+    fn is_kind_of_query(&self, field: FieldId) -> bool {
+        let array = self.shape.array_of(field);
+        let is_in_queries = array
+            .count
+            .as_offset()
+            .is_some_and(|(count, _)| self.counts_queries(count));
+        let leads_row = array.fields.start == field && array.body.len() > 1;
+        let has_few_values = self
+            .values(field)
+            .iter()
+            .all(|kind| (0..=MAX_KIND).contains(kind));
+        is_in_queries
+            && leads_row
+            && has_few_values
+            && self.shape.tests() != Some(self.shape[field].within)
     }
 
     /// Those of each kind of query, if the field is in one.

@@ -9,6 +9,18 @@ type Row = (&'static str, &'static str, &'static str);
 /// The rows for each way of reading.
 const LINES: &[(&str, &[Row])] = &[
     (
+        "h: usize, w: usize, c: (usize, usize)",
+        &[("1 ≤ C_h ≤ H\n1 ≤ C_w ≤ W", "1 3 1 3", "1 3 3 1")],
+    ),
+    (
+        "n: usize, ab: [(u8, u8); n], m: usize, cd: [(u8, u8); m]",
+        &[(
+            "(A_i, B_i) ≠ (C_j, D_j)",
+            "2 1 2 1 2 1 2 1",
+            "2 1 2 3 4 1 3 4",
+        )],
+    ),
+    (
         "h: usize, ch: usize, cw: usize, s: [Chars; h]",
         &[(
             "S_{C_h C_w} is `.` ; S_{C_h, C_w} = `.`",

@@ -153,3 +153,10 @@ fn the_largest_inputs_combine_their_choices_and_spend_a_budget_in_each_way() {
         }
     }
 }
+
+#[test]
+fn the_kind_of_a_query_needs_no_stated_bound() {
+    let body = "input! { q: usize, tx: [(usize, usize); q] }";
+    let model = model(body, "1 ≤ Q ≤ 1000\n1 ≤ x ≤ 1000", &["3\n1 70\n2 5\n1 9"]).unwrap();
+    assert_eq!(model.rules.unbounded, [""; 0]);
+}

@@ -383,9 +383,8 @@ impl<'a> Names<'a> {
             .get(column..=column)
             .filter(|_| letters.len() == width && !number.is_empty())
             .map(|letter| format!("{letter}_{number}"));
-        let axis = ["x", "y", "z"]
-            .get(column)
-            .map(|axis| format!("{tuple}_{axis}"));
+        let axes = [&["x", "y", "z"][..], &["h", "w"]].into_iter();
+        let axis = axes.filter_map(|axes| Some(format!("{tuple}_{}", axes.get(column)?)));
         own.map(str::to_owned)
             .into_iter()
             .chain(numbered)

@@ -12,6 +12,15 @@ fn index_name(subscript: &Term) -> Option<&str> {
         .map(|(index, _)| index.name.as_str())
 }
 
+/// The index that all these columns end in.
+fn shared_index<'a>(columns: &[&'a Term]) -> Option<&'a str> {
+    let mut indices = columns
+        .iter()
+        .map(|column| column.children().last().and_then(index_name));
+    let first = indices.next()??;
+    indices.all(|index| index == Some(first)).then_some(first)
+}
+
 /// The columns of a key: those of a tuple or a set, or else the term itself.
 fn columns(key: &Term) -> Vec<&Term> {
     key.arguments(Head::Tuple)
@@ -131,9 +140,10 @@ impl Binder<'_> {
                 ..Distinct::of(key, repeats.into_iter().max()?)
             });
         }
-        // `A_i ≠ B_j`
-        let [a, b] = [&left, &right].map(|side| side[0].children().last().and_then(index_name));
-        (left.len() == 1 && a? != b?).then_some(())?;
+        // `A_i ≠ B_j`, or `(A_i, B_i) ≠ (C_j, D_j)`
+        let [left, right] = differing_sides(logic)?;
+        let is_of_sets = matches!(logic, Logic::Compare(Term::Apply(Head::Set, _), ..));
+        (shared_index(&left)? != shared_index(&right)? && !is_of_sets).then_some(())?;
         Some(Distinct {
             may_repeat: true,
             ..self.pool(vec![self.key(&left)?, self.key(&right)?])

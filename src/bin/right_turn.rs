@@ -40,7 +40,7 @@ fn count_routes(grid: &[u8], width: isize) -> u64 {
     };
     let unknown = (u16::MAX, u32::MAX);
     let mut routes = 0;
-    for (before, after) in [-width, 1, width, -1].into_iter().circular_tuple_windows() {
+    for (&before, &after) in [-width, 1, width, -1].iter().circular_tuple_windows() {
         for (&c, straight, turned) in izip!(grid, &mut ways.straight, &mut ways.turned) {
             (*straight, *turned) = if c == b'#' { (0, 0) } else { unknown };
         }

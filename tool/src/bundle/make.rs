@@ -103,7 +103,8 @@ impl<'a> Maker<'a> {
     }
 
     fn probe(&self, resolver: &Resolver, marking: &Marking) -> Result<Probe<'a>> {
-        let marked = Writer::new(resolver, &self.kept, Some(marking)).write(&self.solution)?;
+        let marked = Writer::new(resolver, &self.kept, self.sources.edition, Some(marking))
+            .write(&self.solution)?;
         Probe::new(self.job, self.sources.edition, &marked.text)
     }
 
@@ -124,7 +125,8 @@ impl<'a> Maker<'a> {
     }
 
     fn write(&self, resolver: &Resolver) -> Result<Bundle> {
-        let mut bundle = Writer::new(resolver, &self.kept, None).write(&self.solution)?;
+        let mut bundle =
+            Writer::new(resolver, &self.kept, self.sources.edition, None).write(&self.solution)?;
         let file = &self.job.solution.path;
         let original = text::read(file)?;
         let has_moved = !bundle.text.starts_with(&self.solution)

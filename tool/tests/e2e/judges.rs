@@ -230,3 +230,12 @@ fn dead_and_private_text_stays_out() {
         .has("with lib inlined")
         .lacks("secret");
 }
+
+#[test]
+fn a_library_keeps_its_prelude_at_edition_2018() {
+    let library = "pub fn f() -> Vec<u8> { Vec::from_iter(u8::try_from(7i32)) }";
+    same(
+        &workspace([2021, 2021], library, "", "println!(\"{:?}\", lib::f());"),
+        "aoj",
+    );
+}

@@ -3,6 +3,7 @@ use super::{Resolver, keep};
 use crate::bundle::crates::{Crate, CrateId, Crates};
 use crate::bundle::edits;
 use crate::bundle::job::Conditions;
+use crate::bundle::judges::Edition;
 use crate::bundle::write::Writer;
 use std::collections::BTreeSet;
 
@@ -31,7 +32,7 @@ fn pruned(solution: &str, library: &str) -> String {
         Ok(conditions.settle(edits::parse([solution, library, leaf][id.0])?))
     });
     let resolver = Resolver::new(&tree);
-    Writer::new(&resolver, &keep(&resolver), None)
+    Writer::new(&resolver, &keep(&resolver), Edition(2024), None)
         .write(solution)
         .unwrap()
         .text

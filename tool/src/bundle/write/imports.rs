@@ -2,12 +2,20 @@
 
 use super::writer::Writer;
 use crate::bundle::crates::SOLUTION;
+use crate::bundle::judges::Edition;
 use crate::bundle::prune::tree::{Extern, GLOB, Kind, UnitId, Visibility};
-use crate::bundle::prune::{Meaning, Need};
+use crate::bundle::prune::{Meaning, Need, Usage};
 use std::collections::BTreeMap;
 
 /// Crates that can do without `std` import some of what its prelude has at every edition.
 const PRELUDE: [&str; 5] = ["Box", "ExactSizeIterator", "IntoIterator", "String", "Vec"];
+
+/// The module, the name and the method of each trait that edition 2021 added to the prelude.
+const PRELUDE_OF_2021: [(&str, &str, &str); 3] = [
+    ("convert", "TryFrom", "try_from"),
+    ("convert", "TryInto", "try_into"),
+    ("iter", "FromIterator", "from_iter"),
+];
 
 /// What the imports in one declaration share.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,12 +38,38 @@ impl Writer<'_> {
             Need::Crate(Extern::Std) if self.tree[module].krate == SOLUTION => None,
             Need::Crate(found) => self.crate_import(module, name, found),
         };
-        self.kept
-            .needs
-            .get(&module)
-            .into_iter()
-            .flatten()
+        let needs = self.kept.needs.get(&module).into_iter().flatten();
+        needs
             .filter_map(declaration)
+            .chain(self.newer_prelude(module))
+            .collect()
+    }
+
+    /// The imports of what a library's module had from the prelude of its own edition.
+    fn newer_prelude(&self, module: UnitId) -> Vec<String> {
+        let tree = self.tree;
+        let krate = tree[module].krate;
+        if krate == SOLUTION
+            || self.edition >= Edition(2021)
+            || tree.crates[krate].edition < Edition(2021)
+        {
+            return vec![];
+        }
+        let units = self
+            .kept
+            .units
+            .iter()
+            .filter(|&&id| tree.module_of(id) == module);
+        let is_needed = |&(_, name, method): &(&str, &str, &str)| {
+            let is_used = units.clone().any(|&id| {
+                tree[id].words.has(Usage::Item, name) || tree[id].words.has(Usage::Member, method)
+            });
+            is_used && tree.named(module, name).is_empty()
+        };
+        PRELUDE_OF_2021
+            .into_iter()
+            .filter(is_needed)
+            .map(|(place, name, _)| format!("use ::std::{place}::{name};"))
             .collect()
     }
 

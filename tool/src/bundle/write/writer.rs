@@ -4,6 +4,7 @@ use super::notice::Notices;
 use super::paths::Place;
 use crate::bundle::crates::{CrateId, SOLUTION, Supply};
 use crate::bundle::edits::{self, Edits};
+use crate::bundle::judges::Edition;
 use crate::bundle::prune::bodies::Marking;
 use crate::bundle::prune::tree::{Extern, Kind, Tree, Unit};
 use crate::bundle::prune::{Kept, Resolver, Usage};
@@ -36,6 +37,7 @@ pub struct Writer<'a> {
     pub(super) tree: &'a Tree<'a>,
     pub(super) resolver: &'a Resolver<'a>,
     pub(super) kept: &'a Kept,
+    pub(super) edition: Edition,
     /// With one, the text is a probe's.
     pub(super) marking: Option<&'a Marking>,
     /// The macros that may turn their arguments into text.
@@ -43,12 +45,18 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(resolver: &'a Resolver<'a>, kept: &'a Kept, marking: Option<&'a Marking>) -> Self {
+    pub fn new(
+        resolver: &'a Resolver<'a>,
+        kept: &'a Kept,
+        edition: Edition,
+        marking: Option<&'a Marking>,
+    ) -> Self {
         let tree = resolver.tree;
         Self {
             tree,
             resolver,
             kept,
+            edition,
             marking,
             quoting: tree.quoting_macros(),
         }

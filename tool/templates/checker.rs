@@ -1,11 +1,26 @@
-// Gets `<input> <actual> <expected>` as paths. Exits 0 to accept and 1 to reject. A panic
-// counts as the checker's own fault, so do not unwrap what the solution printed.
+// Gets `<input> <actual> <expected>` as paths. Exits 0 to accept and 1 to reject.
 
+use proconio::input;
+use proconio::source::{Source, once::OnceSource};
+use std::io::BufReader;
+use std::panic::{catch_unwind, resume_unwind};
 use std::process::ExitCode;
 
-fn check(_input: &str, actual: &str, expected: &str) -> Result<(), String> {
-    if !actual.split_whitespace().eq(expected.split_whitespace()) {
-        return Err("the tokens differ".into());
+type Tokens<'a> = OnceSource<BufReader<&'a [u8]>>;
+
+// As written, it compares the tokens. An output that cannot be read is rejected.
+#[allow(unused_mut, unused_variables)]
+fn check(mut input: Tokens, mut actual: Tokens, mut expected: Tokens) -> Result<(), String> {
+    // input! { from &mut input, n: usize, a: [i64; n] }
+    while !expected.is_empty() {
+        input! { from &mut expected, right: String }
+        input! { from &mut actual, given: String }
+        if given != right {
+            return Err(format!("expected {right}, got {given}"));
+        }
+    }
+    if !actual.is_empty() {
+        return Err("the output goes on too long".into());
     }
     Ok(())
 }
@@ -15,11 +30,17 @@ fn main() -> ExitCode {
         let path = std::env::args_os().nth(index).expect("three paths");
         String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned()
     });
-    match check(&input, &actual, &expected) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(reason) => {
-            eprintln!("{reason}");
-            ExitCode::FAILURE
-        }
-    }
+    let judge =
+        |output: &str| catch_unwind(|| check(input[..].into(), output.into(), expected[..].into()));
+    let reason = match judge(&actual) {
+        Ok(Ok(())) => return ExitCode::SUCCESS,
+        Ok(Err(reason)) => reason,
+        // If even the expected output makes it panic, the fault is the checker's.
+        Err(_) => match judge(&expected) {
+            Ok(_) => "the output does not have the form that the checker reads".into(),
+            Err(panic) => resume_unwind(panic),
+        },
+    };
+    eprintln!("{reason}");
+    ExitCode::FAILURE
 }

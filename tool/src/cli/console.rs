@@ -31,6 +31,7 @@ static BUILD: Mutex<Option<(Option<WeakProgressBar>, Instant, usize)>> = Mutex::
 
 /// These two take the place of the standard ones, which panic when they cannot write.
 macro_rules! println {
+    () => { println!("") };
     ($($text:tt)*) => { $crate::cli::console::print_line(format_args!($($text)*)) };
 }
 macro_rules! eprintln {

@@ -9,7 +9,7 @@ use anyhow::Result;
 use std::io::IsTerminal;
 use std::path::Path;
 
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 pub struct Arguments {
     /// A name, an alias, a path or the end of a name [default: the one saved last]
     solution: Option<String>,
@@ -37,12 +37,17 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
             .with_file_name(Path::new(&program.argv[0]).file_name().unwrap_or_default());
         console::note(format!("for a debugger: {}", shown(&executable)));
     }
-    if let Some(file) = &problem.settings.input_file
-        && std::io::stdin().is_terminal()
-    {
+    // Some versions of proconio print nothing before the input has ended.
+    if std::io::stdin().is_terminal() {
+        let file = problem
+            .settings
+            .input_file
+            .as_ref()
+            .map(|file| format!("; it becomes {}", file.0));
         console::note(format!(
-            "what you type, up to the end of input, becomes {}",
-            file.0
+            "type the input, and end it with {}{}",
+            console::END_OF_INPUT,
+            file.unwrap_or_default()
         ));
     }
     let (usage, fault) = judging::run::run(&program, &problem)?;

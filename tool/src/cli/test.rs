@@ -3,19 +3,20 @@
 use super::console::{self, Activity, Build, Status};
 use crate::engine::build::CompileError;
 use crate::engine::layout::{Solution, Workspace};
-use crate::engine::process::interrupt::Interrupted;
+use crate::engine::process::interrupt::{self, Interrupted};
 use crate::engine::process::locked;
-use crate::engine::report::{self, BAD, DIM, GOOD, NOTICE, paint};
+use crate::engine::report::{self, BAD, GOOD, NOTICE, paint};
 use crate::engine::suite::Task;
 use crate::engine::text::{clip, count, visible};
 use crate::engine::verdict::{Detail, Judgement, Verdict};
 use crate::judging::test::{self, Event, Request};
 use crate::judging::watch::{self, Inputs};
+use crate::stress;
 use anyhow::{Context, Result};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::io::{IsTerminal, Write, stdout};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const CLEAR_SCREEN: &[u8] = b"\x1b[H\x1b[2J";
@@ -23,7 +24,7 @@ const CLEAR_SCREEN: &[u8] = b"\x1b[H\x1b[2J";
 /// The most failures that the summary names.
 const NAMED_FAILURES: usize = 20;
 
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 pub struct Arguments {
     /// The solutions to judge [default: all]
     #[arg(value_name = "SOLUTION")]
@@ -34,6 +35,9 @@ pub struct Arguments {
     /// Judge the cases in this folder, in place of the samples
     #[arg(long, value_name = "DIR")]
     cases: Option<PathBuf>,
+    /// Once a solution's cases pass, also run its largest inputs
+    #[arg(long, conflicts_with_all = ["case", "json"])]
+    max: bool,
     /// Cut nothing from a report
     #[arg(long)]
     full: bool,
@@ -48,7 +52,7 @@ pub struct Arguments {
 }
 
 /// A line of `--json`.
-#[derive(Serialize)]
+#[derive(Debug, Serialize)]
 struct Record<'a> {
     solution: &'a str,
     case: Option<&'a str>,
@@ -58,6 +62,7 @@ struct Record<'a> {
 }
 
 /// Prints a line for each case, and gathers what the end will say.
+#[derive(Debug)]
 struct Printer<'a> {
     arguments: &'a Arguments,
     activity: Activity,
@@ -67,6 +72,8 @@ struct Printer<'a> {
     /// One report for each solution, so that it is not pushed off the screen by its like.
     reports: Vec<String>,
     failures: Vec<String>,
+    /// For each solution that was judged, whether all its cases have passed.
+    passes: BTreeMap<String, bool>,
     inputs: Option<&'a Inputs>,
 }
 
@@ -89,38 +96,44 @@ pub fn test(arguments: &Arguments) -> Result<Status> {
     if !arguments.watch {
         return judge(&workspace, &named, arguments, None);
     }
-    match watch::watch(workspace.root(), &named, |solutions, inputs| {
-        if stdout().is_terminal() && !arguments.json {
-            let mut screen = anstream::AutoStream::always(stdout());
-            let _ = screen.write_all(CLEAR_SCREEN).and_then(|()| screen.flush());
-        }
-        let names = solutions.iter().map(Solution::name);
-        locked(inputs).extend(arguments.cases.clone());
-        let judged = Workspace::open(workspace.root()).and_then(|now| {
-            let find = |name| {
-                now.solution(name)
-                    .with_context(|| format!("{name} is gone"))
-            };
-            match names.clone().map(find).collect::<Result<Vec<_>>>()? {
-                none if none.is_empty() => Ok(Status::Passed),
-                solutions => judge(&now, &solutions, arguments, Some(inputs)),
-            }
-        });
-        match judged {
-            Err(error) if error.is::<Interrupted>() => return,
-            Err(error) => drop(console::fail(&error)),
-            Ok(_) => {}
-        }
-        let names = if solutions.is_empty() {
-            "for a solution to be saved".into()
-        } else {
-            visible(Vec::from_iter(names).join(", "))
-        };
-        eprintln!(
-            "{}",
-            paint(DIM, format_args!("watching {names}; Ctrl-C stops"))
-        );
+    let root = workspace.root();
+    match watch::watch(root, &named, |solutions, inputs| {
+        judge_saved(root, solutions, arguments, inputs)
     })? {}
+}
+
+/// One turn of `--watch`.
+fn judge_saved(root: &Path, solutions: &[Solution], arguments: &Arguments, inputs: &Inputs) {
+    if stdout().is_terminal() && !arguments.json {
+        let mut screen = anstream::AutoStream::always(stdout());
+        let _ = screen.write_all(CLEAR_SCREEN).and_then(|()| screen.flush());
+    }
+    locked(inputs).extend(arguments.cases.clone());
+    let names = Vec::from_iter(solutions.iter().map(Solution::name));
+    let judge_again = |workspace: Workspace| {
+        let find = |name: &&str| {
+            workspace
+                .solution(name)
+                .with_context(|| format!("{name} is gone"))
+        };
+        let solutions: Vec<_> = names.iter().map(find).collect::<Result<_>>()?;
+        if !solutions.is_empty() {
+            judge(&workspace, &solutions, arguments, Some(inputs))?;
+        }
+        Ok(())
+    };
+    if let Err(error) = Workspace::open(root).and_then(judge_again) {
+        if error.is::<Interrupted>() {
+            return;
+        }
+        console::fail(&error);
+    }
+    let watched = if names.is_empty() {
+        "for a solution to be saved".into()
+    } else {
+        names.join(", ")
+    };
+    console::note(format!("watching {watched}; Ctrl-C stops"));
 }
 
 fn judge(
@@ -140,20 +153,47 @@ fn judge(
             Detail::Brief
         },
     };
-    let (activity, name_width, tally, slowest, reports, failures) = Default::default();
     let mut printer = Printer {
         arguments,
-        activity,
-        name_width,
-        tally,
-        slowest,
-        reports,
-        failures,
+        activity: Activity::default(),
+        name_width: 0,
+        tally: BTreeMap::new(),
+        slowest: None,
+        reports: vec![],
+        failures: vec![],
+        passes: BTreeMap::new(),
         inputs,
     };
-    let worst = test::test(workspace, &request, |event| printer.show(event))?;
+    let mut status = Status::from(test::test(workspace, &request, |event| {
+        printer.show(event)
+    })?);
     printer.finish();
-    Ok(worst.into())
+    if arguments.max {
+        for solution in workspace
+            .solutions()
+            .filter(|solution| printer.passes.get(solution.name()) == Some(&true))
+        {
+            interrupt::check()?;
+            status = status.max(run_largest(workspace, &solution, &arguments.build));
+        }
+    }
+    Ok(status)
+}
+
+/// A solution whose inputs cannot be made stops no other.
+fn run_largest(workspace: &Workspace, solution: &Solution, build: &Build) -> Status {
+    println!();
+    let goal = stress::Goal::Largest {
+        seed: console::random_seed(),
+    };
+    let request = stress::Request {
+        solution,
+        against: None,
+        profile: build.profile(),
+        goal,
+    };
+    super::stress::run(workspace, &request, build.flags())
+        .unwrap_or_else(|error| console::fail(&error))
 }
 
 impl Printer<'_> {
@@ -210,6 +250,8 @@ impl Printer<'_> {
             self.say(&console::case_line(&name, judgement, self.name_width));
         }
         self.activity.step();
+        *self.passes.entry(task.solution.clone()).or_insert(true) &=
+            judgement.verdict == Verdict::Accepted;
         *self.tally.entry(judgement.verdict).or_default() += 1;
         if judgement.verdict != Verdict::Accepted {
             self.failures.push(name.clone());
@@ -243,7 +285,7 @@ impl Printer<'_> {
             .push(report::failure(&task.name(), &judgement, rerun.as_deref()));
     }
 
-    fn finish(mut self) {
+    fn finish(&mut self) {
         self.activity.stop();
         for report in &self.reports {
             self.say(&format!("\n{report}"));

@@ -5,7 +5,7 @@ use crate::engine::layout::{FileName, Settings};
 use serde::Deserialize;
 use std::num::NonZeroU32;
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Task {
     name: String,
@@ -21,19 +21,19 @@ pub struct Task {
 }
 
 /// A contest comes as `size` tasks that share an `id`.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 pub struct Batch {
     pub id: String,
     pub size: usize,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 struct Test {
     input: String,
     output: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 struct Stream {
     #[serde(rename = "type")]
     kind: String,
@@ -70,6 +70,7 @@ impl Task {
             name: number.to_string(),
             input: test.input,
             output: test.output,
+            doubt: None,
         };
         Draft {
             settings: Settings {

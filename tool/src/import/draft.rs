@@ -3,15 +3,45 @@
 use crate::engine::layout::Settings;
 
 /// What is known about a problem that is to be added.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Draft {
     pub settings: Settings,
     pub constraints: Option<String>,
     pub samples: Vec<Sample>,
 }
 
+#[derive(Debug)]
 pub struct Sample {
     pub name: String,
     pub input: String,
     pub output: String,
+    /// A line that may be data or explanation. A sample that has one is not judged.
+    pub doubt: Option<String>,
+}
+
+impl Sample {
+    pub fn new(number: usize, input: &[&str], output: &[&str]) -> Self {
+        let text = |lines: &[&str]| {
+            let lines = Vec::from_iter(lines.iter().map(|line| line.trim_end()));
+            lines.join("\n").trim_matches('\n').to_owned()
+        };
+        Self {
+            name: number.to_string(),
+            input: text(input),
+            output: text(output),
+            doubt: None,
+        }
+    }
+}
+
+/// The text with no character that a web page shows in place of a plain one, or of nothing.
+pub fn plain(text: &str) -> String {
+    let plain = |c: char| match c {
+        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}' => None,
+        '−' => Some('-'),
+        '\u{2028}' | '\u{2029}' => Some('\n'),
+        _ if c.is_whitespace() && !c.is_ascii() => Some(' '),
+        _ => Some(c),
+    };
+    text.chars().filter_map(plain).collect()
 }

@@ -15,13 +15,18 @@ pub fn choose(workspace: &Workspace, new: &Settings) -> Result<String> {
         let Ok(stored) = workspace.problem(&folder).map(|problem| problem.settings) else {
             return false;
         };
-        match (&id, &stored.url) {
+        // A pasted page gives only the judge's front page.
+        let stored_url = stored
+            .url
+            .as_ref()
+            .filter(|url| id.is_none() || !Url::parse(url).segments.is_empty());
+        match (&id, stored_url) {
             _ if !folder.path.exists() && workspace.solution(name).is_none() => true,
             (Some(_), Some(url)) => task_id(&Url::parse(url)) == id,
             // The user made `abc400_a` by hand, and can only have meant this problem.
             (Some(_), None) => *name == base,
             // Some judges show every problem at one URL, so the title has to match too.
-            (None, url) => *url == new.url && stored.title == new.title,
+            (None, url) => url == new.url.as_ref() && stored.title == new.title,
         }
     };
     let mut names =

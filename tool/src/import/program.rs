@@ -1,22 +1,29 @@
 //! Adds a program: its source, from a template, and its `[[bin]]` entry.
 
+use super::brute::Original;
 use super::write::Change;
 use crate::common::store::Transaction;
 use crate::engine::layout::places::Slot;
 use crate::engine::layout::{Folder, Role, Settings, Workspace};
 use crate::engine::text::{self, shown, visible};
+use crate::engine::url::Url;
 use anyhow::{Result, ensure};
-use std::path::PathBuf;
-
-const SOLUTION: &str = include_str!("../../templates/solution.rs");
+use std::path::{Path, PathBuf};
 
 pub fn solution(workspace: &Workspace, settings: &Settings) -> Result<String> {
-    let facts = settings.title.iter().chain(&settings.url);
-    let header: String = facts
-        .map(|fact| format!("// {}\n", visible(fact)))
-        .collect();
+    let url = settings
+        .url
+        .iter()
+        .filter(|url| !Url::parse(url).segments.is_empty());
+    let header = String::from_iter(
+        settings
+            .title
+            .iter()
+            .chain(url)
+            .map(|fact| format!("// {}\n", visible(fact))),
+    );
     let gap = if header.is_empty() { "" } else { "\n" };
-    Ok(format!("{header}{gap}{}", template(workspace, None)?))
+    Ok(format!("{header}{gap}{}", workspace.solution_template()?))
 }
 
 /// Writes a helper, and first the helpers' package if there is none.
@@ -27,106 +34,134 @@ pub fn helper(
     role: Role,
     writes: &mut Transaction,
 ) -> Result<Vec<Change>> {
-    let mut source = template(workspace, Some(role))?;
-    if role == Role::Brute
-        && workspace.template(Some(role))?.is_none()
-        && let Some(solution) = workspace.solution(solution)
-    {
-        let solution = text::read(&solution.source.path)?;
-        // Our two templates already agree with each other.
-        if !solution.ends_with(SOLUTION) {
-            source = super::brute::skeleton(&solution).unwrap_or(source);
-        }
-    }
-    let (slot, mut changes) = (workspace.helper_slot(folder, role)?, vec![]);
-    if let Some(other) = workspace
-        .problem(folder)?
-        .helpers
-        .remove(&role)
-        .filter(|helper| helper.path != slot.source)
-    {
+    let slot = workspace.helper_slot(folder, role)?;
+    let existing = workspace.problem(folder)?.helpers.remove(&role);
+    if let Some(other) = existing.filter(|helper| helper.path != slot.source) {
         return Ok(vec![Change::Kept(other.path)]);
     }
     // Another tool's package gains no binary: the helper is a file among the problem's.
     if workspace.owner().is_some() {
-        let (file, settings) = (format!("{}.rs", role.suffix()), folder.settings_file());
-        if role == Role::Generator && workspace.template(Some(role))?.is_none() {
-            source = include_str!("../../templates/gen_alone.rs").into();
-        }
-        changes.push(writes.create_if_absent(folder.path.join(&file), &source)?);
-        let created = writes.create_if_absent(settings.clone(), "")?;
-        writes.append(&settings, &format!("{} = {file:?}\n", role.key()))?;
-        changes.push(if let Change::Kept(_) = created {
-            Change::Extended(settings)
-        } else {
-            created
-        });
-        return Ok(changes);
+        let source = helper_source(workspace, solution, role, &folder.path)?;
+        return write_beside_cases(folder, role, &source, writes);
     }
+    let mut changes = vec![];
     if !slot.manifest.exists() {
         changes.push(writes.create_if_absent(
             slot.manifest.clone(),
             include_str!("../../templates/support.toml"),
         )?);
     }
+    let source = helper_source(workspace, solution, role, &slot.source.with_file_name(""))?;
     changes.extend(write(slot, &source, writes)?);
     Ok(changes)
+}
+
+/// The user's template, or else ours. `dir` is where it will be.
+fn helper_source(workspace: &Workspace, solution: &str, role: Role, dir: &Path) -> Result<String> {
+    if let Some(own) = workspace.template(Some(role))? {
+        return Ok(own);
+    }
+    if role == Role::Brute
+        && let Some(skeleton) = brute_skeleton(workspace, solution, dir)?
+    {
+        return Ok(skeleton);
+    }
+    let built_in = match role {
+        Role::Generator if workspace.owner().is_some() => {
+            include_str!("../../templates/gen_alone.rs")
+        }
+        Role::Generator => include_str!("../../templates/gen.rs"),
+        Role::Brute => include_str!("../../templates/brute.rs"),
+        Role::Checker => include_str!("../../templates/checker.rs"),
+        Role::Interactor => include_str!("../../templates/interactor.rs"),
+    };
+    Ok(built_in.into())
+}
+
+fn brute_skeleton(workspace: &Workspace, solution: &str, dir: &Path) -> Result<Option<String>> {
+    // Our templates for a solution and for a brute force already agree.
+    let Some(solution) = workspace
+        .solution(solution)
+        .filter(|solution| !workspace.is_unedited(&solution.source.path))
+    else {
+        return Ok(None);
+    };
+    let path = &solution.source.path;
+    let own_dir = path.with_file_name("");
+    let shared = dir
+        .components()
+        .zip(own_dir.components())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let mut way = PathBuf::from_iter(dir.components().skip(shared).map(|_| ".."));
+    way.extend(own_dir.components().skip(shared));
+    Ok(Original {
+        text: &text::read(path)?,
+        dir: &own_dir,
+        way_to_dir: &way,
+    }
+    .skeleton())
+}
+
+fn write_beside_cases(
+    folder: &Folder,
+    role: Role,
+    source: &str,
+    writes: &mut Transaction,
+) -> Result<Vec<Change>> {
+    let file = format!("{}.rs", role.suffix());
+    let program = writes.create_if_absent(folder.path.join(&file), source)?;
+    let path = folder.settings_file();
+    let line = format!("{} = {file:?}\n", role.key());
+    if !path.exists() {
+        return Ok(vec![program, writes.create_if_absent(path, &line)?]);
+    }
+    writes.append(&path, &line)?;
+    Ok(vec![program, Change::Extended(path)])
 }
 
 pub fn share_crates(workspace: &Workspace, writes: &mut Transaction) -> Result<Option<PathBuf>> {
     let Some((manifest, crates)) = workspace.unshared_crates()? else {
         return Ok(None);
     };
-    let mut tables = toml::Table::new();
-    for (name, entry) in crates {
-        let table = entry
-            .as_table()
-            .cloned()
-            .unwrap_or_else(|| toml::Table::from_iter([("version".to_owned(), entry)]));
-        tables.insert(name, table.into());
-    }
-    let tables = toml::Table::from_iter([("dependencies".to_owned(), tables.into())]);
-    writes.append(&manifest, &format!("\n{tables}"))?;
+    // Only tables can be appended to a manifest, wherever its `[dependencies]` is.
+    let as_table = |(name, entry): (String, toml::Value)| match entry {
+        toml::Value::Table(table) => (name, table.into()),
+        version => (name, table_of("version", version).into()),
+    };
+    let tables = toml::Table::from_iter(crates.into_iter().map(as_table));
+    writes.append(
+        &manifest,
+        &format!("\n{}", table_of("dependencies", tables.into())),
+    )?;
     Ok(Some(manifest))
 }
 
-/// The user's template, or else ours.
-fn template(workspace: &Workspace, role: Option<Role>) -> Result<String> {
-    let built_in = match role {
-        None => SOLUTION,
-        Some(Role::Generator) => include_str!("../../templates/gen.rs"),
-        Some(Role::Brute) => include_str!("../../templates/brute.rs"),
-        Some(Role::Checker) => include_str!("../../templates/checker.rs"),
-        Some(Role::Interactor) => include_str!("../../templates/interactor.rs"),
-    };
-    Ok(workspace.template(role)?.unwrap_or(built_in.into()))
+fn table_of(key: &str, value: toml::Value) -> toml::Table {
+    toml::Table::from_iter([(key.to_owned(), value)])
 }
 
 pub fn write(slot: Slot, source: &str, writes: &mut Transaction) -> Result<Vec<Change>> {
-    let mut changes = vec![writes.create_if_absent(slot.source.clone(), source)?];
-    if !slot.listed {
-        let relative = slot
-            .source
-            .strip_prefix(slot.manifest.with_file_name(""))?
-            .to_string_lossy()
-            .replace('\\', "/");
-        let [name, relative] = [&*slot.name, &relative].map(toml::Value::from);
-        let test = if slot.is_tested_by_cargo {
-            ""
-        } else {
-            "test = false\n"
-        };
-        let entry = format!("\n[[bin]]\nname = {name}\npath = {relative}\n{test}");
-        let is_valid = (text::read(&slot.manifest)? + &entry)
-            .parse::<toml::Table>()
-            .is_ok();
-        ensure!(
-            is_valid,
-            "{} lists its binaries as `bin = […]`; write them as [[bin]] tables",
-            shown(&slot.manifest)
-        );
-        writes.append(&slot.manifest, &entry)?;
-        changes.push(Change::Extended(slot.manifest));
+    let program = writes.create_if_absent(slot.source.clone(), source)?;
+    if slot.listed {
+        return Ok(vec![program]);
     }
-    Ok(changes)
+    let relative = slot.source.strip_prefix(slot.manifest.with_file_name(""))?;
+    let path = toml::Value::from(relative.to_string_lossy().replace('\\', "/"));
+    let name = toml::Value::from(slot.name);
+    let test = if slot.is_tested_by_cargo {
+        ""
+    } else {
+        "test = false\n"
+    };
+    let entry = format!("\n[[bin]]\nname = {name}\npath = {path}\n{test}");
+    ensure!(
+        (text::read(&slot.manifest)? + &entry)
+            .parse::<toml::Table>()
+            .is_ok(),
+        "{} lists its binaries as `bin = […]`; write them as [[bin]] tables",
+        shown(&slot.manifest)
+    );
+    writes.append(&slot.manifest, &entry)?;
+    Ok(vec![program, Change::Extended(slot.manifest)])
 }

@@ -22,17 +22,20 @@ const MAX_BODY: Bytes = Bytes::mib(64);
 /// How long a client has for its whole request.
 const PATIENCE: Duration = Duration::from_secs(5);
 
+#[derive(Debug)]
 pub struct Server {
     pub addresses: Vec<SocketAddr>,
     pub requests: Receiver<Result<Task, Refusal>>,
 }
 
+#[derive(Debug)]
 pub struct Refusal {
     status: &'static str,
     pub reason: String,
 }
 
 /// A connection that has to be done by a deadline, however slowly its bytes come.
+#[derive(Debug)]
 struct Timed<'a> {
     stream: &'a TcpStream,
     deadline: Instant,

@@ -1,9 +1,11 @@
 //! What an import does to a file.
 
 use crate::common::store::Transaction;
+use crate::engine::text::shown;
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
+#[derive(Debug)]
 pub enum Change {
     Created(PathBuf),
     Extended(PathBuf),
@@ -19,7 +21,7 @@ impl Transaction {
             ensure!(
                 path.is_file(),
                 "{} is in the way: it is not a file",
-                crate::engine::text::shown(&path)
+                shown(&path)
             );
             return Ok(Change::Kept(path));
         }

@@ -24,7 +24,7 @@ pub use generate::{Extreme, Scale};
 pub use model::{Model, Reading, test_cases};
 pub use rule::{Entry, Origin};
 pub use rules::Basis;
-pub use shape::{INPUT_MACROS, VALUE_MACROS};
+pub use shape::INPUT_MACROS;
 pub use spans::Spans;
 
 /// An input to learn from, as text.

@@ -233,3 +233,39 @@ fn a_source_that_is_hard_to_follow_never_costs_the_verdict() {
             .verdicts("WA");
     }
 }
+
+#[test]
+fn test_max_runs_the_largest_inputs_once_the_cases_pass() {
+    let sandbox = Sandbox::with_crates();
+    let total = |kind: &str| {
+        format!(
+            "proconio::input! {{ n: usize, a: [{kind}; n] }} println!(\"{{}}\", a.iter().sum::<{kind}>());"
+        )
+    };
+    sandbox
+        .solution("a", &total("u32"))
+        .case("a/1", "2\n3 4", "7");
+    sandbox
+        .kyopro("test a --max")
+        .exits(2)
+        .has("1 of 1 case passed")
+        .has("constraints.txt");
+    sandbox.write(
+        "samples/a/constraints.txt",
+        "1 <= N <= 100\n1 <= A_i <= 1e9",
+    );
+    sandbox
+        .case("a/1", "2\n3 4", "8")
+        .kyopro("test a --max")
+        .exits(1)
+        .lacks("overflow");
+    sandbox
+        .case("a/1", "2\n3 4", "7")
+        .kyopro("test a --max")
+        .exits(1)
+        .has("overflow");
+    sandbox
+        .solution("a", &total("u64"))
+        .kyopro("test a --max")
+        .exits(0);
+}

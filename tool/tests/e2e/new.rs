@@ -2,6 +2,7 @@
 
 use crate::files::utf16;
 use crate::sandbox::{KYOPRO, Output, Sandbox};
+use std::time::Duration;
 
 const JAPANESE: &str = "B - 二つの和\n実行時間制限: 2.5 sec / メモリ制限: 256 MB\n\n問題文\n\n和と差を出力してください。\n\n\
     入力例 1\n\n2\n3 4\n\n出力例 1\n\n7\n-1\n\n3 と 4 の和は 7 です。\n\n入力例 2\n\n1\n0 0\n\n出力例 2\n\n0\n0\n\n";
@@ -130,11 +131,11 @@ fn limits_are_read_in_either_language_or_left_at_their_defaults() {
     for (page, limits) in [
         (
             JAPANESE.to_owned(),
-            "time_limit_ms = 2500\nmemory_limit_mib = 256\n",
+            "url = \"https://atcoder.jp/\"\ntime_limit_ms = 2500\nmemory_limit_mib = 256\n",
         ),
         (
             format!("Time Limit: 3 sec / Memory Limit: 1024 MiB\n{ENGLISH}"),
-            "time_limit_ms = 3000\nmemory_limit_mib = 1024\n",
+            "url = \"https://atcoder.jp/\"\ntime_limit_ms = 3000\nmemory_limit_mib = 1024\n",
         ),
         (ENGLISH.to_owned(), ""),
     ] {
@@ -166,10 +167,131 @@ fn samples_that_do_not_pair_up_write_nothing() {
 }
 
 #[test]
-fn an_unclear_line_gets_a_warning_that_names_the_file() {
-    let (sandbox, result) = import("Sample Input 1\n1\nSample Output 1\nYes\n\n1 2\n");
-    result.exits(0).has("warning: check samples/b/1.out");
-    assert_eq!(sandbox.read("samples/b/1.out"), "Yes\n");
+fn a_sample_whose_end_is_in_doubt_is_named_and_not_judged() {
+    let (sandbox, result) = import(ENGLISH.replace("Three and four make seven.", "Diagram"));
+    result
+        .exits(0)
+        .has("sample 1 is not judged, since `Diagram`")
+        .has("samples/b/unanswered/1.out");
+    sandbox
+        .solution("b", "println!(\"0 0\");")
+        .kyopro("test b --json")
+        .verdicts("AC");
+}
+
+#[test]
+fn nothing_of_another_problem_is_added() {
+    let (sandbox, _) = import(format!("Constraints\n1≤N≤9\nInput\n{ENGLISH}"));
+    let files = sandbox.list("samples/b");
+    let other = format!("{JAPANESE}入力例 3\n\n5\n\n出力例 3\n\n5\n").replace("3 4", "5 6");
+    for (page, stored) in [
+        (other.as_str(), "its sample 1"),
+        ("1≤M≤5", "samples/b/constraints.txt"),
+    ] {
+        sandbox
+            .write("other", page)
+            .kyopro("new b --statement other --with gen")
+            .exits(2)
+            .has(&format!(
+                "nothing was added to b: the text contradicts {stored}"
+            ));
+        assert_eq!(sandbox.list("samples/b"), files);
+        assert!(!sandbox.has("tests") && !sandbox.read("samples/b/problem.toml").contains("2500"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_clipboard_gives_a_page_or_the_constraints_of_the_solution_saved_last() {
+    let sandbox = Sandbox::bare();
+    let path = sandbox.path_with_clipboard();
+    sandbox.script("bin/pbpaste", "cat clipboard");
+    let paste = |arguments: &str, text: &str| {
+        Output::of(
+            sandbox
+                .write("clipboard", text)
+                .command(KYOPRO, arguments)
+                .env("PATH", &path),
+        )
+    };
+    paste("new a --paste", ENGLISH)
+        .exits(0)
+        .has("found 2 samples");
+    sandbox.solution("a", "");
+    paste("new --paste", "1≤N≤9")
+        .exits(0)
+        .has("found only constraints");
+    assert_eq!(sandbox.read("samples/a/constraints.txt"), "1≤N≤9\n");
+    paste("new b --paste", "a password")
+        .exits(2)
+        .lacks("password");
+    assert!(!sandbox.has("src/bin/b.rs"));
+}
+
+#[test]
+fn a_template_that_nobody_edited_is_not_the_solution_saved_last() {
+    let sandbox = Sandbox::bare();
+    sandbox.solution("abc424_f", "println!(\"solved\");");
+    sandbox.backdate("src/bin/abc424_f.rs", Duration::from_secs(60));
+    sandbox.kyopro("new abc424_g").exits(0);
+    sandbox.kyopro("run").exits(0).has("solved");
+    sandbox
+        .kyopro("new f --with gen")
+        .exits(0)
+        .has("abc424_f-gen.rs");
+    assert_eq!(sandbox.list("src/bin"), ["abc424_f.rs", "abc424_g.rs"]);
+}
+
+#[test]
+fn a_brute_force_skeleton_compiles_whatever_the_solution_defines() {
+    let sandbox = Sandbox::with_crates();
+    let own_macro = "macro_rules! input { ($name:ident) => { let $name = 1; } }\nfn main() { input!(n); println!(\"{n}\"); }";
+    let nested = "use proconio::{derive_readable, input};\n#[derive_readable] struct Point { x: u8 }\n#[derive_readable] struct Edge { from: Point }\nfn main() { input! { edge: Edge } println!(\"{}\", edge.from.x); }";
+    for (name, source) in [("own", own_macro), ("nested", nested)] {
+        sandbox
+            .write(&format!("src/bin/{name}.rs"), source)
+            .write("input", "1");
+        sandbox.kyopro(&format!("new {name} --with brute")).exits(0);
+        sandbox.edit(
+            &format!("tests/support/src/bin/{name}-brute.rs"),
+            "todo!()",
+            "println!(\"1\");",
+        );
+        sandbox
+            .kyopro(&format!("add {name} --input input"))
+            .exits(0)
+            .has(&format!("with the answer of {name}-brute"));
+    }
+}
+
+#[test]
+fn a_checker_is_suggested_and_its_skeleton_reads_tokens() {
+    let sandbox = Sandbox::with_crates();
+    sandbox
+        .solution(
+            "a",
+            "proconio::input! { n: u32 } println!(\"{} {}\", n / 2, n - n / 2);",
+        )
+        .helper(
+            "a-brute",
+            "println!(\"1 {}\", line().parse::<u32>().unwrap() - 1);",
+        )
+        .case("a/1", "2", "1 1")
+        .write("samples/a/constraints.txt", "2 <= n <= 100");
+    sandbox
+        .kyopro("stress a --seed 1")
+        .exits(1)
+        .has("new a --with checker");
+    sandbox.kyopro("new a --with checker").exits(0);
+    let checker = "tests/support/src/bin/a-checker.rs";
+    let check = "input! { from &mut input, n: u32 } input! { from &mut actual, x: u32, y: u32 }
+        if x + y == n { return Ok(()); }\n//";
+    sandbox.edit(checker, "// input!", check);
+    sandbox.kyopro("stress a --runs 20").exits(0);
+    sandbox
+        .solution("a", "println!(\"one\");")
+        .kyopro("test a --case 1 --json")
+        .verdicts("WA");
 }
 
 #[test]
@@ -189,9 +311,8 @@ fn importing_again_overwrites_nothing() {
     let manifest = sandbox.read("Cargo.toml");
     sandbox
         .kyopro("new b --statement page.txt")
-        .exits(0)
-        .has("samples/b/1.out differs")
-        .has("problem.toml differs");
+        .exits(2)
+        .has("contradicts its sample 1");
     assert_eq!(
         edited.map(|(path, _)| sandbox.read(path)),
         edited.map(|(_, content)| content)
@@ -279,6 +400,6 @@ fn settings_in_utf16_are_saved_as_utf8_and_added_to() {
     sandbox.kyopro("new b --statement page").exits(0);
     assert_eq!(
         sandbox.read("samples/b/problem.toml"),
-        "# 私の\r\ntime_limit_ms = 2500\r\nmemory_limit_mib = 256\r\n"
+        "# 私の\r\nurl = \"https://atcoder.jp/\"\r\ntime_limit_ms = 2500\r\nmemory_limit_mib = 256\r\n"
     );
 }

@@ -5,7 +5,6 @@ use super::{Case, Folder, SUPPORT, Solution, Unused, Workspace};
 use crate::engine::text::{shown, visible};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::cmp::Reverse;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A solution, and why it was taken if the user did not say exactly which.
@@ -64,7 +63,7 @@ impl Workspace {
             self.ensure_solutions()?;
             let last = self
                 .saved_last(self.binary_names())
-                .context("no solution has been saved since it was received; name one")?;
+                .context("no solution has been edited since it was added; name one")?;
             return Ok(Choice::because(last, "it was saved last"));
         };
         let by_alias = || {
@@ -127,15 +126,23 @@ impl Workspace {
         }
     }
 
-    fn choose_by_ending(&self, given: &str) -> Result<Choice> {
+    /// The solutions whose names end in `given`, the newest first.
+    pub fn ending_in(&self, given: &str) -> Vec<&str> {
         let ending = given.to_lowercase();
         let ends_so = |name: &&str| {
             name.to_lowercase()
                 .strip_suffix(&ending)
                 .is_some_and(|start| start.ends_with(['_', '-']))
         };
-        let candidates = Vec::from_iter(self.binary_names().filter(ends_so));
-        let newest = || self.solution(self.by_age(candidates.iter().copied()).first()?.0);
+        self.by_age(self.binary_names().filter(ends_so))
+            .into_iter()
+            .map(|(name, _)| name)
+            .collect()
+    }
+
+    fn choose_by_ending(&self, given: &str) -> Result<Choice> {
+        let candidates = self.ending_in(given);
+        let newest = || self.solution(candidates.first()?);
         let Some(solution) = self.saved_last(candidates.iter().copied()).or_else(newest) else {
             let kind = format!("solution in {}", shown(&self.root().join(BINARIES)));
             return Err(unknown(&kind, given, self.binary_names()));
@@ -179,17 +186,14 @@ impl Workspace {
         files
     }
 
-    /// Of those solutions, the one that the user saved last. What `listen` wrote does not count.
+    /// Of those solutions, the one that the user saved last. A template that nobody has edited does
+    /// not count.
     pub fn saved_last<'a>(&'a self, names: impl Iterator<Item = &'a str>) -> Option<Solution> {
-        let is_users = |path: &Path| {
-            fs::read(path).is_ok_and(|content| !self.receipt(path, &content).exists())
-        };
-        self.solution(
-            self.by_age(names)
-                .into_iter()
-                .find(|(_, path)| is_users(path))?
-                .0,
-        )
+        let (name, _) = self
+            .by_age(names)
+            .into_iter()
+            .find(|(_, path)| !self.is_unedited(path))?;
+        self.solution(name)
     }
 
     /// Every solution's name and file.

@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 
 pub const MAX_NAME: usize = 64;
 
+const SOLUTION_TEMPLATE: &str = include_str!("../../../templates/solution.rs");
+
 /// How the names of the cases that `stress` and `add` save begin.
 pub const STRESS_PREFIX: &str = "stress-";
 pub const ADDED_PREFIX: &str = "added-";
@@ -143,6 +145,27 @@ impl Workspace {
         } else {
             Ok(None)
         }
+    }
+
+    /// What a new solution starts as.
+    pub fn solution_template(&self) -> Result<String> {
+        Ok(self.template(None)?.unwrap_or(SOLUTION_TEMPLATE.into()))
+    }
+
+    /// Whether a solution's file holds nothing but a template, below its heading of comments.
+    pub fn is_unedited(&self, solution: &Path) -> bool {
+        let Ok(source) = text::read(solution) else {
+            return false;
+        };
+        let is_heading = |text: &str| {
+            text.lines()
+                .all(|line| line.is_empty() || line.starts_with("//"))
+        };
+        let mut templates = self
+            .solution_template()
+            .into_iter()
+            .chain([SOLUTION_TEMPLATE.into()]);
+        templates.any(|template| source.strip_suffix(&template).is_some_and(is_heading))
     }
 
     pub fn depends_on(&self, name: &str) -> Result<bool> {

@@ -12,6 +12,6 @@ pub use expr::{Expr, Int, Interval, Op, PLACES, UNIT, hash, letters};
 pub use format::{Format, as_char};
 pub use ids::{FieldId, ROOT, RepeatId, Table};
 pub use scope::Scope;
-pub use source::{INPUT_MACROS, VALUE_MACROS, read};
+pub use source::{INPUT_MACROS, read};
 pub use tree::{Kind, Node, Point, Shape};
 pub use value::{Input, Step, Value, cells, walk};

@@ -11,5 +11,5 @@ mod read;
 mod reader;
 mod terms;
 
-pub use declaration::{INPUT_MACROS, VALUE_MACROS};
+pub use declaration::INPUT_MACROS;
 pub use read::read;

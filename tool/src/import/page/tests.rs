@@ -1,0 +1,191 @@
+use super::read;
+use crate::import::draft::Draft;
+
+const JAPANESE: &str = "B - 二つの和\n実行時間制限: 2.5 sec / メモリ制限: 256 MB\n\n問題文\n\n和と差を出力してください。\n\n\
+    入力例 1\n\n2\n3 4\n\n出力例 1\n\n7\n-1\n\n3 と 4 の和は 7 です。\n\n入力例 2\n\n1\n0 0\n\n出力例 2\n\n0\n0\n\n";
+
+const ENGLISH: &str = "Score : 200 points\n\nProblem Statement\n\nPrint the sum and the difference.\n\n\
+    Sample Input 1\n\n2\n3 4\n\nSample Output 1\n\n7\n-1\n\nThree and four make seven.\n\nSample Input 2\n\n1\n0 0\n\nSample Output 2\n\n0\n0\n";
+
+const CODEFORCES: &str = "A. Pairs\ntime limit per test1.5 seconds\nmemory limit per test256 megabytes\n\
+    inputstandard input\noutputstandard output\nAdd them.\n\n\
+    Input\nThe only line has an integer 𝑛\n (1≤𝑛≤105\n).\n\nOutput\nPrint the sum.\n\n\
+    Examples\nInputCopy\n2\n3 4\nOutputCopy\n7\n-1\nInputCopy\n1\n0 0\nOutputCopy\n0\n0\nNote\nThree and four make seven.\n";
+
+fn draft(page: &str) -> Draft {
+    read(page).unwrap().draft
+}
+
+/// The input and the output of each sample, with `?` after an output whose sample is in doubt.
+fn samples(page: &str) -> Vec<String> {
+    let mut texts = vec![];
+    for sample in draft(page).samples {
+        let mark = sample.doubt.map_or("", |_| "?");
+        texts.extend([sample.input, sample.output + mark]);
+    }
+    texts
+}
+
+#[test]
+fn every_way_to_copy_a_page_gives_the_same_samples() {
+    let both = format!("{JAPANESE}{ENGLISH}");
+    let with_buttons = |buttons: &str| {
+        both.replace(" 1\n\n", &format!(" 1{buttons}"))
+            .replace(" 2\n\n", &format!(" 2{buttons}"))
+    };
+    for page in [
+        JAPANESE.to_owned(),
+        ENGLISH.to_owned(),
+        both.clone(),
+        both.replace("\n\n", "\n"),
+        with_buttons("Copy\n"),
+        with_buttons(" Copy\nCopy\n"),
+        with_buttons("\n\nCopy\n\n"),
+        format!("{ENGLISH}\nLanguage\nRust\nSource Code\n"),
+        JAPANESE
+            .replace("例 1", "例１")
+            .replace("例 2", "例\u{a0}2"),
+        CODEFORCES.to_owned(),
+        CODEFORCES.replace("Copy\n", "\nCopy\n"),
+        CODEFORCES
+            .replace("InputCopy", "input")
+            .replace("OutputCopy", "output"),
+        CODEFORCES.replace("Note\n", "Codeforces (c) Copyright\n"),
+    ] {
+        assert_eq!(
+            samples(&page),
+            ["2\n3 4", "7\n-1", "1\n0 0", "0\n0"],
+            "{page}"
+        );
+    }
+}
+
+#[test]
+fn a_text_that_is_not_one_problem_is_refused() {
+    for (page, cause) in [
+        ("just some text".to_owned(), "no samples"),
+        ("fn main() { assert!(1 < 2) }".to_owned(), "no samples"),
+        ("\n".repeat(1_000_001), "more than 1000000 lines"),
+        (
+            JAPANESE.replace("出力例 2", ""),
+            "sample input 2 has no sample output 2",
+        ),
+        (
+            ENGLISH.replace("Sample Input 1", ""),
+            "sample output 1 has no sample input 1",
+        ),
+        (
+            format!("{JAPANESE}{}", ENGLISH.replace("3 4", "5 6")),
+            "two different inputs for sample 1",
+        ),
+        (CODEFORCES.repeat(2), "several problems"),
+        (
+            CODEFORCES.replace("OutputCopy\n0\n", ""),
+            "sample input 2 has no sample output 2",
+        ),
+    ] {
+        let error = read(&page).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn an_output_ends_where_its_explanation_begins_or_is_in_doubt() {
+    for (section, taken) in [
+        ("7\nBecause \n2+5=7, there are seven.\n", "7"),
+        ("7\nf(2)=7 holds.\n", "7"),
+        ("7\nA \n1\n\u{200b}\n  is seven.\n", "7"),
+        ("3\nAlice wins the game.\n", "3"),
+        ("6\n1+2+3=6.\n", "6"),
+        ("3\nFigure:\n", "3"),
+        ("1\nはい\n", "1"),
+        ("1\n入力例 \n1 の図です。\n", "1"),
+        ("0\nBeware of overflow!\n", "0"),
+        ("\n何も出力しません。\n", ""),
+        ("Yes\n1 2\n\nNo\n", "Yes\n1 2\n\nNo"),
+        ("3\n1 2 \n3 4 \n", "3\n1 2\n3 4"),
+        ("3\nDiagram\n", "3\nDiagram?"),
+        ("The answer is five.x\n", "The answer is five.x?"),
+    ] {
+        let page = format!("Sample Input 1\n1\nSample Output 1\n{section}");
+        assert_eq!(samples(&page), ["1", taken], "{section}");
+    }
+}
+
+#[test]
+fn an_input_ends_where_its_explanation_begins_and_nowhere_else() {
+    for (section, taken) in [
+        (
+            "2\nLanguage\n言語x\nProblem Statement\nend",
+            ["2\nLanguage\n言語x\nProblem Statement\nend", "1"],
+        ),
+        (
+            "1 2\nThe grid has two rows.",
+            ["1 2\nThe grid has two rows.", "1?"],
+        ),
+        ("1 2\n\n二行あります。", ["1 2", "1"]),
+        ("1\n\n2 3", ["1\n\n2 3", "1"]),
+    ] {
+        let page = format!("Sample Input 1\n{section}\nSample Output 1\n1\n");
+        assert_eq!(samples(&page), taken);
+    }
+}
+
+#[test]
+fn the_constraints_are_kept_as_they_were_copied() {
+    let japanese = JAPANESE.replace("入力例 1", "制約\n\n1≤N≤10 \n5\n \n\n入力\n\nN\n入力例 1");
+    let english = ENGLISH.replace(
+        "Sample Input 1",
+        "Constraints\nN is odd.\nInput\nSample Input 1",
+    );
+    for (page, constraints) in [
+        (japanese.as_str(), Some("1≤N≤10 \n5\n \n")),
+        (&format!("{japanese}{english}"), Some("N is odd.\n")),
+        (ENGLISH, None),
+        (
+            CODEFORCES,
+            Some("The only line has an integer 𝑛\n (1≤𝑛≤105\n).\n"),
+        ),
+        ("Constraints\n1≤N≤9", Some("1≤N≤9\n")),
+        ("1≤N≤9\nN is odd.", Some("1≤N≤9\nN is odd.\n")),
+    ] {
+        assert_eq!(draft(page).constraints.as_deref(), constraints);
+    }
+}
+
+#[test]
+fn a_stated_error_is_the_tolerance() {
+    for (sentence, tolerance) in [
+        (
+            "An absolute or relative error of at most \n10 \n−9\n  is accepted.",
+            Some(1e-9),
+        ),
+        ("Its relative error must not exceed 10−6\n.", Some(1e-6)),
+        ("The absolute error may be 10^{-4}.", Some(1e-4)),
+        ("誤差は 0.001 まで許されます。", Some(1e-3)),
+        ("A small absolute error is allowed.", None),
+    ] {
+        let page = read(&format!("{sentence}\n\n{ENGLISH}")).unwrap();
+        let found = page.draft.settings.tolerance;
+        assert_eq!(found.map(|found| found.absolute), tolerance, "{sentence}");
+        assert_eq!(page.lacks_tolerance, tolerance.is_none());
+    }
+    let page = read(&format!("Print 10^{{-6}} times the sum.\n{ENGLISH}")).unwrap();
+    assert!(page.draft.settings.tolerance.is_none() && !page.lacks_tolerance);
+}
+
+#[test]
+fn the_heading_of_codeforces_gives_limits_and_files() {
+    let settings = draft(&CODEFORCES.replace("standard input", "in.txt")).settings;
+    assert_eq!(settings.time_limit_ms.unwrap().get(), 1500);
+    assert_eq!(settings.memory_limit_mib.unwrap().get(), 256);
+    assert_eq!(settings.input_file.unwrap().0, "in.txt");
+    assert!(settings.output_file.is_none());
+}
+
+#[test]
+fn a_conversation_is_no_sample() {
+    let draft = draft(&CODEFORCES.replace("Add them.", "This is an interactive problem."));
+    assert_eq!(draft.settings.interactive, Some(true));
+    assert!(draft.samples.is_empty());
+}

@@ -46,7 +46,7 @@ fn our_solutions_stay_on_top_and_compile_with_bare_rustc() {
         ("maze", "codeforces", 2024),
         ("right_turn", "kattis", 2021),
         ("right_turn-sweep", "library-checker", 2024),
-        ("bit_sugoroku", "aoj", 2021),
+        ("bit_sugoroku", "aoj", 2018),
     ] {
         assert_eq!(
             sandbox

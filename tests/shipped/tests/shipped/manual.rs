@@ -17,6 +17,10 @@ fn blocks(page: &str, language: &str) -> Vec<String> {
 fn the_readmes_commands_work_in_order() {
     let sandbox = Sandbox::checkout();
     let path = sandbox.path_with_clipboard();
+    let page = "Time Limit: 2 sec / Memory Limit: 1024 MB\nConstraints\n1≤N≤100\n1≤A_i≤100\nInput\nSample Input 1\n2\n3 4\nSample Output 1\n7\n";
+    sandbox
+        .script("bin/pbpaste", "cat clipboard")
+        .write("clipboard", page);
     let script = blocks("README.md", "sh").concat();
     assert!(script.lines().count() > 8, "{script}");
     for line in script
@@ -70,9 +74,7 @@ fn the_readmes_transcripts_are_what_the_tool_prints() {
     let without_measures = |text: &str| {
         let mut words: Vec<_> = text.split_whitespace().map(str::to_owned).collect();
         for at in 1..words.len() {
-            if ["ms", "MiB"].contains(&&*words[at])
-                || words[at..].starts_with(&["a".into(), "second".into()])
-            {
+            if ["ms", "MiB"].contains(&&*words[at]) {
                 words[at - 1].clear();
             }
         }

@@ -1,7 +1,7 @@
 //! `kyopro listen`.
 
 use super::console::{self, Status};
-use super::new;
+use super::imported;
 use crate::engine::layout::Workspace;
 use crate::engine::process::interrupt;
 use crate::engine::report::{self, BOLD, paint};
@@ -31,7 +31,7 @@ pub fn listen(arguments: &Arguments) -> Result<Status> {
     let addresses: Vec<_> = server.addresses.iter().map(ToString::to_string).collect();
     println!("listening on {}", addresses.join(" and "));
     println!("click Competitive Companion's button on a problem or a contest; Ctrl-C stops");
-    new::warn_without_proconio(&workspace)?;
+    imported::warn_without_proconio(&workspace)?;
 
     let mut status = Status::Passed;
     let mut received = HashMap::<String, usize>::new();
@@ -76,12 +76,12 @@ fn receive(workspace: &Workspace, task: Task) -> Result<()> {
         .chain(&added.samples)
         .any(|change| matches!(change, Change::Created(_) | Change::Extended(_)));
     let what = if is_new {
-        new::describe(&draft)
+        imported::describe(&draft)
     } else {
         "already here".into()
     };
     println!("{}  {title}: {what}", paint(BOLD, name));
-    new::warn_of_differences(&added);
+    imported::warn_of_differences(&added);
     if draft.samples.is_empty() {
         console::warn(format!(
             "{name} came with no samples; put your own in {}/",

@@ -7,6 +7,7 @@ mod add;
 mod bundle;
 mod completions;
 mod generate;
+mod imported;
 mod listen;
 mod new;
 mod run;

@@ -1,14 +1,14 @@
 //! `kyopro new`.
 
 use super::console::{self, Status};
+use super::imported;
 use crate::common::{clipboard, store};
-use crate::engine::layout::{Case, Role, Workspace};
+use crate::engine::layout::{Role, Workspace};
 use crate::engine::process::Bytes;
 use crate::engine::report::{DIM, GOOD, paint};
-use crate::engine::text::{clip, count, shown, visible};
-use crate::engine::url::Url;
+use crate::engine::text::shown;
 use crate::import::page::{self, Page};
-use crate::import::{self, Added, Change, Draft};
+use crate::import::{self, Change, Draft};
 use anyhow::{Context, Result, ensure};
 use clap::builder::PossibleValue;
 use std::fs::File;
@@ -72,15 +72,18 @@ pub fn new(arguments: &Arguments) -> Result<Status> {
             Change::Differs(_) => {}
         }
     }
-    warn_of_differences(&added);
+    imported::warn_of_differences(&added);
     match (workspace.owner(), &page) {
         (Some(owner), Some(_)) => console::note(format!(
             "only the constraints were taken: the samples and limits are {owner}'s"
         )),
         (Some(_), None) => {}
         (None, page) => {
-            page.iter().for_each(|page| show_page(page, &added));
-            warn_without_proconio(&workspace)?;
+            if let Some(page) = page {
+                imported::show_page(&page.draft);
+                imported::warn_of_gaps(&workspace, page, &added)?;
+            }
+            imported::warn_without_proconio(&workspace)?;
         }
     }
     Ok(Status::Passed)
@@ -154,115 +157,4 @@ fn matching_solution<'a>(
         }
     }
     Ok(None)
-}
-
-fn show_page(
-    Page {
-        draft,
-        lacks_tolerance,
-    }: &Page,
-    added: &Added,
-) {
-    if draft.samples.is_empty() && draft.settings.time_limit_ms.is_none() {
-        return println!("found only constraints");
-    }
-    println!("found {}", describe(draft));
-    for sample in &draft.samples {
-        println!(
-            "  {}: {} → {}",
-            sample.name,
-            glimpse(&sample.input),
-            glimpse(&sample.output)
-        );
-    }
-    if let Some(url) = &draft.settings.url {
-        console::note(format!(
-            "by its heading the page is from {}",
-            Url::parse(url).host
-        ));
-    }
-    for sample in &draft.samples {
-        let [input, output] = Case::files(&added.folder.unanswered(), &sample.name);
-        if let Some(line) = sample.doubt.as_ref().filter(|_| input.exists()) {
-            console::warn(format!(
-                "sample {} is not judged, since `{}` may be data or explanation; check {} and its input, and move both up",
-                sample.name,
-                clip(line, 50),
-                shown(&output)
-            ));
-        }
-    }
-    let settings = shown(&added.folder.settings_file());
-    if *lacks_tolerance {
-        console::warn(format!(
-            "the statement speaks of an allowed error; set `tolerance` in {settings}"
-        ));
-    }
-    if draft.settings.interactive.is_some() {
-        console::warn(format!(
-            "{} is interactive: it needs an interactor, and cases of its own",
-            added.name
-        ));
-    }
-}
-
-/// The samples and limits, in a few words.
-pub fn describe(
-    Draft {
-        settings, samples, ..
-    }: &Draft,
-) -> String {
-    let time = settings
-        .time_limit_ms
-        .map_or("no time limit".into(), |ms| format!("{ms} ms"));
-    let memory = settings
-        .memory_limit_mib
-        .map_or("no memory limit".into(), |mib| format!("{mib} MiB"));
-    let mut text = format!("{}, {time}, {memory}", count(samples.len(), "sample"));
-    if settings.time_limit_ms.is_none() || settings.memory_limit_mib.is_none() {
-        text += " (the default applies)";
-    }
-    text.extend(
-        settings
-            .tolerance
-            .map(|tolerance| format!(", a tolerance of {:e}", tolerance.absolute)),
-    );
-    text
-}
-
-fn glimpse(text: &str) -> String {
-    let start = Vec::from_iter(text.lines().take(12)).join(" / ");
-    format!(
-        "{} ({})",
-        clip(&visible(start), 24),
-        count(text.lines().count(), "line")
-    )
-}
-
-pub fn warn_of_differences(added: &Added) {
-    for path in &added.cleaned {
-        console::warn(format!(
-            "check {}: unusual spaces or signs in it were made plain",
-            shown(path)
-        ));
-    }
-    for change in added.changes.iter().chain(&added.samples) {
-        if let Change::Differs(path) = change {
-            console::warn(format!(
-                "{} differs from what was imported, and was kept as it is",
-                shown(path)
-            ));
-        }
-    }
-}
-
-/// In a package of the user's own, the built-in template may lack its crate.
-pub fn warn_without_proconio(workspace: &Workspace) -> Result<()> {
-    if !workspace.depends_on("proconio")? && workspace.template(None)?.is_none() {
-        console::warn(format!(
-            "the template needs proconio: run `cargo add proconio@=0.5.0 --features derive -p {}`",
-            workspace.package_name()
-        ));
-    }
-    Ok(())
 }

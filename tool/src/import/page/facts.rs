@@ -42,6 +42,17 @@ const WORDS_FOR_ERROR: [&str; 5] = [
     "absolute or relative",
 ];
 
+/// One of these is in most statements that accept any right answer.
+const WORDS_FOR_ANY_ANSWER: [&str; 8] = [
+    "print any",
+    "output any",
+    "find any of",
+    "any of them will",
+    "any of them is accept",
+    "any one of them is",
+    "どれを出力しても",
+    "いずれを出力しても",
+];
 /// How many bytes around a word for error are searched for its figure.
 const REACH: usize = 200;
 
@@ -52,6 +63,13 @@ pub fn site(text: &str) -> Option<&'static str> {
     }
     text.contains("time limit per test")
         .then_some("https://codeforces.com/")
+}
+
+pub fn accepts_several_answers(text: &str) -> bool {
+    let text = text.replace("anything", "");
+    WORDS_FOR_ANY_ANSWER
+        .iter()
+        .any(|words| text.contains(words))
 }
 
 /// They are left as they were copied. The English ones are preferred.

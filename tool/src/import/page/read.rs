@@ -19,6 +19,8 @@ pub struct Page {
     pub draft: Draft,
     /// It speaks of an allowed error, and no figure for that was found.
     pub lacks_tolerance: bool,
+    /// It seems to accept other answers than those of its samples.
+    pub needs_checker: bool,
 }
 
 pub fn read(text: &str) -> Result<Page> {
@@ -64,5 +66,6 @@ pub fn read(text: &str) -> Result<Page> {
     Ok(Page {
         draft,
         lacks_tolerance,
+        needs_checker: facts::accepts_several_answers(text),
     })
 }

@@ -189,3 +189,15 @@ fn a_conversation_is_no_sample() {
     assert_eq!(draft.settings.interactive, Some(true));
     assert!(draft.samples.is_empty());
 }
+
+#[test]
+fn a_page_that_takes_any_answer_needs_a_checker() {
+    for (sentence, needs_checker) in [
+        ("If there are several orders, output any of them.", true),
+        ("複数ある場合、どれを出力しても構いません。", true),
+        ("Do not print anything else.", false),
+    ] {
+        let page = read(&format!("{sentence}\n{ENGLISH}")).unwrap();
+        assert_eq!(page.needs_checker, needs_checker, "{sentence}");
+    }
+}

@@ -1,0 +1,130 @@
+//! What `new` and `listen` say of an import.
+
+use super::console;
+use crate::engine::layout::{Case, Method, Workspace};
+use crate::engine::report;
+use crate::engine::text::{clip, count, shown, visible};
+use crate::engine::url::Url;
+use crate::import::page::Page;
+use crate::import::{Added, Change, Draft};
+use anyhow::Result;
+
+pub fn show_page(draft: &Draft) {
+    if draft.samples.is_empty() && draft.settings.time_limit_ms.is_none() {
+        return println!("found only constraints");
+    }
+    println!("found {}", describe(draft));
+    for sample in &draft.samples {
+        println!(
+            "  {}: {} → {}",
+            sample.name,
+            glimpse(&sample.input),
+            glimpse(&sample.output)
+        );
+    }
+    if let Some(url) = &draft.settings.url {
+        console::note(format!(
+            "by its heading the page is from {}",
+            Url::parse(url).host
+        ));
+    }
+}
+
+/// Names what the user still has to do before a verdict can be trusted.
+pub fn warn_of_gaps(workspace: &Workspace, page: &Page, added: &Added) -> Result<()> {
+    for sample in &page.draft.samples {
+        let [input, output] = Case::files(&added.folder.unanswered(), &sample.name);
+        if let Some(line) = sample.doubt.as_ref().filter(|_| input.exists()) {
+            console::warn(format!(
+                "sample {} is not judged, since `{}` may be data or explanation; check {} and its input, and move both up",
+                sample.name,
+                clip(line, 50),
+                shown(&output)
+            ));
+        }
+    }
+    if page.lacks_tolerance {
+        let settings = shown(&added.folder.settings_file());
+        console::warn(format!(
+            "the statement speaks of an allowed error; set `tolerance` in {settings}"
+        ));
+    }
+    let add = |helper| report::command(&["new", &added.name, "--with", helper]);
+    match Workspace::open(workspace.root())?
+        .problem(&added.folder)?
+        .method()
+    {
+        None => console::warn(format!(
+            "{} is interactive: it needs `{}`, and cases of its own",
+            added.name,
+            add("interactor")
+        )),
+        Some(Method::Tokens) if page.needs_checker => console::warn(format!(
+            "several answers seem to be right; `{}` adds a checker",
+            add("checker")
+        )),
+        Some(_) => {}
+    }
+    Ok(())
+}
+
+/// The samples and limits, in a few words.
+pub fn describe(
+    Draft {
+        settings, samples, ..
+    }: &Draft,
+) -> String {
+    let time = settings
+        .time_limit_ms
+        .map_or("no time limit".into(), |ms| format!("{ms} ms"));
+    let memory = settings
+        .memory_limit_mib
+        .map_or("no memory limit".into(), |mib| format!("{mib} MiB"));
+    let mut text = format!("{}, {time}, {memory}", count(samples.len(), "sample"));
+    if settings.time_limit_ms.is_none() || settings.memory_limit_mib.is_none() {
+        text += " (the default applies)";
+    }
+    text.extend(
+        settings
+            .tolerance
+            .map(|tolerance| format!(", a tolerance of {:e}", tolerance.absolute)),
+    );
+    text
+}
+
+fn glimpse(text: &str) -> String {
+    let start = Vec::from_iter(text.lines().take(12)).join(" / ");
+    format!(
+        "{} ({})",
+        clip(&visible(start), 24),
+        count(text.lines().count(), "line")
+    )
+}
+
+pub fn warn_of_differences(added: &Added) {
+    for path in &added.cleaned {
+        console::warn(format!(
+            "check {}: unusual spaces or signs in it were made plain",
+            shown(path)
+        ));
+    }
+    for change in added.changes.iter().chain(&added.samples) {
+        if let Change::Differs(path) = change {
+            console::warn(format!(
+                "{} differs from what was imported, and was kept as it is",
+                shown(path)
+            ));
+        }
+    }
+}
+
+/// In a package of the user's own, the built-in template may lack its crate.
+pub fn warn_without_proconio(workspace: &Workspace) -> Result<()> {
+    if !workspace.depends_on("proconio")? && workspace.template(None)?.is_none() {
+        console::warn(format!(
+            "the template needs proconio: run `cargo add proconio@=0.5.0 --features derive -p {}`",
+            workspace.package_name()
+        ));
+    }
+    Ok(())
+}

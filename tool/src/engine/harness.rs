@@ -4,7 +4,7 @@ use crate::engine::build::{Built, Profile};
 use crate::engine::layout::{Source, Workspace};
 use crate::engine::process::interrupt;
 use crate::engine::report;
-use crate::engine::suite::{self, Plan, Task};
+use crate::engine::suite::{self, Action, Task};
 use crate::engine::text::{explain, visible};
 use crate::engine::unit_tests::{self, UnitTest};
 use crate::engine::verdict::{Detail, Judgement, Verdict};
@@ -89,9 +89,9 @@ impl Harness {
     pub fn tests(&self) -> impl Iterator<Item = Test> {
         let tasks = self.tasks.iter().map(|task| Test {
             name: task.name(),
-            skipped: match &task.plan {
-                Plan::Skip(reason) | Plan::Notice(reason) => Some(visible(reason)),
-                Plan::Judge(..) | Plan::Broken(_) => None,
+            skipped: match &task.action {
+                Action::Skip(reason) | Action::Notice(reason) => Some(visible(reason)),
+                Action::Judge(..) | Action::Broken(_) => None,
             },
         });
         let own_tests = self.own_tests.iter().map(|own| Test {

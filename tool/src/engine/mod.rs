@@ -4,6 +4,7 @@ pub mod build;
 pub mod harness;
 pub mod judges;
 pub mod layout;
+mod prepare;
 pub mod process;
 pub mod program;
 pub mod report;

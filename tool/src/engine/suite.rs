@@ -1,13 +1,10 @@
 //! Turns solutions into the tasks that judge them, builds what those need, and runs one.
 
 use crate::engine::build::{Built, Order, Profile};
-use crate::engine::layout::{
-    Case, Language, Method, Problem, Risk, Solution, Source, Survey, Unused, Workspace,
-};
+use crate::engine::layout::{Case, Problem, Risk, Solution, Source, Survey, Unused, Workspace};
 use crate::engine::process::interrupt::Interrupted;
-use crate::engine::program::Program;
 use crate::engine::text::{shown, visible};
-use crate::engine::verdict::{Detail, Failure, Grader, Judgement, Verdict};
+use crate::engine::verdict::{Detail, Grader, Judgement, Verdict};
 use anyhow::Result;
 use std::path::Path;
 use std::sync::Arc;
@@ -18,11 +15,11 @@ pub struct Task {
     pub solution: String,
     /// The name of a case, or of a file that is not used. With none, it is about the solution.
     pub part: Option<String>,
-    pub plan: Plan,
+    pub action: Action,
 }
 
 #[derive(Debug)]
-pub enum Plan {
+pub enum Action {
     Judge(Arc<Submission>, Case),
     /// There is nothing to judge yet, for this reason.
     Skip(String),
@@ -46,7 +43,7 @@ pub fn tasks_of(workspace: &Workspace, solution: &Solution) -> Vec<Task> {
         Err(error) => vec![Task::new(
             solution.name(),
             None,
-            Plan::Broken(format!("{error:#}")),
+            Action::Broken(format!("{error:#}")),
         )],
     }
 }
@@ -63,9 +60,9 @@ pub fn tasks_on(
     let problem = match workspace.problem(folder) {
         Ok(problem) => problem,
         Err(error) if survey.cases.is_empty() => {
-            return vec![Task::new(name, None, Plan::Broken(format!("{error:#}")))];
+            return vec![Task::new(name, None, Action::Broken(format!("{error:#}")))];
         }
-        Err(error) => return each_case(name, survey, |_| Plan::Broken(format!("{error:#}"))),
+        Err(error) => return each_case(name, survey, |_| Action::Broken(format!("{error:#}"))),
     };
     let unused = workspace.unused(folder, &problem, dir, survey);
     let mut tasks = if problem.method().is_none() {
@@ -73,12 +70,12 @@ pub fn tasks_on(
             "interactive, and `kyopro new {} --with interactor` adds its interactor",
             folder.problem
         );
-        vec![Task::new(name, None, Plan::Skip(reason))]
+        vec![Task::new(name, None, Action::Skip(reason))]
     } else if survey.cases.is_empty() {
         vec![Task::new(
             name,
             None,
-            Plan::Skip(format!("no cases in {}", shown(dir))),
+            Action::Skip(format!("no cases in {}", shown(dir))),
         )]
     } else {
         let submission = Arc::new(Submission {
@@ -86,7 +83,7 @@ pub fn tasks_on(
             problem,
         });
         each_case(name, survey, |case| {
-            Plan::Judge(Arc::clone(&submission), case.clone())
+            Action::Judge(Arc::clone(&submission), case.clone())
         })
     };
     tasks.extend(
@@ -97,8 +94,8 @@ pub fn tasks_on(
     tasks
 }
 
-fn each_case(solution: &str, survey: &Survey, plan: impl Fn(&Case) -> Plan) -> Vec<Task> {
-    let task = |case: &Case| Task::new(solution, Some(case.name.clone()), plan(case));
+fn each_case(solution: &str, survey: &Survey, action: impl Fn(&Case) -> Action) -> Vec<Task> {
+    let task = |case: &Case| Task::new(solution, Some(case.name.clone()), action(case));
     survey.cases.iter().map(task).collect()
 }
 
@@ -112,7 +109,7 @@ pub fn all_tasks(workspace: &Workspace) -> Result<Vec<Task>> {
     for (folder, advice) in workspace.unsolved()? {
         let survey = workspace.survey(&folder)?;
         tasks.extend(each_case(&folder.problem, &survey, |_| {
-            Plan::Broken(advice.clone())
+            Action::Broken(advice.clone())
         }));
         let unused = workspace.unused(&folder, &Problem::default(), &folder.path, &survey);
         tasks.extend(
@@ -127,20 +124,20 @@ pub fn all_tasks(workspace: &Workspace) -> Result<Vec<Task>> {
 }
 
 impl Task {
-    fn new(solution: &str, part: Option<String>, plan: Plan) -> Self {
+    fn new(solution: &str, part: Option<String>, action: Action) -> Self {
         Self {
             solution: solution.to_owned(),
             part,
-            plan,
+            action,
         }
     }
 
     fn of_unused(solution: &str, unused: Unused) -> Self {
-        let plan = match unused.risk {
-            Risk::Harmless => Plan::Notice(unused.message),
-            Risk::MayHideFailure => Plan::Broken(unused.message),
+        let action = match unused.risk {
+            Risk::Harmless => Action::Notice(unused.message),
+            Risk::MayHideFailure => Action::Broken(unused.message),
         };
-        Self::new(solution, Some(unused.name), plan)
+        Self::new(solution, Some(unused.name), action)
     }
 
     /// Such as `maze::3`, safe for a terminal.
@@ -152,48 +149,26 @@ impl Task {
     }
 
     pub fn judge(&self, built: &Built, detail: Detail) -> Result<Judgement, Interrupted> {
-        match &self.plan {
-            Plan::Judge(submission, case) => {
+        match &self.action {
+            Action::Judge(submission, case) => {
                 match built.grader(&submission.problem, &submission.source) {
                     Ok(grader) => Grader { detail, ..grader }.case(case),
                     Err(failure) => Ok(*failure.judgement),
                 }
             }
-            Plan::Notice(message) => Ok(Judgement::new(Verdict::Accepted, message)),
-            Plan::Skip(reason) | Plan::Broken(reason) => {
+            Action::Notice(message) => Ok(Judgement::new(Verdict::Accepted, message)),
+            Action::Skip(reason) | Action::Broken(reason) => {
                 Ok(Judgement::new(Verdict::InternalError, reason))
             }
         }
     }
 }
 
-impl Problem {
-    /// The order to build one of its solutions.
-    pub fn order<'a>(&self, source: &'a Source) -> Order<'a> {
-        Order {
-            source,
-            stack: self.limits().stack,
-        }
-    }
-}
-
 impl Built {
-    /// Builds solutions with `profile`, and helpers always with overflow checks.
-    pub fn new<'a>(
-        solutions: impl IntoIterator<Item = Order<'a>>,
-        helpers: impl IntoIterator<Item = &'a Source>,
-        profile: Profile,
-    ) -> Result<Self> {
-        let mut built = Self::default();
-        built.add(solutions, profile)?;
-        built.add(helpers.into_iter().map(Order::from), Profile::Checked)?;
-        Ok(built)
-    }
-
     /// Builds what `tasks` need, and the solutions in `also`.
     pub fn for_tasks(tasks: &[Task], also: &[Solution], profile: Profile) -> Result<Self> {
-        let submissions = tasks.iter().filter_map(|task| match &task.plan {
-            Plan::Judge(submission, _) => Some(submission),
+        let submissions = tasks.iter().filter_map(|task| match &task.action {
+            Action::Judge(submission, _) => Some(submission),
             _ => None,
         });
         let solutions = submissions
@@ -205,51 +180,5 @@ impl Built {
             submissions.flat_map(|own| own.problem.judging_helpers()),
             profile,
         )
-    }
-
-    /// A solution that was among those built, or else its `CE`.
-    pub fn solution(&self, source: &Source) -> Result<Program, Failure> {
-        self.program(source, Verdict::CompileError)
-    }
-
-    /// A helper, or a solution that serves as one, or else its `IE`.
-    pub fn helper(&self, source: &Source) -> Result<Program, Failure> {
-        self.program(source, Verdict::InternalError)
-    }
-
-    fn program(&self, source: &Source, verdict: Verdict) -> Result<Program, Failure> {
-        let program = self.programs[source].clone();
-        program.map_err(|error| {
-            let mut judgement = Judgement::uncompiled(verdict, &source.name, &error);
-            if matches!(source.language, Language::Python | Language::Executable) {
-                judgement.reason = format!("{} cannot be run", source.name);
-            }
-            judgement.of(&source.name)
-        })
-    }
-
-    /// A grader for `solution`, or else the failure of whatever did not compile.
-    pub fn grader(&self, problem: &Problem, solution: &Source) -> Result<Grader, Failure> {
-        Ok(Grader {
-            solution: self.solution(solution)?,
-            method: match problem.method() {
-                Some(Method::Checker(checker)) => Method::Checker(self.helper(checker)?),
-                Some(Method::Interactor(interactor)) => {
-                    Method::Interactor(self.helper(interactor)?)
-                }
-                Some(Method::Tokens) | None => Method::Tokens,
-            },
-            limits: problem.limits(),
-            is_time_limit_assumed: problem.settings.time_limit_ms.is_none(),
-            is_memory_limit_assumed: problem.settings.memory_limit_mib.is_none(),
-            helper_limits: problem.helper_limits(),
-            matching: problem.matching(),
-            files: problem.files(),
-            detail: Detail::Brief,
-            final_checker: problem
-                .final_checker()
-                .map(|checker| self.helper(checker))
-                .transpose()?,
-        })
     }
 }

@@ -1,6 +1,6 @@
 //! Which name a received problem gets.
 
-use crate::engine::layout::places::MAX_NAME;
+use crate::engine::layout::MAX_NAME;
 use crate::engine::layout::{Settings, Workspace};
 use crate::engine::url::Url;
 use anyhow::Result;

@@ -4,7 +4,7 @@ use super::test_case;
 use crate::common::parallel;
 use crate::engine::build::{Built, Profile};
 use crate::engine::layout::{Solution, Survey, Workspace};
-use crate::engine::suite::{self, Plan, Task};
+use crate::engine::suite::{self, Action, Task};
 use crate::engine::text::{self, shown};
 use crate::engine::unit_tests::Evidence;
 use crate::engine::verdict::{Detail, Failure, Judgement, Verdict};
@@ -63,7 +63,7 @@ pub fn test(
 
     let mut worst = None;
     for task in &tasks {
-        let Plan::Skip(reason) = &task.plan else {
+        let Action::Skip(reason) = &task.action else {
             continue;
         };
         let solution = &task.solution;
@@ -76,7 +76,7 @@ pub fn test(
             worst = worst.max((!request.solutions.is_empty()).then_some(Verdict::InternalError));
         }
     }
-    tasks.retain(|task| !matches!(task.plan, Plan::Skip(_)));
+    tasks.retain(|task| !matches!(task.action, Action::Skip(_)));
 
     report(Event::Judging(&tasks));
     let mut failed = HashSet::new();
@@ -115,13 +115,13 @@ fn select(
     // Two solutions may share a folder.
     let mut said = HashSet::new();
     for task in &tasks {
-        if let Plan::Notice(message) = &task.plan
+        if let Action::Notice(message) = &task.action
             && said.insert(message)
         {
             report(Event::Unused(message));
         }
     }
-    tasks.retain(|task| !matches!(task.plan, Plan::Notice(_)));
+    tasks.retain(|task| !matches!(task.action, Action::Notice(_)));
     if tasks.is_empty() {
         workspace.ensure_solutions()?;
     }
@@ -130,7 +130,7 @@ fn select(
         let case = Workspace::find_case(given, &names);
         // A solution whose cases cannot be read may have this one too.
         let is_unreadable =
-            |task: &Task| task.part.is_none() && matches!(task.plan, Plan::Broken(_));
+            |task: &Task| task.part.is_none() && matches!(task.action, Action::Broken(_));
         let case = if tasks.iter().any(is_unreadable) {
             case.unwrap_or(given)
         } else {

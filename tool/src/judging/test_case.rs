@@ -2,7 +2,7 @@
 
 use crate::engine::build::Built;
 use crate::engine::layout::Case;
-use crate::engine::suite::{Plan, Task};
+use crate::engine::suite::{Action, Task};
 use crate::engine::text;
 use crate::engine::verdict::{Detail, Excerpt, Grader, Judgement, Subject};
 use crate::input;
@@ -15,7 +15,7 @@ const MAX_TIME: Duration = Duration::from_millis(50);
 
 /// Shows the test case after the input, if it can be found. The verdict is never at stake.
 pub fn add_excerpt(task: &Task, built: &Built, detail: Detail, judgement: &mut Judgement) {
-    let Plan::Judge(submission, case) = &task.plan else {
+    let Action::Judge(submission, case) = &task.action else {
         return;
     };
     let Ok(grader) = built.grader(&submission.problem, &submission.source) else {

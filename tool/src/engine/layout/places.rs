@@ -1,15 +1,11 @@
-//! Where new files go, and which names they may have.
+//! Where new files go.
 
 use super::package::{self, BINARIES, Binaries, Manifest};
 use super::standard::{self, CONSTRAINTS, SETTINGS, Standard};
 use super::{Case, Data, Folder, Role, SUPPORT, Spacing, Terms, Workspace, read_toml};
-use crate::engine::text::{self, clip, visible};
-use anyhow::{Result, bail};
+use crate::engine::text::{self};
+use anyhow::Result;
 use std::path::{Path, PathBuf};
-
-pub const MAX_NAME: usize = 64;
-
-const SOLUTION_TEMPLATE: &str = include_str!("../../../templates/solution.rs");
 
 /// How the names of the cases that `stress` and `add` save begin.
 pub const STRESS_PREFIX: &str = "stress-";
@@ -136,81 +132,6 @@ impl Workspace {
         )
     }
 
-    /// The user's template for a helper or, with no role, for a solution.
-    pub fn template(&self, role: Option<Role>) -> Result<Option<String>> {
-        let name = role.map_or("solution", Role::suffix);
-        let path = self.root().join(format!("templates/{name}.rs"));
-        if path.exists() {
-            text::read(&path).map(Some)
-        } else {
-            Ok(None)
-        }
-    }
-
-    /// What a new solution starts as.
-    pub fn solution_template(&self) -> Result<String> {
-        Ok(self.template(None)?.unwrap_or(SOLUTION_TEMPLATE.into()))
-    }
-
-    /// Whether a solution's file holds nothing but a template, below its heading of comments.
-    pub fn is_unedited(&self, solution: &Path) -> bool {
-        let Ok(source) = text::read(solution) else {
-            return false;
-        };
-        let is_heading = |text: &str| {
-            text.lines()
-                .all(|line| line.is_empty() || line.starts_with("//"))
-        };
-        let mut templates = self
-            .solution_template()
-            .into_iter()
-            .chain([SOLUTION_TEMPLATE.into()]);
-        templates.any(|template| source.strip_suffix(&template).is_some_and(is_heading))
-    }
-
-    pub fn depends_on(&self, name: &str) -> Result<bool> {
-        let manifest: toml::Table = read_toml(&package::manifest(self.root()))?;
-        Ok(manifest
-            .get("dependencies")
-            .is_some_and(|crates| crates.get(name).is_some()))
-    }
-
-    /// The manifest of the helpers' package, and the dependencies that it lacks of the
-    /// solutions' crates and library.
-    pub fn unshared_crates(&self) -> Result<Option<(PathBuf, toml::Table)>> {
-        let root = self.root();
-        let manifest = package::manifest(&root.join(SUPPORT));
-        if !manifest.exists() {
-            return Ok(None);
-        }
-        let dependencies = |manifest: &toml::Table| {
-            manifest
-                .get("dependencies")
-                .and_then(toml::Value::as_table)
-                .cloned()
-                .unwrap_or_default()
-        };
-        let solutions: toml::Table = read_toml(&package::manifest(root))?;
-        let own = dependencies(&read_toml(&manifest)?);
-        let mut crates = dependencies(&solutions);
-        if solutions.contains_key("lib") || root.join("src/lib.rs").exists() {
-            crates.insert(
-                self.solutions.package.name.clone(),
-                toml::Table::from_iter([("path".to_owned(), ".".into())]).into(),
-            );
-        }
-        crates.retain(|name, _| !own.contains_key(name));
-        for path in crates
-            .iter_mut()
-            .filter_map(|(_, entry)| entry.get_mut("path"))
-        {
-            if let Some(relative) = path.as_str().filter(|path| Path::new(path).is_relative()) {
-                *path = format!("../../{relative}").trim_end_matches("/.").into();
-            }
-        }
-        Ok((!crates.is_empty()).then_some((manifest, crates)))
-    }
-
     pub fn case_files(&self, folder: &Folder, name: &str) -> [PathBuf; 2] {
         self.layout.case_files(folder, name)
     }
@@ -260,55 +181,6 @@ impl Workspace {
             .flat_map(|own| own.canonicalize())
             .any(|own| target.starts_with(own))
     }
-
-    /// Refuses a name that Cargo would, or that would clash on some system.
-    pub fn check_name(&self, name: &str) -> Result<()> {
-        let folders = self.layout.folders()?;
-        let problems = folders.iter().map(|folder| folder.problem.as_str());
-        let solutions: Vec<_> = self.solutions.paths.keys().map(String::as_str).collect();
-        match objection(name, &solutions, problems) {
-            Some(why) => bail!(
-                "`{}` cannot name a problem: {why}",
-                clip(&visible(name), MAX_NAME)
-            ),
-            None => Ok(()),
-        }
-    }
-}
-
-fn objection<'a>(
-    name: &str,
-    solutions: &[&'a str],
-    problems: impl Iterator<Item = &'a str>,
-) -> Option<String> {
-    let lower = name.to_lowercase();
-    let well_formed = name
-        .chars()
-        .all(|c| c.is_alphanumeric() || c == '_' || c == '-');
-    if !well_formed || !name.starts_with(|c| c != '-') || name.len() > MAX_NAME {
-        return Some(format!(
-            "use up to {MAX_NAME} letters, digits, `_` and `-`, and no `-` first"
-        ));
-    }
-    let port = lower.strip_suffix(|c| ('1'..='9').contains(&c));
-    if matches!(port, Some("com" | "lpt")) || ["con", "prn", "aux", "nul"].contains(&&*lower) {
-        return Some("Windows reserves it".into());
-    }
-    if ["build", "deps", "examples", "incremental", "kyopro"].contains(&&*lower) {
-        return Some("Cargo's target folder has something else of that name".into());
-    }
-    if solutions.contains(&name) {
-        return None;
-    }
-    let (problem, suffix) = name.rsplit_once('-').unwrap_or_default();
-    if let Some(role) = Role::ALL.iter().find(|role| role.suffix() == suffix) {
-        return Some(format!(
-            "that is its {role}, which `kyopro new {problem} --with {suffix}` adds"
-        ));
-    }
-    let mut others = solutions.iter().copied().chain(problems);
-    let other = others.find(|other| *other != name && other.to_lowercase() == lower)?;
-    Some(format!("it differs from `{other}` only in letter case"))
 }
 
 fn slot(dir: &Path, binaries: Option<&Binaries>, name: &str) -> Result<Slot> {
@@ -330,6 +202,3 @@ fn slot(dir: &Path, binaries: Option<&Binaries>, name: &str) -> Result<Slot> {
         is_tested_by_cargo: false,
     })
 }
-
-#[cfg(test)]
-mod tests;

@@ -159,7 +159,10 @@ impl Problem {
 
     /// The checker that follows a testlib interactor, which leaves part of the judging to it.
     pub fn final_checker(&self) -> Option<&Source> {
-        let is_testlib = matches!(self.method()?, Method::Interactor(interactor) if matches!(interactor.language, Language::Cpp | Language::Executable));
+        let Method::Interactor(interactor) = self.method()? else {
+            return None;
+        };
+        let is_testlib = matches!(interactor.language, Language::Cpp | Language::Executable);
         self.helpers.get(&Role::Checker).filter(|_| is_testlib)
     }
 

@@ -65,7 +65,7 @@ impl Layout for Standard {
             .into_iter()
             .filter(|(_, path)| !path.is_dir());
         let outside = |(name, path): (String, PathBuf)| {
-            let risk = if super::survey::is_half_of_case(&name) {
+            let risk = if super::naming::is_half_of_case(&name) {
                 Risk::MayHideFailure
             } else {
                 Unused::other_file(&self.samples, &path).risk

@@ -4,21 +4,23 @@
 //! program queues for a core or is paused, so the wall clock will not do. Instead the program's
 //! state is sampled, and each sample stands for the tick before it.
 
-use super::TICK;
-use super::usage::{Bytes, Sample, State, Tick, Usage};
+use super::usage::{Bytes, Snapshot, State, Tick, Usage};
 use std::time::{Duration, Instant};
+
+/// How often a running program is measured. Its end is noticed at once.
+pub const TICK: Duration = Duration::from_millis(10);
 
 /// Where the platform cannot tell a sleeping program from one that has no core just now, it has
 /// to stand still this long. Windows counts CPU time in steps of 16 ms.
 const STANDSTILL: Duration = Duration::from_millis(100);
 
-/// Which waits are a program's own doing.
+/// How a program gets its input. That decides which of its waits count as its own time.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Company {
-    /// Its input is a file, so all of them are.
-    Alone,
-    /// It talks to an interactor or a person, so only a sleep is.
-    InDialogue,
+pub enum Mode {
+    /// From a file, so all of them count.
+    Batch,
+    /// From an interactor or a person, so only a sleep counts.
+    Interactive,
 }
 
 #[derive(Debug, Default)]
@@ -32,7 +34,7 @@ pub struct Meter {
 
 impl Meter {
     /// `is_held_up` says that the program's output is coming as fast as we take it.
-    pub fn record(&mut self, sample: Sample, is_held_up: bool, company: Company) -> Tick {
+    pub fn record(&mut self, sample: Snapshot, is_held_up: bool, mode: Mode) -> Tick {
         let state = match sample.state {
             State::Idle if sample.cpu > self.cpu => State::Running,
             State::Idle | State::Writing if is_held_up => State::Running,
@@ -47,7 +49,7 @@ impl Meter {
             _ => before.map_or(TICK, |before| before.elapsed().min(2 * TICK)),
         };
         let tick = Tick { state, idle };
-        self.count(tick, company);
+        self.count(tick, mode);
         tick
     }
 
@@ -60,12 +62,12 @@ impl Meter {
         }
     }
 
-    fn count(&mut self, tick: Tick, company: Company) {
-        match (tick.state, company) {
-            (State::Waiting, _) | (State::Reading | State::Writing, Company::Alone) => {
+    fn count(&mut self, tick: Tick, mode: Mode) {
+        match (tick.state, mode) {
+            (State::Waiting, _) | (State::Reading | State::Writing, Mode::Batch) => {
                 self.asleep += tick.idle;
             }
-            (State::Idle, Company::Alone) => self.standstill += tick.idle,
+            (State::Idle, Mode::Batch) => self.standstill += tick.idle,
             _ => self.standstill = Duration::ZERO,
         }
         if self.standstill >= STANDSTILL {
@@ -76,24 +78,24 @@ impl Meter {
 
 #[cfg(test)]
 mod tests {
-    use super::{Company::*, State::*, *};
+    use super::{Mode::*, State::*, *};
 
     #[test]
     fn only_a_programs_own_waits_count() {
         let table: [(&[State], _, _); 7] = [
-            (&[Waiting], Alone, 600),
-            (&[Waiting, Running], Alone, 300),
-            (&[Reading, Writing], Alone, 600),
-            (&[Idle], Alone, 600),
-            (&[Idle, Idle, Running], Alone, 0),
-            (&[Reading, Writing, Idle], InDialogue, 0),
-            (&[Waiting, Reading], InDialogue, 300),
+            (&[Waiting], Batch, 600),
+            (&[Waiting, Running], Batch, 300),
+            (&[Reading, Writing], Batch, 600),
+            (&[Idle], Batch, 600),
+            (&[Idle, Idle, Running], Batch, 0),
+            (&[Reading, Writing, Idle], Interactive, 0),
+            (&[Waiting, Reading], Interactive, 300),
         ];
-        for (states, company, asleep_ms) in table {
+        for (states, mode, asleep_ms) in table {
             let mut meter = Meter::default();
             for &state in states.iter().cycle().take(60) {
                 let idle = Duration::from_millis(10);
-                meter.count(Tick { state, idle }, company);
+                meter.count(Tick { state, idle }, mode);
             }
             assert_eq!(meter.asleep.as_millis(), asleep_ms, "{states:?}");
         }

@@ -32,9 +32,9 @@ pub struct Usage {
     pub memory: Option<Bytes>,
 }
 
-/// A running program's state, as far as the platform can tell.
+/// A running program's state at one moment, as far as the platform can tell.
 #[derive(Debug, Default)]
-pub(super) struct Sample {
+pub struct Snapshot {
     pub cpu: Duration,
     pub resident: Option<Bytes>,
     pub state: State,
@@ -90,7 +90,7 @@ pub enum Cutoff {
 
 /// How to start a program.
 #[derive(Debug)]
-pub(super) struct Launch {
+pub struct Launch {
     /// Set for a program that runs as on a judge, and not for a tool such as Cargo.
     #[cfg_attr(
         windows,
@@ -104,7 +104,7 @@ pub(super) struct Launch {
 }
 
 /// A pipe that a program writes to, and where that goes.
-pub(super) struct Drain {
+pub struct Drain {
     pub pipe: PipeReader,
     pub sink: Sink,
     /// Counts the bytes that pass.
@@ -117,7 +117,7 @@ pub type Sink = Arc<Mutex<dyn FnMut(&[u8]) + Send>>;
 
 /// The last part of a stream of any length.
 #[derive(Debug, Default)]
-pub(super) struct Tail(VecDeque<u8>);
+pub struct Tail(VecDeque<u8>);
 
 impl Bytes {
     pub const fn mib(count: u64) -> Self {

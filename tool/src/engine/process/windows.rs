@@ -1,6 +1,6 @@
 //! Processes on Windows: a job object for each program, which ends with its descendants.
 
-use super::usage::{Bytes, Drain, Ending, Launch, Sample, Usage};
+use super::usage::{Bytes, Drain, Ending, Launch, Snapshot, Usage};
 use signal_hook::consts::signal;
 use std::fs::{self, Metadata};
 use std::io;
@@ -35,20 +35,8 @@ pub fn link_stack(_: Bytes) -> Option<String> {
 /// thread's stack is a field of its header, and the copy gets a judge's.
 pub fn hold(executable: &Path, held: &Path, Bytes(stack): Bytes) -> io::Result<()> {
     let mut image = fs::read(executable)?;
-    let number = |image: &[u8], at: usize| {
-        Some(u32::from_le_bytes(image.get(at..at + 4)?.try_into().ok()?) as usize)
-    };
-    if let Some(header) =
-        number(&image, 0x3c).filter(|&at| image.get(at..at + 4) == Some(b"PE\0\0"))
-    {
-        let width = if image.get(header + 24..header + 26) == Some(&[0x0b, 0x02]) {
-            8
-        } else {
-            4
-        };
-        if let Some(reserve) = image.get_mut(header + 96..header + 96 + width) {
-            reserve.copy_from_slice(&stack.to_le_bytes()[..width]);
-        }
+    if let Some(reserve) = stack_field(&mut image) {
+        reserve.copy_from_slice(&stack.to_le_bytes()[..reserve.len()]);
     }
     // A backtrace looks for its line numbers beside the executable. Most builds do without.
     let symbols = format!(
@@ -61,6 +49,25 @@ pub fn hold(executable: &Path, held: &Path, Bytes(stack): Bytes) -> io::Result<(
         held.with_file_name(&symbols),
     );
     fs::write(held, image)
+}
+
+/// `SizeOfStackReserve` in the header of a PE file.
+fn stack_field(image: &mut [u8]) -> Option<&mut [u8]> {
+    const HEADER_POINTER: usize = 0x3c;
+    const MAGIC: usize = 24;
+    const STACK_RESERVE: usize = 96;
+    const MAGIC_OF_64_BITS: [u8; 2] = [0x0b, 0x02];
+
+    let start = u32::from_le_bytes(*image.get(HEADER_POINTER..)?.first_chunk()?);
+    let header = image
+        .get_mut(start as usize..)
+        .filter(|header| header.starts_with(b"PE\0\0"))?;
+    let width = if header.get(MAGIC..)?.starts_with(&MAGIC_OF_64_BITS) {
+        8
+    } else {
+        4
+    };
+    header.get_mut(STACK_RESERVE..STACK_RESERVE + width)
 }
 
 #[derive(Debug)]
@@ -115,11 +122,11 @@ impl Child {
         )))
     }
 
-    pub(super) fn sample(&self) -> Sample {
-        Sample {
+    pub(super) fn sample(&self) -> Snapshot {
+        Snapshot {
             cpu: self.cpu().unwrap_or_default(),
             resident: self.peak(),
-            ..Sample::default()
+            ..Snapshot::default()
         }
     }
 
@@ -132,7 +139,8 @@ impl Child {
     /// That of the program and its descendants.
     fn cpu(&self) -> io::Result<Duration> {
         let mut times = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
-        let (job, size) = (self.job.as_raw_handle(), size_of_val(&times) as u32);
+        let job = self.job.as_raw_handle();
+        let size = size_of_val(&times) as u32;
         // SAFETY: the handle is open, and the call is given the structure's true size.
         if unsafe {
             QueryInformationJobObject(

@@ -2,105 +2,17 @@
 
 use super::excerpt::{Detail, Excerpt, Subject};
 use super::judgement::{Judgement, Verdict};
+use super::tokens::Tokens;
 use crate::engine::layout::{Matching, Spacing, Tolerance};
 use crate::engine::text::{self, clip, visible};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
-/// A longer token is read in pieces of this many bytes, and is never taken for a number.
-const PIECE: usize = 4096;
-
+/// A report shows about this much of a token, so a later difference would be out of sight.
+const SHOWN_START: u64 = 20;
 /// From here on, an `f64` that is off by a rounding error prints as an integer.
 const LARGE: f64 = 1e15;
-
-/// Reads a file one token, or one piece of a long token, at a time.
-#[derive(Debug)]
-struct Tokens<'a> {
-    path: &'a Path,
-    reader: BufReader<File>,
-    /// The current piece, which is empty at the end of the file.
-    piece: Vec<u8>,
-    /// How much of the current token came before this piece.
-    earlier: u64,
-    /// The offset just after the piece.
-    end: u64,
-    line: u64,
-    /// The token's place on its line, from 1.
-    index: u64,
-}
-
-impl<'a> Tokens<'a> {
-    fn open(path: &'a Path) -> io::Result<Self> {
-        let reader = BufReader::new(File::open(path)?);
-        Ok(Self {
-            path,
-            reader,
-            piece: vec![],
-            earlier: 0,
-            end: 0,
-            line: 1,
-            index: 0,
-        })
-    }
-
-    fn advance(&mut self) -> io::Result<()> {
-        self.earlier = if self.piece.len() == PIECE {
-            self.earlier + PIECE as u64
-        } else {
-            0
-        };
-        self.piece.clear();
-        loop {
-            let buffer = self.reader.fill_buf()?;
-            let mut used = 0;
-            for &byte in buffer {
-                if !matches!(byte, b' ' | b'\t'..=b'\r') && self.piece.len() < PIECE {
-                    self.piece.push(byte);
-                } else if self.piece.is_empty() {
-                    self.earlier = 0;
-                    if byte == b'\n' {
-                        self.line += 1;
-                        self.index = 0;
-                    }
-                } else {
-                    break;
-                }
-                used += 1;
-            }
-            let done = buffer.is_empty() || used < buffer.len();
-            self.reader.consume(used);
-            self.end += used as u64;
-            if done {
-                self.earlier *= u64::from(!self.piece.is_empty());
-                self.index += u64::from(self.earlier == 0);
-                return Ok(());
-            }
-        }
-    }
-
-    /// The piece as a number, if it is a whole token and is one.
-    fn number(&self) -> Option<f64> {
-        if self.earlier > 0 || self.piece.len() == PIECE {
-            return None;
-        }
-        str::from_utf8(&self.piece).ok()?.parse().ok()
-    }
-
-    /// The piece's sign and significant digits, if it is written as an integer.
-    fn integer(&self) -> Option<(bool, &str)> {
-        let text = str::from_utf8(&self.piece).ok()?;
-        let digits = text
-            .strip_prefix(['-', '+'])
-            .unwrap_or(text)
-            .trim_start_matches('0');
-        let negative = text.starts_with('-') && !digits.is_empty();
-        if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-            return None;
-        }
-        Some((negative, digits))
-    }
-}
 
 pub fn compare(
     expected_path: &Path,
@@ -231,7 +143,7 @@ fn bytes_to_skip(expected: &Tokens, actual: &Tokens) -> usize {
     while common > 0 && is_inside_character(common) {
         common -= 1;
     }
-    let is_far_in = expected.earlier + common as u64 > 20;
+    let is_far_in = expected.earlier + common as u64 > SHOWN_START;
     if is_far_in && expected.earlier == actual.earlier {
         common
     } else {
@@ -294,6 +206,7 @@ fn setting_that_would_accept(
 mod tests {
     use super::*;
     use crate::engine::text;
+    use crate::engine::verdict::tokens::PIECE;
 
     fn accepts(expected: &str, actual: &str, tolerance: Option<f64>) -> bool {
         let [expected, actual] = [expected, actual].map(|content| {

@@ -12,7 +12,10 @@ const WIDTH: usize = 66;
 const WINDOW: u64 = 16 << 10;
 
 /// A text of at most this many lines and bytes is short.
-const SHORT: (usize, u64) = (40, 4000);
+const SHORT_LINES: usize = 40;
+const SHORT_BYTES: u64 = 4000;
+/// The characters that are kept before a difference, of it and after it. They add up to a line.
+const AROUND_DIFFERENCE: [usize; 3] = [26, 24, 14];
 
 /// How much of a text is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,10 +59,39 @@ pub struct Line {
 }
 
 impl Line {
+    /// A line whose difference begins after `head`. There is no `rest` at the end of the output.
+    fn differing(number: u64, head: &[u8], rest: Option<&[u8]>, detail: Detail) -> Self {
+        let [head_width, token_width, tail_width] = if detail == Detail::Full {
+            [usize::MAX; 3]
+        } else {
+            AROUND_DIFFERENCE
+        };
+        let reversed = |text: &str| String::from_iter(text.chars().rev());
+        let difference = match rest {
+            Some(rest) => {
+                let length = rest
+                    .iter()
+                    .position(u8::is_ascii_whitespace)
+                    .unwrap_or(rest.len());
+                let (token, tail) = rest.split_at(length);
+                (
+                    clip(&visible(token), token_width),
+                    clip(&visible(tail), tail_width),
+                )
+            }
+            None => ("(end of output)".into(), String::new()),
+        };
+        Self {
+            label: number.to_string(),
+            text: reversed(&clip(&reversed(&visible(head)), head_width)),
+            difference: Some(difference),
+        }
+    }
+
     pub fn new(label: impl ToString, text: &[u8], detail: Detail) -> Self {
         let text = match detail {
             Detail::Brief => clip(&visible(&text[..text.len().min(8 * WIDTH)]), WIDTH),
-            Detail::Generous => clip(&visible(text), SHORT.1 as usize),
+            Detail::Generous => clip(&visible(text), SHORT_BYTES as usize),
             Detail::Full => visible(text),
         };
         Self {
@@ -75,11 +107,11 @@ impl Excerpt {
     pub fn start(subject: Subject, path: &Path, detail: Detail) -> io::Result<Self> {
         let is_short = || {
             Ok::<_, io::Error>(
-                path.metadata()?.len() <= SHORT.1
+                path.metadata()?.len() <= SHORT_BYTES
                     && std::fs::read(path)?
                         .split_inclusive(|&byte| byte == b'\n')
                         .count()
-                        <= SHORT.0,
+                        <= SHORT_LINES,
             )
         };
         let (wanted, width, detail) = match detail {
@@ -127,7 +159,11 @@ impl Excerpt {
             .map(<[u8]>::trim_ascii_end)
             .filter(worthwhile)
             .collect();
-        let wanted = [4, SHORT.0, usize::MAX][detail as usize];
+        let wanted = match detail {
+            Detail::Brief => 4,
+            Detail::Generous => SHORT_LINES,
+            Detail::Full => usize::MAX,
+        };
         let lines: Vec<_> = lines[lines.len().saturating_sub(wanted)..]
             .iter()
             .map(|line| Line::new("", line, detail))
@@ -157,40 +193,20 @@ impl Excerpt {
         } else {
             (WINDOW, 1)
         };
-        let clip = |text: &str, width: usize| clip(text, width.max(context));
+
         let from = file.seek(SeekFrom::Start(offset.saturating_sub(reach)))?;
         let mut window = vec![];
         file.take(offset - from + reach).read_to_end(&mut window)?;
         let (before, after) = window.split_at((offset - from) as usize);
 
         let mut earlier: Vec<_> = before.rsplit(|&byte| byte == b'\n').collect();
-        let head = visible(earlier.remove(0));
+        let head = earlier.remove(0);
         if from > 0 {
             earlier.pop(); // The window cut its start off.
         }
         let mut later = after.split(|&byte| byte == b'\n');
-        let rest = later.next().unwrap_or_default();
-        let (token, tail) = rest.split_at(
-            rest.iter()
-                .position(u8::is_ascii_whitespace)
-                .unwrap_or(rest.len()),
-        );
-
-        let text = clip(&head.chars().rev().collect::<String>(), 26)
-            .chars()
-            .rev()
-            .collect();
-        let token = if after.is_empty() {
-            "(end of output)".into()
-        } else {
-            clip(&visible(token), 24)
-        };
-        let focus = Line {
-            label: number.to_string(),
-            text,
-            difference: Some((token, clip(&visible(tail), 14))),
-        };
-
+        let rest = later.next().filter(|_| !after.is_empty());
+        let focus = Line::differing(number, head, rest, detail);
         let earlier = earlier.iter().take(context + 1).enumerate().rev();
         let mut lines: Vec<_> = earlier
             .map(|(back, line)| Line::new(number - 1 - back as u64, line, detail))

@@ -1,5 +1,6 @@
 //! Runs a solution on one input, and holds its output against what is expected.
 
+use super::interactor::Speaker;
 use super::named_files::NamedFiles;
 use super::ruling::{self, Ruling};
 use super::{Detail, Excerpt, Judgement, Subject, Verdict, compare, ending, interactor};
@@ -210,8 +211,14 @@ impl Grader {
             arguments.extend(expected.file());
         }
         let judgement = interactor::judge(
-            (&self.solution, self.limits),
-            (interactor, self.helper_limits),
+            Speaker {
+                program: &self.solution,
+                limits: self.limits,
+            },
+            Speaker {
+                program: interactor,
+                limits: self.helper_limits,
+            },
             &arguments,
             self.detail,
         )?;

@@ -1,6 +1,7 @@
 //! Judges one run of one solution. `cargo test`, `test`, `stress` and `bundle` all end here.
 
 mod compare;
+mod conversation;
 mod ending;
 mod excerpt;
 mod grader;
@@ -8,6 +9,7 @@ mod interactor;
 mod judgement;
 mod named_files;
 mod ruling;
+mod tokens;
 
 pub use ending::fault;
 pub use excerpt::{Detail, Excerpt, Line, Subject};

@@ -4,7 +4,7 @@
 //! is left to that copy, which never grows. The programs are still this process's children.
 //! The copy may have been forked among threads, so it neither allocates nor locks.
 
-use super::Restraints;
+use super::restraints::Restraints;
 use libc::{c_char, c_int, c_void, pid_t};
 use std::ffi::OsStr;
 use std::io::{self, Read};
@@ -81,13 +81,42 @@ pub fn start() {
 pub fn launch(
     command: &Command,
     restraints: Restraints,
-    fds: [RawFd; 3],
+    mut fds: [RawFd; 3],
 ) -> Option<io::Result<pid_t>> {
+    let mut text = packed(command)?;
+    let mut head = Head {
+        restraints,
+        arguments: 1 + command.get_args().len(),
+    };
+    let mut socket = crate::engine::process::locked(SOCKET.get()?.as_ref()?);
+    // SAFETY: the socket is open, and `exchange` is given live buffers.
+    let send = |message: &mut libc::msghdr| unsafe {
+        libc::sendmsg(socket.as_raw_fd(), message, libc::MSG_NOSIGNAL)
+    };
+    if unsafe { exchange(&mut head, &mut text, &mut fds, send) } <= 0 {
+        return None;
+    }
+    let mut reply = [0; 8];
+    socket.read_exact(&mut reply).ok()?;
+    // SAFETY: any bytes are two integers, and `waitpid` allows a null pointer.
+    match unsafe { mem::transmute::<[u8; 8], [c_int; 2]>(reply) } {
+        [..=0, _] => None,
+        [pid, 0] => Some(Ok(pid)),
+        [pid, error] => {
+            unsafe { libc::waitpid(pid, ptr::null_mut(), 0) };
+            Some(Err(io::Error::from_raw_os_error(error)))
+        }
+    }
+}
+
+/// The folder, the arguments and the environment of a command, unless they are too long.
+fn packed(command: &Command) -> Option<Vec<u8>> {
     let dir = command
         .get_current_dir()
         .map_or_else(env::current_dir, std::path::absolute)
         .ok()?;
-    let (mut text, mut strings) = (vec![], 0);
+    let mut text = vec![];
+    let mut strings = 0;
     let mut add = |parts: &[&OsStr]| {
         for part in parts {
             text.extend_from_slice(part.as_bytes());
@@ -108,34 +137,8 @@ pub fn launch(
             add(&[name, "=".as_ref(), value]);
         }
     }
-    if text.len() > MAX_BYTES || strings + 2 > MAX_STRINGS {
-        return None;
-    }
-    let mut head = Head {
-        restraints,
-        arguments: 1 + command.get_args().len(),
-    };
-    let mut socket = crate::engine::process::locked(SOCKET.get()?.as_ref()?);
-    // SAFETY: the socket is open, and `exchange` is given live buffers.
-    if unsafe {
-        exchange(&mut head, &mut text, &mut { fds }, |message| {
-            libc::sendmsg(socket.as_raw_fd(), message, libc::MSG_NOSIGNAL)
-        })
-    } <= 0
-    {
-        return None;
-    }
-    let mut reply = [0; 8];
-    socket.read_exact(&mut reply).ok()?;
-    // SAFETY: any bytes are two integers, and `waitpid` allows a null pointer.
-    match unsafe { mem::transmute::<[u8; 8], [c_int; 2]>(reply) } {
-        [..=0, _] => None,
-        [pid, 0] => Some(Ok(pid)),
-        [pid, error] => {
-            unsafe { libc::waitpid(pid, ptr::null_mut(), 0) };
-            Some(Err(io::Error::from_raw_os_error(error)))
-        }
-    }
+    // The arguments and the environment each end in a null pointer.
+    (text.len() <= MAX_BYTES && strings + 2 <= MAX_STRINGS).then_some(text)
 }
 
 /// Sends or receives one request.
@@ -146,21 +149,21 @@ unsafe fn exchange(
     call: impl FnOnce(&mut libc::msghdr) -> isize,
 ) -> isize {
     // SAFETY: zeroes are valid for these structures, and all that they point to outlives `call`.
-    let (mut message, mut streams): (libc::msghdr, Streams) = unsafe { mem::zeroed() };
+    let mut message: libc::msghdr = unsafe { mem::zeroed() };
+    let mut streams: Streams = unsafe { mem::zeroed() };
     let mut parts = [
         (ptr::from_mut(head).cast(), size_of::<Head>()),
         (text.as_mut_ptr().cast(), text.len()),
     ]
     .map(|(iov_base, iov_len)| libc::iovec { iov_base, iov_len });
-    (
-        streams.header.cmsg_level,
-        streams.header.cmsg_type,
-        streams.fds,
-    ) = (libc::SOL_SOCKET, libc::SCM_RIGHTS, *fds);
+    streams.header.cmsg_level = libc::SOL_SOCKET;
+    streams.header.cmsg_type = libc::SCM_RIGHTS;
+    streams.fds = *fds;
     streams.header.cmsg_len = (size_of::<libc::cmsghdr>() + size_of_val(fds)) as _;
-    (message.msg_iov, message.msg_iovlen) = (parts.as_mut_ptr(), 2);
-    (message.msg_control, message.msg_controllen) =
-        ((&raw mut streams).cast(), size_of::<Streams>() as _);
+    message.msg_iov = parts.as_mut_ptr();
+    message.msg_iovlen = 2;
+    message.msg_control = (&raw mut streams).cast();
+    message.msg_controllen = size_of::<Streams>() as _;
     let length = call(&mut message);
     *fds = streams.fds;
     length
@@ -191,9 +194,13 @@ unsafe fn serve(socket: RawFd) -> ! {
             let Some(length) = (received.max(0) as usize).checked_sub(size_of::<Head>()) else {
                 libc::_exit(0)
             };
-            let (mut next, environment) = (request.strings, request.environment());
+            let mut next = request.strings;
+            let environment = request.environment();
             for string in text[..length].split_inclusive(|&byte| byte == 0) {
-                next = next.add(usize::from(next.add(1) == environment));
+                // The place before the environment is kept for the null pointer after the arguments.
+                if next.add(1) == environment {
+                    next = environment;
+                }
                 next.write(string.as_ptr().cast());
                 next = next.add(1);
             }

@@ -1,14 +1,20 @@
 //! What Linux adds: `/proc`, a descriptor for a process's end, and the adoption of orphans.
 
-use super::{Restraints, Stream, launcher};
+use super::restraints::Restraints;
+use super::{Stream, launcher};
 use crate::engine::process::locked;
-use crate::engine::process::usage::{Bytes, Sample, State};
+use crate::engine::process::usage::{Bytes, Snapshot, State};
 use libc::pid_t;
 use std::fs;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::process::Command;
 use std::sync::Mutex;
 use std::time::Duration;
+
+/// The numbers of fields in `/proc/<pid>/stat`: user and system time of a process and of the
+/// children that it has waited for, and its resident pages.
+const CPU_FIELDS: std::ops::RangeInclusive<usize> = 14..=17;
+const RESIDENT_FIELD: usize = 24;
 
 /// How many [`StrayGuard`]s are alive.
 static GUARDS: Mutex<usize> = Mutex::new(0);
@@ -86,16 +92,16 @@ pub fn end_of(pid: pid_t) -> Option<OwnedFd> {
 
 /// The CPU time of a process and its descendants, and the largest memory among them. A sum
 /// would count twice what a fork shares.
-pub fn sample(pid: pid_t) -> Sample {
+pub fn sample(pid: pid_t) -> Snapshot {
     let fields = stat(&format!("/proc/{pid}"));
     let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
     // SAFETY: `sysconf` takes no pointers.
     let [page, hertz] =
         [libc::_SC_PAGESIZE, libc::_SC_CLK_TCK].map(|name| unsafe { libc::sysconf(name) } as u64);
-    let ticks: u64 = (14..=17).filter_map(field).sum();
-    let mut own = Sample {
+    let ticks: u64 = CPU_FIELDS.filter_map(field).sum();
+    let mut own = Snapshot {
         cpu: Duration::from_millis(ticks * 1000 / hertz),
-        resident: field(24).map(|pages| Bytes(pages * page)),
+        resident: field(RESIDENT_FIELD).map(|pages| Bytes(pages * page)),
         state: State::Waiting,
     };
     for thread in fs::read_dir(format!("/proc/{pid}/task"))
@@ -106,7 +112,7 @@ pub fn sample(pid: pid_t) -> Sample {
         let thread = thread.path().display().to_string();
         own.state = own.state.max(state(&thread));
         for child in children(&thread).into_iter().map(sample) {
-            own = Sample {
+            own = Snapshot {
                 cpu: own.cpu + child.cpu,
                 resident: own.resident.max(child.resident),
                 state: own.state.max(child.state),
@@ -116,7 +122,7 @@ pub fn sample(pid: pid_t) -> Sample {
     own
 }
 
-/// The fields from the third on. The name before them may hold spaces, and ends at the last bracket.
+/// The fields from the third on. They follow the bracket that closes the name of the process.
 fn stat(dir: &str) -> Vec<String> {
     let stat = fs::read_to_string(format!("{dir}/stat")).unwrap_or_default();
     stat.rsplit(')')

@@ -1,8 +1,9 @@
 //! macOS and the other Unix systems. CPU time is known only at the end, so a loop runs
 //! until the system stops it. A descendant that leaves its group is not followed.
 
-use super::{Restraints, Stream};
-use crate::engine::process::usage::Sample;
+use super::Stream;
+use super::restraints::Restraints;
+use crate::engine::process::usage::Snapshot;
 use libc::pid_t;
 use std::os::fd::OwnedFd;
 
@@ -30,24 +31,24 @@ pub fn end_of(_: pid_t) -> Option<OwnedFd> {
 }
 
 #[cfg(target_os = "macos")]
-pub fn sample(pid: pid_t) -> Sample {
+pub fn sample(pid: pid_t) -> Snapshot {
     use crate::engine::process::{Bytes, State};
     let size = size_of::<libc::proc_taskinfo>() as i32;
     // SAFETY: the structure is plain integers, and the call is given its true size.
     let mut info: libc::proc_taskinfo = unsafe { std::mem::zeroed() };
     unsafe { libc::proc_pidinfo(pid, libc::PROC_PIDTASKINFO, 0, (&raw mut info).cast(), size) };
-    Sample {
+    Snapshot {
         resident: Bytes::measured(info.pti_resident_size),
         state: if info.pti_numrunning > 0 {
             State::Running
         } else {
             State::Idle
         },
-        ..Sample::default()
+        ..Snapshot::default()
     }
 }
 
 #[cfg(not(target_os = "macos"))]
-pub fn sample(_: pid_t) -> Sample {
-    Sample::default()
+pub fn sample(_: pid_t) -> Snapshot {
+    Snapshot::default()
 }

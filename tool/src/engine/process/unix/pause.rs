@@ -36,11 +36,11 @@ pub fn follow_ctrl_z() -> io::Result<()> {
     }
     // A forked child may write to the pipe too, but it has a flag of its own.
     let wanted = Arc::new(AtomicBool::new(false));
-    let (mut bell, rope) = io::pipe()?;
+    let (mut wakeups, waker) = io::pipe()?;
     signal_hook::flag::register(libc::SIGTSTP, Arc::clone(&wanted))?;
-    signal_hook::low_level::pipe::register(libc::SIGTSTP, rope)?;
+    signal_hook::low_level::pipe::register(libc::SIGTSTP, waker)?;
     let follow = move || {
-        while bell.read_exact(&mut [0]).is_ok() {
+        while wakeups.read_exact(&mut [0]).is_ok() {
             if wanted.swap(false, SeqCst) {
                 pause();
             }

@@ -142,7 +142,7 @@ impl<'a> Maker<'a> {
     fn remarks(&self) -> Result<Vec<String>> {
         let doubts = Doubts::new(&self.tree, &self.kept, &self.sources);
         let mut remarks = Vec::from_iter(doubts.editions());
-        // On the way up rustc mends nearly all that its lints find. On the way down it mends nothing.
+        // rustc has fixes for moving to a later edition, and none for moving to an earlier one.
         if self.sources.edition < Edition(2021) && !remarks.is_empty() {
             let reason = format!(
                 "the bundle for {} would not be the same program",

@@ -38,6 +38,7 @@ pub fn write(workspace: &Workspace, path: &Path, text: &str) -> Result<()> {
     } else {
         fs::write(path, text).with_context(|| format!("cannot write {}", shown(path)))?;
     }
-    let _ = store::create(&workspace.receipt(path, text.as_bytes()), std::io::empty()); // It may exist.
+    // The receipt may exist already.
+    let _ = store::create(&workspace.receipt(path, text.as_bytes()), std::io::empty());
     Ok(())
 }

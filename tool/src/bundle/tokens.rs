@@ -141,7 +141,10 @@ impl<'a> Cursor<'a> {
 
     /// Whether an operator of two characters, such as `::`, starts here.
     pub fn is_operator(self, operator: &str) -> bool {
-        let is_joint = matches!(self.token(), Some(TokenTree::Punct(punct)) if punct.spacing() == Spacing::Joint);
+        let is_joint = match self.token() {
+            Some(TokenTree::Punct(punct)) => punct.spacing() == Spacing::Joint,
+            _ => false,
+        };
         is_joint && self.is_punct(&operator[..1]) && (self + 1).is_punct(&operator[1..])
     }
 

@@ -68,15 +68,7 @@ pub fn bundle(request: &Request, report: &mut dyn FnMut(Event)) -> Result<Outcom
     }
     let text = text::read(&solution.source.path)?;
     if text.len() > judge.max_bytes {
-        let parts = [("the solution".into(), text.len())].into();
-        return Ok(Outcome::TooLarge(
-            Bundle {
-                text,
-                parts,
-                inlined: vec![],
-            },
-            judge,
-        ));
+        return Ok(too_large_alone(text, judge));
     }
 
     report(Event::Building);
@@ -90,14 +82,8 @@ pub fn bundle(request: &Request, report: &mut dyn FnMut(Event)) -> Result<Outcom
         Made::Compiled(compiled) => compiled,
         Made::TooLarge(bundle) => return Ok(Outcome::TooLarge(bundle, judge)),
     };
-    let run = |cases: Vec<Case>| {
-        request.run(
-            &compiled,
-            judge,
-            built.grader(&problem, &solution.source)?,
-            &cases,
-        )
-    };
+    let grader = || built.grader(&problem, &solution.source);
+    let run = |cases: Vec<Case>| request.run(&compiled, judge, grader()?, &cases);
     let evidence = cases.map(run).transpose()?;
 
     let Compiled {
@@ -105,12 +91,7 @@ pub fn bundle(request: &Request, report: &mut dyn FnMut(Event)) -> Result<Outcom
         submission,
         assurance,
     } = compiled;
-    if let Some(path) = request.output {
-        output::write(workspace, path, &bundle.text)?;
-    }
-    if request.copy {
-        clipboard::copy(&bundle.text)?;
-    }
+    request.deliver(&bundle.text)?;
     let rustc = job.rustc.release.clone();
     Ok(Outcome::Made(Box::new(Checked {
         bundle,
@@ -122,7 +103,29 @@ pub fn bundle(request: &Request, report: &mut dyn FnMut(Event)) -> Result<Outcom
     })))
 }
 
+fn too_large_alone(text: String, judge: &'static Judge) -> Outcome {
+    let parts = [("the solution".into(), text.len())].into();
+    Outcome::TooLarge(
+        Bundle {
+            text,
+            parts,
+            inlined: vec![],
+        },
+        judge,
+    )
+}
+
 impl Request<'_> {
+    fn deliver(&self, text: &str) -> Result<()> {
+        if let Some(path) = self.output {
+            output::write(self.workspace, path, text)?;
+        }
+        if self.copy {
+            clipboard::copy(text)?;
+        }
+        Ok(())
+    }
+
     fn judge(&self, problem: &Problem) -> Result<&'static Judge> {
         let named = JUDGES
             .iter()

@@ -1,6 +1,7 @@
 //! `kyopro bundle`.
 
-use super::console::{self, Activity, Status};
+use super::activity::Activity;
+use super::console::{self, Status};
 use crate::bundle::{
     self, Assurance, Bundle, Checked, Event, Evidence, JUDGES, Judge, OtherInputs, Outcome, Request,
 };

@@ -11,7 +11,7 @@ const NAMES: &str = "KYOPRO_SOLUTIONS";
 const ASK: &str = "kyopro completions --solutions";
 const TAKE_A_SOLUTION: [&str; 7] = ["test", "run", "stress", "add", "gen", "bundle", "new"];
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Debug)]
 pub struct Arguments {
     #[arg(required_unless_present = "solutions")]
     shell: Option<Shell>,
@@ -34,6 +34,11 @@ pub fn completions(arguments: &Arguments, command: Command) -> Result<Status> {
             .for_each(|name| println!("{name}"));
         return Ok(Status::Passed);
     };
+    println!("{}", script(shell, command)?);
+    Ok(Status::Passed)
+}
+
+fn script(shell: Shell, command: Command) -> Result<String> {
     let with_names = |argument: Arg| {
         if argument.is_positional() {
             argument.value_parser([NAMES])
@@ -55,27 +60,23 @@ pub fn completions(arguments: &Arguments, command: Command) -> Result<Status> {
             )
         })
     };
-    println!(
-        "{}",
-        match shell {
-            Shell::Zsh => script.replace(
-                &format!("({NAMES})"),
-                &format!("{{compadd -- $({ASK}); _files -g \"*.rs\"}}")
-            ),
-            Shell::Fish => format!(
-                "{script}complete -c kyopro -n '__fish_seen_subcommand_from {}' -a '({ASK})'",
-                TAKE_A_SOLUTION.join(" ")
-            ),
-            Shell::PowerShell => after_each(
-                |name| format!("'kyopro;{name}' {{"),
-                &format!("{ASK} | ForEach-Object {{ [CompletionResult]::new($_) }}")
-            ),
-            Shell::Elvish => after_each(
-                |name| format!("&'kyopro;{name}'= {{"),
-                &format!("{ASK} | each {{|name| cand $name solution }}")
-            ),
-            _ => script.replace(NAMES, &format!("$({ASK})")),
-        }
-    );
-    Ok(Status::Passed)
+    Ok(match shell {
+        Shell::Zsh => script.replace(
+            &format!("({NAMES})"),
+            &format!("{{compadd -- $({ASK}); _files -g \"*.rs\"}}"),
+        ),
+        Shell::Fish => format!(
+            "{script}complete -c kyopro -n '__fish_seen_subcommand_from {}' -a '({ASK})'",
+            TAKE_A_SOLUTION.join(" ")
+        ),
+        Shell::PowerShell => after_each(
+            |name| format!("'kyopro;{name}' {{"),
+            &format!("{ASK} | ForEach-Object {{ [CompletionResult]::new($_) }}"),
+        ),
+        Shell::Elvish => after_each(
+            |name| format!("&'kyopro;{name}'= {{"),
+            &format!("{ASK} | each {{|name| cand $name solution }}"),
+        ),
+        _ => script.replace(NAMES, &format!("$({ASK})")),
+    })
 }

@@ -1,6 +1,7 @@
 //! `kyopro gen`.
 
-use super::console::{self, Activity, Status};
+use super::activity::Activity;
+use super::console::{self, Status};
 use super::stress::describe;
 use crate::engine::layout::{Solution, Workspace};
 use crate::generation::{Derived, Inputs, Round};

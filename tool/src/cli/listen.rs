@@ -2,7 +2,7 @@
 
 use super::console::{self, Status};
 use super::imported;
-use crate::engine::layout::Workspace;
+use crate::engine::layout::{Settings, Workspace};
 use crate::engine::process::interrupt;
 use crate::engine::report::{self, BOLD, paint};
 use crate::engine::text::{clip, shown, visible};
@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail};
 use std::collections::HashMap;
 use std::time::Duration;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Debug)]
 pub struct Arguments {
     /// The port to listen on; 0 takes any that is free
     #[arg(long, value_name = "N", default_value_t = server::DEFAULT_PORT)]
@@ -88,12 +88,27 @@ fn receive(workspace: &Workspace, task: Task) -> Result<()> {
             shown(&added.folder.path)
         ));
     }
+    warn_of_files(name, &draft.settings, &files);
+    if Workspace::open(workspace.root())?
+        .problem(&added.folder)?
+        .method()
+        .is_none()
+    {
+        let add = report::command(&["new", name, "--with", "interactor"]);
+        console::warn(format!(
+            "{name} is interactive: it is skipped until `{add}`, which needs cases of its own and not transcripts"
+        ));
+    }
+    Ok(())
+}
+
+/// `files` are those that no key can name.
+fn warn_of_files(name: &str, settings: &Settings, files: &[String]) {
     let named = Vec::from_iter(
-        draft
-            .settings
+        settings
             .input_file
             .iter()
-            .chain(&draft.settings.output_file)
+            .chain(&settings.output_file)
             .map(|file| file.0.as_str()),
     );
     if !named.is_empty() {
@@ -108,15 +123,4 @@ fn receive(workspace: &Workspace, task: Task) -> Result<()> {
             "{name} uses file I/O on its judge ({files}); set `input_file` and `output_file`, or it is judged on stdin and stdout"
         ));
     }
-    if Workspace::open(workspace.root())?
-        .problem(&added.folder)?
-        .method()
-        .is_none()
-    {
-        let add = report::command(&["new", name, "--with", "interactor"]);
-        console::warn(format!(
-            "{name} is interactive: it is skipped until `{add}`, which needs cases of its own and not transcripts"
-        ));
-    }
-    Ok(())
 }

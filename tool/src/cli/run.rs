@@ -1,6 +1,8 @@
 //! `kyopro run`.
 
-use super::console::{self, Activity, Build, Status};
+use super::activity::Activity;
+use super::build::Build;
+use super::console::{self, Status};
 use crate::engine::build::Built;
 use crate::engine::report::{DIM, paint};
 use crate::engine::{program::Dialect, text::shown};

@@ -109,12 +109,7 @@ fn answer(stream: &TcpStream, sender: &Sender<Result<Task, Refusal>>) {
 }
 
 fn read_task(reader: &mut BufReader<Timed>) -> Result<Task, Refusal> {
-    let mut head = vec![];
-    let mut limited = reader.by_ref().take(MAX_HEAD);
-    while !head.ends_with(b"\n\r\n")
-        && !head.ends_with(b"\n\n")
-        && limited.read_until(b'\n', &mut head)? > 0
-    {}
+    let head = read_head(reader)?;
     let mut headers = [httparse::EMPTY_HEADER; 100];
     let mut request = httparse::Request::new(&mut headers);
     if !request
@@ -166,6 +161,17 @@ fn read_task(reader: &mut BufReader<Timed>) -> Result<Task, Refusal> {
     reader.take(length).read_to_end(&mut body)?;
     serde_json::from_slice(&body)
         .or_else(|error| refuse("400 Bad Request", format!("it is not a problem: {error}")))
+}
+
+/// All up to the first empty line.
+fn read_head(reader: &mut BufReader<Timed>) -> io::Result<Vec<u8>> {
+    let mut head = vec![];
+    let mut limited = reader.by_ref().take(MAX_HEAD);
+    while !head.ends_with(b"\n\r\n")
+        && !head.ends_with(b"\n\n")
+        && limited.read_until(b'\n', &mut head)? > 0
+    {}
+    Ok(head)
 }
 
 fn refuse(status: &'static str, reason: impl Into<String>) -> Result<Task, Refusal> {

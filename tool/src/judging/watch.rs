@@ -60,7 +60,7 @@ pub fn watch(
     }
     let inputs = Inputs::default();
     loop {
-        // A build that fails does not say what it read, so files are kept and only folders forgotten.
+        // A failed build does not list its inputs, so the files of earlier builds stay watched.
         locked(&inputs).retain(|path| !path.is_dir());
         let before = watcher.look(&current, &inputs);
         let started = SystemTime::now();
@@ -84,8 +84,7 @@ impl Stamps {
         Self(
             paths
                 .into_iter()
-                .map(|path| (stamp(&path, depth), path))
-                .map(|(stamp, path)| (path, stamp))
+                .map(|path| (path.clone(), stamp(&path, depth)))
                 .collect(),
         )
     }

@@ -2,7 +2,7 @@
 
 use super::event::Report;
 use super::referee::{self, Referee};
-use super::save::{Saved, Shelf};
+use super::save::{Destination, Saved};
 use crate::engine::build::Profile;
 use crate::engine::layout::{Solution, Workspace, places};
 use crate::engine::text;
@@ -31,8 +31,8 @@ pub struct Request<'a> {
 }
 
 impl Request<'_> {
-    fn shelf(&self) -> Shelf<'_> {
-        Shelf {
+    fn destination(&self) -> Destination<'_> {
+        Destination {
             workspace: self.workspace,
             folder: &self.solution.folder,
             prefix: places::ADDED_PREFIX,
@@ -64,7 +64,7 @@ impl Request<'_> {
             }
         };
         let broken = self.broken_rules().unwrap_or_default();
-        let saved = self.shelf().case(self.input, answer.as_deref())?;
+        let saved = self.destination().case(self.input, answer.as_deref())?;
         let case = workspace
             .cases(&solution.folder)?
             .into_iter()
@@ -80,7 +80,7 @@ impl Request<'_> {
 
     /// For an input that could not be added, and that the user would have to type again.
     pub fn keep_unanswered(&self) -> Result<Saved> {
-        self.shelf().unanswered(self.input)
+        self.destination().unanswered(self.input)
     }
 
     fn broken_rules(&self) -> Result<Vec<String>> {

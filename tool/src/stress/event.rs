@@ -1,8 +1,9 @@
 //! What a stress test says while it runs.
 
 use super::largest::Largest;
+use super::probe::SeedFault;
 use super::referee::Referee;
-use super::search::{Coverage, SeedFault};
+use super::search::Coverage;
 use crate::engine::layout::{Case, Choice};
 use crate::engine::process::Limits;
 use crate::engine::verdict::{Failure, Judgement};

@@ -32,7 +32,7 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// Of an input that the user or a generator made, which is doubted only if it breaks a stated rule.
+    /// For an input that the user or a generator made. Only a stated rule can put it in doubt.
     pub fn given(found: Counterexample, model: Option<&Model>) -> Result<Self> {
         let mut broken = model
             .map(|model| found.broken_rules(model))

@@ -8,6 +8,7 @@ pub mod add;
 mod event;
 mod finding;
 pub mod largest;
+mod probe;
 mod referee;
 mod save;
 mod schedule;
@@ -17,8 +18,9 @@ mod workflow;
 
 pub use event::Event;
 pub use finding::{Finding, Standing};
+pub use probe::SeedFault;
 pub use referee::{Referee, WrongReference};
 pub use save::Saved;
 pub use schedule::{DEFAULT_MAX_SIZE, Schedule};
-pub use search::{Coverage, SeedFault};
+pub use search::Coverage;
 pub use workflow::{Goal, Request, stress};

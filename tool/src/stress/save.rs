@@ -19,13 +19,13 @@ pub struct Saved {
 
 /// Where things are saved, and how their names begin.
 #[derive(Clone, Copy, Debug)]
-pub struct Shelf<'a> {
+pub struct Destination<'a> {
     pub workspace: &'a Workspace,
     pub folder: &'a Folder,
     pub prefix: &'static str,
 }
 
-impl Shelf<'_> {
+impl Destination<'_> {
     pub fn case(self, input: &Path, answer: Option<&Path>) -> Result<Saved> {
         let _lock = store::lock(self.workspace)?;
         let cases = self.workspace.cases(self.folder)?;

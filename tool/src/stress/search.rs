@@ -13,7 +13,7 @@ use crate::common::parallel;
 use crate::engine::process::interrupt::Interrupted;
 use crate::engine::process::locked;
 use crate::engine::text::{digest, stored};
-use crate::engine::verdict::{Failure, identical};
+use crate::engine::verdict::Failure;
 use crate::generation::{Inputs, Round};
 use crate::input::{Basis, Model, Scale, Spans};
 use anyhow::{Result, bail};
@@ -25,13 +25,6 @@ use std::time::{Duration, Instant};
 const PATIENCE: Duration = Duration::from_millis(100);
 /// Long rounds stop growing at so many bytes, which a grid soon has.
 const LONG_BYTES: usize = 20_000;
-
-/// A way in which a generator does not follow its seed.
-#[derive(Debug)]
-pub enum SeedFault {
-    Constant { size: u32 },
-    Unrepeatable,
-}
 
 /// What the rounds that passed were like.
 #[derive(Debug, Default)]
@@ -107,25 +100,11 @@ pub struct Search<'a> {
     pub asides: Vec<Hit<'a>>,
 }
 
-/// Tries a few seeds at a small size.
-pub fn probe(generator: &Inputs, schedule: Schedule) -> Result<Option<SeedFault>> {
-    let size = schedule.ceiling(false).size.min(10);
-    let input = |offset| {
-        generator.make(Round {
-            seed: schedule.seed.wrapping_add(offset),
-            size,
-        })
-    };
-    let first = input(0)?;
-    if !identical(&input(0)?, &first)? {
-        return Ok(Some(SeedFault::Unrepeatable));
+impl Coverage {
+    /// Whether the reference has failed in a tenth of the rounds.
+    fn is_often_skipped(&self) -> bool {
+        10 * self.skipped >= self.passed + self.skipped
     }
-    for offset in 1..16 {
-        if !identical(&input(offset)?, &first)? {
-            return Ok(None);
-        }
-    }
-    Ok(Some(SeedFault::Constant { size }))
 }
 
 impl<'a> Search<'a> {
@@ -209,7 +188,7 @@ impl<'a> Search<'a> {
         }
         match self.first_skipped.take() {
             Some(failure) if self.coverage.passed == 0 => bail!(failure),
-            Some(failure) if self.coverage.skipped * 9 >= self.coverage.passed => {
+            Some(failure) if self.coverage.is_often_skipped() => {
                 report(Event::OftenSkipped(&failure))
             }
             _ => {}
@@ -254,7 +233,7 @@ impl<'a> Search<'a> {
                     coverage.different += usize::from(locked(&self.passed).insert(played.digest));
                     coverage.spans.extend(&played.spans);
                 }
-                // The input is likelier to be wrong than the reference, and surely so beyond a guess.
+                // A crash of the reference is taken to mean an invalid input.
                 Ending::Unanswered(none) if !none.is_slow => {
                     coverage.skipped += 1;
                     if played.turn.lane == 0 && first_skipped.is_none() {
@@ -306,15 +285,11 @@ impl<'a> Search<'a> {
             digest: 0,
             ending: Ending::Unmade,
         };
-        let input = match model.map(|model| {
-            model.small(
-                round.seed,
-                Scale {
-                    size: round.size,
-                    bits,
-                },
-            )
-        }) {
+        let scale = Scale {
+            size: round.size,
+            bits,
+        };
+        let input = match model.map(|model| model.small(round.seed, scale)) {
             None => self.inputs.make(round)?,
             Some(Err(error)) if turn.lane > 0 && !error.is::<Interrupted>() => return Ok(played),
             Some(drawn) => {
@@ -345,14 +320,12 @@ impl<'a> Search<'a> {
             Trial::Passed(_) => Ending::Passed,
             Trial::Unanswered(none) => Ending::Unanswered(none),
             Trial::Failed(found) => {
-                locked(&self.failures).insert(
-                    turn.index,
-                    Hit {
-                        found,
-                        round,
-                        model,
-                    },
-                );
+                let hit = Hit {
+                    found,
+                    round,
+                    model,
+                };
+                locked(&self.failures).insert(turn.index, hit);
                 Ending::Failed
             }
         };

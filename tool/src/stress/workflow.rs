@@ -5,10 +5,11 @@
 use super::event::{Event, Report};
 use super::finding::{Finding, Standing};
 use super::largest;
+use super::probe::probe;
 use super::referee::{self, Counterexample, Referee, Trial};
-use super::save::{Saved, Shelf};
+use super::save::{Destination, Saved};
 use super::schedule::{DEFAULT_MAX_SIZE, Schedule};
-use super::search::{self, Hit, Search};
+use super::search::{Hit, Search};
 use super::shrink::{self, Deadline};
 use crate::engine::build::Profile;
 use crate::engine::layout::{Case, Solution, Source, Workspace, places};
@@ -88,13 +89,21 @@ pub fn stress(workspace: &Workspace, request: &Request, report: Report) -> Resul
     }
 }
 
+impl std::fmt::Debug for Stress<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Stress")
+            .field("referee", &self.referee)
+            .finish_non_exhaustive()
+    }
+}
+
 impl Stress<'_> {
     fn search(&mut self, inputs: &Inputs, schedule: Schedule) -> Result<Option<Finding>> {
         (self.report)(Event::Searching(&self.referee, inputs));
         match inputs {
             Inputs::Derived(derived) => (self.report)(Event::Derived(derived)),
             Inputs::Generator(generator, _) => {
-                if let Some(fault) = search::probe(inputs, schedule)? {
+                if let Some(fault) = probe(inputs, schedule)? {
                     (self.report)(Event::SeedIgnored(&generator.name, fault));
                 }
             }
@@ -112,14 +121,7 @@ impl Stress<'_> {
             .asides
             .into_iter()
             .min_by_key(|hit| hit.found.input.metadata().map(|file| file.len()).ok());
-        let (
-            Hit {
-                mut found,
-                round,
-                model,
-            },
-            budget,
-        ) = match (first, shortest_aside) {
+        let (hit, budget) = match (first, shortest_aside) {
             (Ok(Some(hit)), _) => (hit, SHRINK_BUDGET),
             (Err(error), aside) if aside.is_none() || !error.is::<Interrupted>() => {
                 return Err(error);
@@ -127,6 +129,11 @@ impl Stress<'_> {
             (_, Some(aside)) => (aside, SHORT_SHRINK_BUDGET),
             (_, None) => return Ok(None),
         };
+        let Hit {
+            mut found,
+            round,
+            model,
+        } = hit;
         self.check_reference()?;
         let deadline = Deadline::after(budget);
         let Some((own_model, first_model)) = model.zip(inputs.model()) else {
@@ -311,16 +318,16 @@ impl Stress<'_> {
             found, standing, ..
         }: &Finding,
     ) -> Result<Saved> {
-        let shelf = Shelf {
+        let destination = Destination {
             workspace: self.workspace,
             folder: &self.solution.folder,
             prefix: places::STRESS_PREFIX,
         };
         let has_answer = found.answer.is_some() && self.is_reference_checked;
         if *standing == Standing::Sure && (has_answer || self.referee.grader.is_interactive()) {
-            shelf.case(&found.input, found.answer.as_deref())
+            destination.case(&found.input, found.answer.as_deref())
         } else {
-            shelf.unanswered(&found.input)
+            destination.unanswered(&found.input)
         }
     }
 }

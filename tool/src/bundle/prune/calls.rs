@@ -173,8 +173,8 @@ impl Tree<'_> {
             .find(|callee| !seen.contains(callee))
     }
 
-    /// The macros that `name` may mean in a unit. One that is defined above it hides all others, but
-    /// for those that a path can lead to.
+    /// The macros that `name` may mean in a unit. One that is defined above the call hides the
+    /// others, except those that a path can lead to.
     fn callable(&self, name: &str, caller: UnitId) -> Vec<UnitId> {
         let named = self.macros_named(name).iter().copied();
         let is_above = |id: UnitId| id < caller && self[id].parent == Some(self.module_of(caller));

@@ -20,7 +20,10 @@ impl Resolver<'_> {
             _ => {}
         }
         // What is about the unit's own types matters only if the unit is used.
-        let is_own = |path: &Option<Path>| matches!(path.as_deref(), Some([name]) if unit.outline.types.contains(name));
+        let is_own = |path: &Option<Path>| match path.as_deref() {
+            Some([name]) => unit.outline.types.contains(name),
+            _ => false,
+        };
         // The resolver does not see the imports and aliases of a block.
         let is_local = |path: &Path| {
             unit.words.has_glob

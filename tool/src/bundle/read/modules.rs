@@ -52,6 +52,14 @@ impl Place {
     }
 }
 
+impl std::fmt::Debug for Loader<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Loader")
+            .field("root", &self.root)
+            .finish_non_exhaustive()
+    }
+}
+
 impl Loader<'_> {
     fn load(&mut self, file: &Path, place: &Place) -> Result<String> {
         let text = (self.read)(file)?;

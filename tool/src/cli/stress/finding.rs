@@ -33,29 +33,27 @@ pub fn show(
     let generate = finding
         .largest_seed
         .map(|seed| report::command(&["gen", name, "--max", "--seed", &seed.to_string()]));
-    let run = report::command(&[&["run", name], flags].concat());
     let has_checker = matches!(
         workspace.problem(&request.solution.folder)?.method(),
         Some(Method::Checker(_))
     );
     let rerun = match &finding.saved {
-        Some(saved) if saved.is_case => report::rerun(name, Some(&saved.name), flags),
-        Some(saved) if has_checker && found.answer.is_none() => {
-            let folder = format!("--cases={}", shown(&request.solution.folder.unanswered()));
-            report::rerun(name, Some(&saved.name), &[flags, &[&folder]].concat())
-        }
-        Some(saved) => format!("{run} < {}", report::quote(&shown(&saved.input))),
-        None => format!("{} | {run}", generate.clone().unwrap_or_default()),
+        Some(saved) => rerun(
+            request.solution,
+            saved,
+            has_checker && found.answer.is_none(),
+            flags,
+        ),
+        None => format!(
+            "{} | {}",
+            generate.clone().unwrap_or_default(),
+            run_command(name, flags)
+        ),
     };
-
     if finding.standing == Standing::BeyondGuesses {
-        println!(
-            "\n{}",
-            paint(
-                NOTICE,
-                "it fails beyond what the samples show, which counts only if this input is valid:"
-            )
-        );
+        let caveat =
+            "it fails beyond what the samples show, which counts only if this input is valid:";
+        println!("\n{}", paint(NOTICE, caveat));
     }
     println!(
         "\n{}",
@@ -64,9 +62,9 @@ pub fn show(
     show_doubts(name, finding);
     if let Some(saved) = &finding.saved {
         println!("{}", whereabouts(workspace, request, saved));
-        generate
-            .iter()
-            .for_each(|generate| println!("before it was shrunk: {generate}"));
+        if let Some(generate) = generate {
+            println!("before it was shrunk: {generate}");
+        }
     }
     if let Some(saved) = &finding.unedited {
         println!(
@@ -83,6 +81,27 @@ pub fn show(
         );
     }
     Ok(())
+}
+
+fn run_command(name: &str, flags: &[&str]) -> String {
+    report::command(&[&["run", name], flags].concat())
+}
+
+/// The command that shows the failure again. A rejection by the checker needs `test`, not `run`.
+fn rerun(solution: &Solution, saved: &Saved, needs_checker: bool, flags: &[&str]) -> String {
+    let name = solution.name();
+    if saved.is_case {
+        report::rerun(name, Some(&saved.name), flags)
+    } else if needs_checker {
+        let folder = format!("--cases={}", shown(&solution.folder.unanswered()));
+        report::rerun(name, Some(&saved.name), &[flags, &[&folder]].concat())
+    } else {
+        format!(
+            "{} < {}",
+            run_command(name, flags),
+            report::quote(&shown(&saved.input))
+        )
+    }
 }
 
 fn show_doubts(name: &str, finding: &Finding) {

@@ -1,10 +1,12 @@
 //! Prints the events of a stress test.
 
-use crate::cli::console::{self, Activity};
-use crate::engine::layout::{Method, Solution};
+use crate::cli::activity::Activity;
+use crate::cli::console::{self};
+use crate::engine::layout::{Case, Method, Solution};
 use crate::engine::process::Limits;
 use crate::engine::report::{self, DIM, GOOD, paint};
 use crate::engine::text::{clip, count, shown, visible};
+use crate::engine::verdict::{Failure, Judgement};
 use crate::generation::{Derived, Inputs};
 use crate::stress::largest::Largest;
 use crate::stress::{Coverage, DEFAULT_MAX_SIZE, Event, Goal, Referee, Schedule, SeedFault};
@@ -76,42 +78,49 @@ impl<'a> Progress<'a> {
         match event {
             Event::Building => self.activity.begin(Activity::building),
             Event::Chose(choice) => self.activity.suspend(|| console::announce(choice)),
-            Event::SharedCrates(manifest) => self.warn(format!("added the solution's crates to {}", shown(manifest))),
-            Event::Stale(case) => self.warn(format!(
-                "the reference no longer gives the answer of the case {}; if the reference is right now, delete {} and its input",
-                case.name,
-                case.output.file().map(shown).unwrap_or_default()
+            Event::SharedCrates(manifest) => self.warn(format!(
+                "added the solution's crates to {}",
+                shown(manifest)
             )),
+            Event::Stale(case) => self.warn(stale_answer(case)),
             Event::Derived(derived) => {
                 self.assumed = assumed(derived.model.rules.guesses());
                 self.activity.suspend(|| describe(self.solution, derived));
             }
-            Event::SeedIgnored(generator, SeedFault::Constant { size }) => self.warn(format!("{generator} seems to ignore its seed: every seed gave the same input at size {size}")),
-            Event::SeedIgnored(generator, SeedFault::Unrepeatable) => self.warn(format!("{generator} seems to ignore its seed: one seed gave two inputs, so no run can be repeated")),
+            Event::SeedIgnored(generator, fault) => self.warn(ignored_seed(generator, fault)),
             Event::Searching(referee, inputs) => self.begin_search(referee, inputs),
             Event::Played(size) => {
                 self.activity.step();
                 self.activity.describe(format!("size {size}"));
             }
-            Event::OftenSkipped(failure) => self.activity.suspend(|| {
-                console::warn("the reference often fails, so a rule may be missing from the constraints. The first time:");
-                eprintln!("{}", report::failure(&failure.name, &failure.judgement, None));
-            }),
-            Event::Searched { coverage, inputs, has_passed } => self.end_search(coverage, inputs, has_passed),
+            Event::OftenSkipped(failure) => self.activity.suspend(|| show_skipped(failure)),
+            Event::Searched {
+                coverage,
+                inputs,
+                has_passed,
+            } => self.end_search(coverage, inputs, has_passed),
             Event::Largest(all, limits) => self.begin_largest(all, limits),
-            Event::Ran(largest, judgement) => {
-                let name = format!("{:1$}  --seed {2}", visible(largest.extreme.to_string()), self.name_width, largest.seed);
-                self.largest_run += 1;
-                self.activity.step();
-                self.say(console::case_line(&name, judgement, 0));
-            }
+            Event::Ran(largest, judgement) => self.show_largest(largest, judgement),
             Event::NotRun => self.largest_not_run += 1,
             Event::NotMade([]) => {}
-            Event::NotMade(kinds) => self.say(format!("no input was found for: {}", visible(kinds.join("; ")))),
+            Event::NotMade(kinds) => self.say(not_made(kinds)),
             Event::Shrinking => self.activity.begin(|| Activity::spinner("shrinking")),
-            Event::NotEditable(why) => self.activity.suspend(|| console::note(format!("the input is not edited, only generated anew: {why:#}"))),
-            Event::CutShort(why) => self.warn(format!("the search for a smaller input was cut short: {why:#}")),
+            Event::NotEditable(why) => {
+                let message = format!("the input is not edited, only generated anew: {why:#}");
+                self.activity.suspend(|| console::note(message));
+            }
+            Event::CutShort(why) => self.warn(format!(
+                "the search for a smaller input was cut short: {why:#}"
+            )),
         }
+    }
+
+    fn show_largest(&mut self, largest: &Largest, judgement: &Judgement) {
+        let kind = visible(largest.extreme.to_string());
+        let name = format!("{kind:0$}  --seed {1}", self.name_width, largest.seed);
+        self.largest_run += 1;
+        self.activity.step();
+        self.say(console::case_line(&name, judgement, 0));
     }
 
     fn begin_search(&mut self, referee: &Referee, inputs: &Inputs) {
@@ -191,6 +200,36 @@ impl<'a> Progress<'a> {
             limits.memory
         ));
     }
+}
+
+fn stale_answer(case: &Case) -> String {
+    format!(
+        "the reference no longer gives the answer of the case {}; if the reference is right now, delete {} and its input",
+        case.name,
+        case.output.file().map(shown).unwrap_or_default()
+    )
+}
+
+fn ignored_seed(generator: &str, fault: SeedFault) -> String {
+    let sign = match fault {
+        SeedFault::Constant { size } => format!("every seed gave the same input at size {size}"),
+        SeedFault::Unrepeatable => "one seed gave two inputs, so no run can be repeated".into(),
+    };
+    format!("{generator} seems to ignore its seed: {sign}")
+}
+
+fn not_made(kinds: &[String]) -> String {
+    format!("no input was found for: {}", visible(kinds.join("; ")))
+}
+
+fn show_skipped(failure: &Failure) {
+    console::warn(
+        "the reference often fails, so a rule may be missing from the constraints. The first time:",
+    );
+    eprintln!(
+        "{}",
+        report::failure(&failure.name, &failure.judgement, None)
+    );
 }
 
 fn assumed<'a>(guesses: impl Iterator<Item = &'a str>) -> Option<String> {

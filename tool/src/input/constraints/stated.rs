@@ -1,10 +1,10 @@
-//! The rules of a whole file: read, matched with the solution's names, and held against the samples.
+//! The rules of a whole file: read, bound to the solution's names and held against the samples.
 
-use super::bind::{Evidence, Failure, Names, match_by_position};
+use super::bind::{Evidence, Failure, Key, Names, match_by_position};
 use super::read::{Clause, Grammar, TEMPLATES, clauses};
 use super::remark::{Remark, Trouble};
 use crate::input::rule::{Entry, Example, Origin, Plan, Rule};
-use crate::input::shape::{FieldId, ROOT, Shape, cells};
+use crate::input::shape::{FieldId, Input, Int, ROOT, Shape, cells};
 use std::sync::LazyLock;
 
 /// Names are matched by position on this many samples, the first being the smallest.
@@ -50,45 +50,21 @@ fn bind(shape: &Shape, clauses: &[Clause], examples: &[Example]) -> Stated {
             .flat_map(|clause| clause.claims.iter().flatten()),
     );
     let few = &inputs[..inputs.len().min(SAMPLES_FOR_NAMES)];
-    let values = |field| {
-        few.iter()
-            .flat_map(|&input| {
-                Vec::from_iter(
-                    cells(shape, ROOT, &mut input.clone(), field)
-                        .into_iter()
-                        .flatten()
-                        .map(|value| *value),
-                )
-            })
-            .collect()
+    let mut names = Names::new(shape, &claims, |field| values(shape, few, field));
+    let unread = clauses.iter().filter(|clause| clause.claims.is_err());
+    let mentioned = Vec::from_iter(unread.flat_map(|clause| names.mentioned_in(&clause.text)));
+    let first_evidence = Evidence {
+        samples: few,
+        domains: None,
     };
-    let mut names = Names::new(shape, &claims, values);
-    let mentioned = Vec::from_iter(
-        clauses
-            .iter()
-            .filter(|clause| clause.claims.is_err())
-            .flat_map(|clause| names.mentioned_in(&clause.text)),
-    );
-    let (guessed, free) = match_by_position(
-        &mut names,
-        &claims,
-        &mentioned,
-        Evidence {
-            samples: few,
-            domains: None,
-        },
-    );
+    let (guessed, free) = match_by_position(&mut names, &claims, &mentioned, first_evidence);
 
     // Which pairs are a graph's edges shows in the bounds that the other clauses give them.
-    let others = Vec::from_iter(claims.iter().flat_map(|claim| {
-        names.bind(
-            claim,
-            Evidence {
-                samples: few,
-                domains: None,
-            },
-        )
-    }));
+    let others = Vec::from_iter(
+        claims
+            .iter()
+            .flat_map(|claim| names.bind(claim, first_evidence)),
+    );
     let plan = Plan::new(shape, others.iter().map(Vec::as_slice)).or_else(|_| Plan::new(shape, []));
     let evidence = Evidence {
         samples: &inputs,
@@ -97,37 +73,20 @@ fn bind(shape: &Shape, clauses: &[Clause], examples: &[Example]) -> Stated {
 
     let mut stated = Stated::default();
     for (key, field) in guessed {
-        let kinds = Vec::from_iter(key.kinds.iter().map(ToString::to_string)).join(" and ");
-        let scope = if kinds.is_empty() {
-            kinds
-        } else {
-            format!("For queries of type {kinds}, ")
-        };
-        let text = format!("{scope}{key} is read as {}", shape.spelling(field));
-        stated
-            .entries
-            .push(Entry::new(text, Origin::Guessed, vec![]));
+        let guess = guessed_name(&key, shape.spelling(field));
+        stated.entries.push(guess);
     }
     for clause in clauses {
-        let trouble = match clause.claims.as_ref().map(|claims| {
-            claims
-                .iter()
-                .map(|claim| names.bind(claim, evidence))
-                .collect::<Result<Vec<_>, _>>()
-        }) {
+        let trouble = match clause
+            .claims
+            .as_ref()
+            .map(|claims| names.bind_all(claims, evidence))
+        {
             Ok(Ok(rules)) => {
-                stated.put_in_force(clause, rules.concat());
+                stated.put_in_force(clause, rules);
                 continue;
             }
-            Ok(Err(Failure::Unknown(key))) => {
-                let fitting = free
-                    .iter()
-                    .filter(|&&field| names.fits(&key, field) || !key.is_indexed);
-                Trouble::Unmatched {
-                    name: key.to_string(),
-                    free: fitting.map(|&field| shape.spelling(field)).collect(),
-                }
-            }
+            Ok(Err(Failure::Unknown(key))) => unmatched(&names, &key, &free),
             Ok(Err(Failure::Refuted(sample, rules))) => {
                 stated.broken.push(entry(clause, rules));
                 Trouble::BrokenBy(samples[sample].name.clone())
@@ -139,6 +98,35 @@ fn bind(shape: &Shape, clauses: &[Clause], examples: &[Example]) -> Stated {
         stated.remark(clause, trouble);
     }
     stated
+}
+
+fn values(shape: &Shape, inputs: &[&Input], field: FieldId) -> Vec<Int> {
+    let mut values = vec![];
+    for &input in inputs {
+        let mut input = input.clone();
+        let lines = cells(shape, ROOT, &mut input, field);
+        values.extend(lines.into_iter().flatten().map(|value| *value));
+    }
+    values
+}
+
+fn guessed_name(key: &Key, meaning: String) -> Entry {
+    let mut text = format!("{key} is read as {meaning}");
+    if !key.kinds.is_empty() {
+        let kinds = Vec::from_iter(key.kinds.iter().map(ToString::to_string)).join(" and ");
+        text = format!("For queries of type {kinds}, {text}");
+    }
+    Entry::new(text, Origin::Guessed, vec![])
+}
+
+fn unmatched(names: &Names, key: &Key, free: &[FieldId]) -> Trouble {
+    let fitting = free
+        .iter()
+        .filter(|&&field| names.fits(key, field) || !key.is_indexed);
+    Trouble::Unmatched {
+        name: key.to_string(),
+        free: fitting.map(|&field| names.shape.spelling(field)).collect(),
+    }
 }
 
 fn entry(clause: &Clause, rules: Vec<Rule>) -> Entry {

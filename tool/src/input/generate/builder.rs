@@ -1,7 +1,7 @@
 //! The state of one attempt at an input.
 
 use super::aim::Aim;
-use super::purpose::Survey;
+use super::purpose::Analysis;
 use super::small::Distributions;
 use crate::input::rule::{Plan, Pool};
 use crate::input::shape::{FieldId, Int, RepeatId, Scope, Shape, Table, Value};
@@ -37,7 +37,7 @@ pub struct Key {
 pub struct Builder<'a> {
     pub shape: &'a Shape,
     pub plan: &'a Plan,
-    pub survey: &'a Survey,
+    pub analysis: &'a Analysis,
     pub aim: Aim<'a>,
     pub rng: Rng,
     pub scope: Scope<'a>,
@@ -71,7 +71,7 @@ impl<'a> Builder<'a> {
     pub fn new(
         shape: &'a Shape,
         plan: &'a Plan,
-        survey: &'a Survey,
+        analysis: &'a Analysis,
         aim: Aim<'a>,
         seed: u64,
     ) -> Self {
@@ -90,7 +90,7 @@ impl<'a> Builder<'a> {
         Self {
             shape,
             plan,
-            survey,
+            analysis,
             aim,
             rng: Rng::with_seed(seed),
             scope,

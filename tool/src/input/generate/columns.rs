@@ -129,7 +129,7 @@ impl Builder<'_> {
                 .map(|(place, before)| steps.at(place + before)),
         );
         self.rng.shuffle(&mut values);
-        if self.survey.usages[fields[0]].is_left_end {
+        if self.analysis.usages[fields[0]].is_left_end {
             values
                 .chunks_mut(fields.len())
                 .for_each(<[Int]>::sort_unstable);
@@ -204,7 +204,7 @@ impl Builder<'_> {
     fn edge_columns(&mut self, id: RepeatId) -> Vec<(FieldId, Vec<Int>)> {
         let is_here = |end: FieldId| self.shape[end].within == id;
         let Some(&ends) = self
-            .survey
+            .analysis
             .edges
             .iter()
             .find(|ends| ends.iter().copied().any(is_here))
@@ -263,7 +263,7 @@ impl Builder<'_> {
             Graph::spanning_tree(&labels, &mut self.rng, |child| kind?.parent(child, count));
         let is_descending = domains[v].upper.iter().any(|limit| limit.value.mentions(u));
         for edge in &mut edges {
-            let is_turned = match (self.survey.usages[u].is_left_end, is_descending) {
+            let is_turned = match (self.analysis.usages[u].is_left_end, is_descending) {
                 (true, _) => edge[0] > edge[1],
                 (_, true) => edge[0] < edge[1],
                 _ => !keeps_labels && self.rng.bool(),

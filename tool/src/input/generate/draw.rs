@@ -13,7 +13,7 @@ impl Builder<'_> {
         let options = domain.options.iter().flatten().enumerate();
         let common = options.filter(|&(_, &option)| !domain.counted.contains(&(option, true)));
         let mut palette = Vec::from_iter(common.map(|(place, _)| place));
-        let is_key = self.survey.usages[field].purpose == Purpose::Key;
+        let is_key = self.analysis.usages[field].purpose == Purpose::Key;
         if matches!(self.aim, Aim::Small(_)) && !is_key && palette.len() > 1 {
             self.narrow(&mut palette);
         }

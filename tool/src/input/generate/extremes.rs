@@ -5,7 +5,7 @@
 
 use super::aim::{Choice, Extreme, TREES};
 use super::pairwise::combinations;
-use super::purpose::{Purpose, Survey, kinds};
+use super::purpose::{Analysis, Purpose, kinds};
 use crate::input::rule::Plan;
 use crate::input::shape::{FieldId, Kind, Shape};
 
@@ -24,11 +24,11 @@ impl Extremes {
     pub fn of(
         shape: &Shape,
         plan: &Plan,
-        survey: &Survey,
+        analysis: &Analysis,
         is_possible: impl Fn(&Choice) -> bool,
     ) -> Self {
-        let mut axes = fixed_axes(shape, plan, survey);
-        axes.extend(field_axes(shape, plan, survey));
+        let mut axes = fixed_axes(shape, plan, analysis);
+        axes.extend(field_axes(shape, plan, analysis));
         let left_out = axes
             .iter_mut()
             .flat_map(|axis| Vec::from_iter(axis.extract_if(.., |choice| !is_possible(choice))))
@@ -52,23 +52,18 @@ impl Extremes {
 }
 
 /// The axes of structure, values, letters and budgets, with the options that apply.
-fn fixed_axes(shape: &Shape, plan: &Plan, survey: &Survey) -> Vec<Vec<Choice>> {
+fn fixed_axes(shape: &Shape, plan: &Plan, analysis: &Analysis) -> Vec<Vec<Choice>> {
     use Choice::*;
     let any = |test: &dyn Fn(FieldId) -> bool| shape.fields.ids().any(test);
-    let usage = |field: FieldId| &survey.usages[field];
+    let usage = |field: FieldId| &analysis.usages[field];
     let is_element = |field| {
-        matches!(usage(field).purpose, Purpose::Element | Purpose::Key) && !survey.is_end(field)
+        matches!(usage(field).purpose, Purpose::Element | Purpose::Key) && !analysis.is_end(field)
     };
     let is_letter = |field: FieldId| shape[field].kind == Kind::Letter;
     let is_number = |field| is_element(field) && !is_letter(field);
-    let is_sorted = |field: FieldId| {
-        plan.domains[field]
-            .column
-            .as_ref()
-            .is_some_and(|column| column.direction.is_some())
-    };
-
-    let has_edges = any(&|field| survey.is_end(field) || usage(field).purpose == Purpose::Parent);
+    let column = |field: FieldId| plan.domains[field].column.as_ref();
+    let is_sorted = |field| column(field).is_some_and(|column| column.direction.is_some());
+    let has_edges = any(&|field| analysis.is_end(field) || usage(field).purpose == Purpose::Parent);
     let has_edge_count = any(&|field| matches!(usage(field).purpose, Purpose::EdgeCount { .. }));
     let has_numbers = any(&is_number);
     let has_free_order = any(&|field| is_number(field) && !is_sorted(field));
@@ -76,13 +71,16 @@ fn fixed_axes(shape: &Shape, plan: &Plan, survey: &Survey) -> Vec<Vec<Choice>> {
     let has_words =
         any(&|field| is_element(field) && is_letter(field) && usage(field).wall.is_none());
     let has_walls = any(&|field| usage(field).wall.is_some());
-    let has_total = any(&|field| {
-        plan.domains[field]
-            .upper
-            .iter()
-            .any(|limit| limit.premises.shared.is_some())
+    let mut ceilings = plan.domains.iter().flat_map(|domain| &domain.upper);
+    let has_total = ceilings.any(|limit| limit.premises.shared.is_some());
+    let has_competitors = any(&|field| {
+        matches!(
+            usage(field).purpose,
+            Purpose::Size {
+                competitor: Some(_)
+            }
+        )
     });
-    let has_rivals = any(&|field| matches!(usage(field).purpose, Purpose::Size { rival: Some(_) }));
 
     let when = |applies: bool, choices: &[Choice]| if applies { choices.to_vec() } else { vec![] };
     vec![
@@ -99,7 +97,7 @@ fn fixed_axes(shape: &Shape, plan: &Plan, survey: &Survey) -> Vec<Vec<Choice>> {
         ),
         when(has_walls, &[OpenGrid, Serpentine]),
         [
-            when(has_total || has_rivals, &[AllOnFirst, AllOnLast]),
+            when(has_total || has_competitors, &[AllOnFirst, AllOnLast]),
             when(has_total, &[HalfAndHalf, SquareRoot]),
         ]
         .concat(),
@@ -108,7 +106,7 @@ fn fixed_axes(shape: &Shape, plan: &Plan, survey: &Survey) -> Vec<Vec<Choice>> {
 }
 
 /// An axis for the kind of the queries, and one for each value that is in no array.
-fn field_axes(shape: &Shape, plan: &Plan, survey: &Survey) -> Vec<Vec<Choice>> {
+fn field_axes(shape: &Shape, plan: &Plan, analysis: &Analysis) -> Vec<Vec<Choice>> {
     let only_kinds = |tag: FieldId| {
         let names = kinds(shape, plan, tag)?.into_iter().enumerate();
         Some(
@@ -126,7 +124,7 @@ fn field_axes(shape: &Shape, plan: &Plan, survey: &Survey) -> Vec<Vec<Choice>> {
     };
     let scalars = shape
         .tokens()
-        .filter(|&field| survey.usages[field].purpose == Purpose::Scalar);
+        .filter(|&field| analysis.usages[field].purpose == Purpose::Scalar);
     let queries = shape.fields.ids().find_map(only_kinds);
     queries
         .into_iter()

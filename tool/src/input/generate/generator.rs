@@ -3,7 +3,7 @@
 use super::aim::{Aim, Choice, Extreme, Scale, Slack};
 use super::builder::{Builder, Failure, MAX_VALUES};
 use super::extremes::Extremes;
-use super::purpose::Survey;
+use super::purpose::Analysis;
 use crate::input::rule::Plan;
 use crate::input::shape::{Input, Int, Shape, Value, hash};
 use std::sync::Arc;
@@ -27,22 +27,22 @@ const SLACKS: [Slack; 5] = [
 pub struct Generator {
     pub shape: Arc<Shape>,
     pub plan: Plan,
-    survey: Survey,
+    analysis: Analysis,
 }
 
 impl Generator {
     pub fn new(shape: Arc<Shape>, plan: Plan) -> Self {
-        let survey = Survey::of(&shape, &plan);
+        let analysis = Analysis::of(&shape, &plan);
         Self {
             shape,
             plan,
-            survey,
+            analysis,
         }
     }
 
     fn builder<'a>(&'a self, aim: Aim<'a>, seed: u64, attempt: u32) -> Builder<'a> {
         let seed = hash([seed.into(), attempt.into()]) as u64;
-        Builder::new(&self.shape, &self.plan, &self.survey, aim, seed)
+        Builder::new(&self.shape, &self.plan, &self.analysis, aim, seed)
     }
 
     /// An input of this scale, or as little larger as the rules allow.
@@ -82,7 +82,7 @@ impl Generator {
         let are_miniatures_telling = has_miniature(vec![]);
         let is_possible =
             |choice: &Choice| !are_miniatures_telling || has_miniature(vec![choice.clone()]);
-        Extremes::of(&self.shape, &self.plan, &self.survey, is_possible)
+        Extremes::of(&self.shape, &self.plan, &self.analysis, is_possible)
     }
 
     pub fn largest(&self, extreme: &Extreme, seed: u64) -> Result<Input, Failure> {

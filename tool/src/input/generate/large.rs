@@ -12,7 +12,7 @@ const MINIATURE: Int = 24;
 
 impl Builder<'_> {
     pub fn laid_out_cell(&self, field: FieldId) -> Option<usize> {
-        let wall = self.survey.usages[field].wall?;
+        let wall = self.analysis.usages[field].wall?;
         let layout = self.aim.among(&[Choice::OpenGrid, Choice::Serpentine])?;
         let x = self.scope.rows[self.shape[field].within];
         let y = self.scope.rows[self.shape.array_of(field).within].index;
@@ -27,7 +27,7 @@ impl Builder<'_> {
     }
 
     pub fn draw_largest(&mut self, field: FieldId, steps: Steps, slack: Slack) -> Int {
-        let usage = &self.survey.usages[field];
+        let usage = &self.analysis.usages[field];
         let row = self.scope.rows[self.shape[field].within];
         let has_widest_ranges = self.aim.has(Choice::WidestRanges);
         match (usage.purpose, self.aim.among(&TREES)) {
@@ -51,7 +51,7 @@ impl Builder<'_> {
 
     fn largest_size(&mut self, field: FieldId, steps: Steps) -> Int {
         let is_its_graph = |edges: &FieldId| {
-            self.survey.usages[*edges].purpose == Purpose::EdgeCount { vertices: field }
+            self.analysis.usages[*edges].purpose == Purpose::EdgeCount { vertices: field }
         };
         let edges = self
             .shape
@@ -59,10 +59,15 @@ impl Builder<'_> {
             .ids()
             .find(is_its_graph)
             .filter(|_| self.aim.has(Choice::Dense));
-        match (self.survey.usages[field].purpose, edges) {
+        match (self.analysis.usages[field].purpose, edges) {
             (Purpose::TestCount, _) if self.aim.has(Choice::ManyTests) => steps.last,
             (_, Some(edges)) => self.fewest_vertices(field, edges, steps),
-            (Purpose::Size { rival: Some(rival) }, _) => self.contested_size(field, rival, steps),
+            (
+                Purpose::Size {
+                    competitor: Some(competitor),
+                },
+                _,
+            ) => self.contested_size(field, competitor, steps),
             _ => self
                 .rows_to_share(field)
                 .map_or(steps.last, |rows| steps.place_of(rows)),
@@ -116,7 +121,7 @@ impl Builder<'_> {
     /// How many rows are to share a budget, if `count` counts them and they are not to be as many
     /// as can be.
     fn rows_to_share(&self, count: FieldId) -> Option<Int> {
-        let is_tests = self.survey.usages[count].purpose == Purpose::TestCount;
+        let is_tests = self.analysis.usages[count].purpose == Purpose::TestCount;
         let mut counted = self
             .shape
             .repeats
@@ -161,7 +166,7 @@ impl Builder<'_> {
 
     fn slackened(&self, field: FieldId, place: Int, slack: Slack) -> Int {
         let is_earlier_size = |other: FieldId| {
-            other < field && matches!(self.survey.usages[other].purpose, Purpose::Size { .. })
+            other < field && matches!(self.analysis.usages[other].purpose, Purpose::Size { .. })
         };
         match slack {
             Slack::Miniature => place.min(MINIATURE),
@@ -173,17 +178,18 @@ impl Builder<'_> {
         }
     }
 
-    /// Unless one is to take all, the largest size that leaves its rival as much.
-    fn contested_size(&mut self, field: FieldId, rival: FieldId, steps: Steps) -> Int {
+    /// Unless one is to take all, the largest size that leaves its competitor as much.
+    fn contested_size(&mut self, field: FieldId, competitor: FieldId, steps: Steps) -> Int {
         match self.aim.among(&[Choice::AllOnFirst, Choice::AllOnLast]) {
             Some(Choice::AllOnFirst) => steps.last,
             Some(_) => 0,
             None => {
-                let most = self.supposing(field, steps.first, |builder| builder.range(rival).most);
+                let most =
+                    self.supposing(field, steps.first, |builder| builder.range(competitor).most);
                 last_where(0, steps.last + 1, |place| {
                     let size = steps.at(place);
                     self.supposing(field, size, |builder| {
-                        builder.range(rival).most >= size.min(most)
+                        builder.range(competitor).most >= size.min(most)
                     })
                 })
             }

@@ -12,9 +12,9 @@ pub enum Purpose {
     EdgeCount {
         vertices: FieldId,
     },
-    /// Its rival is a later size that has less room the more this one takes.
+    /// Its competitor is a later size that has less room the more this one takes.
     Size {
-        rival: Option<FieldId>,
+        competitor: Option<FieldId>,
     },
     Scalar,
     /// The kind of a query.
@@ -40,13 +40,13 @@ pub struct Usage {
 }
 
 #[derive(Debug)]
-pub struct Survey {
+pub struct Analysis {
     pub usages: Table<FieldId, Usage>,
     /// The ends of the edges of each connected graph, and of each that has no edge twice.
     pub edges: Vec<[FieldId; 2]>,
 }
 
-impl Survey {
+impl Analysis {
     pub fn of(shape: &Shape, plan: &Plan) -> Self {
         let ends = |rule: &Rule| match rule {
             Rule::Graph(graph) => Some(graph.ends),
@@ -116,9 +116,11 @@ fn purpose(shape: &Shape, plan: &Plan, edges: &[[FieldId; 2]], field: FieldId) -
         }
         Some(vertices) => Purpose::EdgeCount { vertices },
         _ if plan.domains[field].words.is_some() && shape.is_tag(field) => Purpose::Tag,
-        _ if is_size(shape, plan, field) || rival(shape, plan, field).is_some() => Purpose::Size {
-            rival: rival(shape, plan, field),
-        },
+        _ if is_size(shape, plan, field) || competitor(shape, plan, field).is_some() => {
+            Purpose::Size {
+                competitor: competitor(shape, plan, field),
+            }
+        }
         _ if shape.is_scalar(field) => Purpose::Scalar,
         _ if kinds(shape, plan, field).is_some() || shape.is_tag(field) => Purpose::Tag,
         _ if plan.domains.is_parent(shape, field) => Purpose::Parent,
@@ -151,7 +153,7 @@ fn lengthens(shape: &Shape, plan: &Plan, field: FieldId) -> bool {
         .any(|count| shape.is_count(count) && (count == field || is_floor_of(count)))
 }
 
-fn rival(shape: &Shape, plan: &Plan, field: FieldId) -> Option<FieldId> {
+fn competitor(shape: &Shape, plan: &Plan, field: FieldId) -> Option<FieldId> {
     shape
         .fields
         .ids()

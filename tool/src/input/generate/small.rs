@@ -14,7 +14,7 @@ use crate::input::shape::{FieldId, Int, Kind, Table};
 pub struct Distributions {
     fields: Table<FieldId, Distribution>,
     /// Out of four values, how many are worked out from others.
-    echoes: u8,
+    related_share: u8,
     /// No value that is worked out is further from zero.
     reach: Int,
     drawn: Vec<Int>,
@@ -43,7 +43,7 @@ impl Builder<'_> {
             .plan
             .domains
             .iter()
-            .zip(self.survey.usages.iter())
+            .zip(self.analysis.usages.iter())
             .filter(|(_, usage)| usage.may_be_wide);
         let furthest = ranges
             .map(|(domain, _)| domain.range.most.max(-domain.range.least))
@@ -60,7 +60,7 @@ impl Builder<'_> {
         });
         Distributions {
             fields,
-            echoes: self.pick(&[0, 0, 1, 2]),
+            related_share: self.pick(&[0, 0, 1, 2]),
             reach: if is_wide { reach } else { 0 },
             drawn: vec![],
         }
@@ -71,7 +71,7 @@ impl Builder<'_> {
     }
 
     fn small_distribution(&mut self, field: FieldId, size: Int, reach: Int) -> Distribution {
-        let spans = match self.survey.usages[field].purpose {
+        let spans = match self.analysis.usages[field].purpose {
             Purpose::Scalar => [size, size, size * size, 2 * size * size],
             _ => [
                 self.rng.i128(1..=3),
@@ -127,7 +127,7 @@ impl Builder<'_> {
     }
 
     pub fn draw_small(&mut self, field: FieldId, steps: Steps, size: Int) -> Int {
-        let usage = &self.survey.usages[field];
+        let usage = &self.analysis.usages[field];
         let distribution = self.distributions.fields[field];
         let is_wide = usage.may_be_wide && distribution.pattern != Pattern::Small;
         let most = match usage.purpose {
@@ -151,11 +151,13 @@ impl Builder<'_> {
         if self.is_retrying || (steps.last <= 2 * size && distribution.span > 3) {
             distribution.span = distribution.span.max(4 * size);
         }
-        let is_echo =
-            self.shape[field].kind == Kind::Integer && self.rng.u8(..4) < self.distributions.echoes;
+        let is_related = self.shape[field].kind == Kind::Integer
+            && self.rng.u8(..4) < self.distributions.related_share;
         let reach = self.distributions.reach.max(2 * distribution.span);
-        let echo = is_echo.then(|| self.echo(reach)).flatten();
-        let place = match echo.filter(|echo| (steps.first..=steps.at(steps.last)).contains(echo)) {
+        let related_value = is_related.then(|| self.related_value(reach)).flatten();
+        let place = match related_value
+            .filter(|related_value| (steps.first..=steps.at(steps.last)).contains(related_value))
+        {
             Some(value) => steps.place_of(value),
             None => self.sample(distribution, steps),
         };
@@ -164,7 +166,7 @@ impl Builder<'_> {
     }
 
     /// A value that stands in a simple relation to earlier ones, or misses that by one.
-    fn echo(&mut self, reach: Int) -> Option<Int> {
+    fn related_value(&mut self, reach: Int) -> Option<Int> {
         let [a, b] = [(); 2].map(|()| self.rng.choice(&self.distributions.drawn).copied());
         let notable = self.notable(reach);
         let a = a.unwrap_or(notable);

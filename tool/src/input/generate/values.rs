@@ -112,7 +112,7 @@ impl Builder<'_> {
     /// The least and the greatest value that a field may have now.
     pub fn range(&mut self, field: FieldId) -> Interval {
         let domain = &self.plan.domains[field];
-        let mut range = if self.survey.usages[field].has_fixed_range {
+        let mut range = if self.analysis.usages[field].has_fixed_range {
             domain.range
         } else {
             self.limits(field, |_| true)

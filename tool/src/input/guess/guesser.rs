@@ -102,7 +102,10 @@ impl<'a> Guesser<'a> {
     }
 
     pub fn holds(&self, guess: &Entry) -> bool {
-        let can_evaluate = |rule: &Rule| !matches!(rule, Rule::Formula(formula) if !self.shape.can_evaluate(&formula.whole()));
+        let can_evaluate = |rule: &Rule| match rule {
+            Rule::Formula(formula) => self.shape.can_evaluate(&formula.whole()),
+            _ => true,
+        };
         guess.rules.iter().all(can_evaluate)
             && self
                 .examples

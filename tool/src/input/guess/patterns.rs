@@ -60,44 +60,49 @@ impl Guesser<'_> {
             return;
         }
         for other in peers {
-            let theirs = if shape[other].within == shape[field].within {
-                other.into()
-            } else {
-                Expr::At(other, Expr::Index(shape[field].within).into())
-            };
-            let own = Expr::from(field);
-            // Beside stated rules, one pair of equal values is too little to go by.
-            let may_be_equal = self.different_values(field).len() > 1 || !self.has_stated_rules();
-            let comparisons = [
-                ("=", theirs.clone().op(Op::Eq, field), may_be_equal),
-                (">", own.clone().less(theirs.clone()), true),
-                ("<", theirs.clone().less(field), true),
-                ("≥", own.at_most(theirs.clone()), true),
-                ("≤", theirs.clone().at_most(field), true),
-                (
-                    "≠",
-                    theirs.op(Op::Ne, field),
-                    shape.after(other) == Some(field),
-                ),
-            ];
-            let guess = |(sign, holds, _)| {
-                self.formula(
-                    rows,
-                    format!("{} {sign} {}", self.name(other), self.name(field)),
-                    [holds],
-                )
-                .weak([])
-            };
-            let guesses = Vec::from_iter(
-                comparisons
-                    .into_iter()
-                    .filter(|(.., applies)| *applies)
-                    .map(guess),
-            );
             if self.is_open(field) || self.is_open(other) {
-                self.keep(guesses);
+                self.keep(self.comparisons(rows, other));
             }
         }
+    }
+
+    /// The ways in which a value may compare with an earlier one, the strictest first.
+    fn comparisons(&self, rows: Rows, other: FieldId) -> Vec<Entry> {
+        let shape = self.shape;
+        let field = rows.field;
+        let theirs = if shape[other].within == shape[field].within {
+            other.into()
+        } else {
+            Expr::At(other, Expr::Index(shape[field].within).into())
+        };
+        let own = Expr::from(field);
+        // Beside stated rules, one pair of equal values is too little to go by.
+        let may_be_equal = self.different_values(field).len() > 1 || !self.has_stated_rules();
+        let comparisons = [
+            ("=", theirs.clone().op(Op::Eq, field), may_be_equal),
+            (">", own.clone().less(theirs.clone()), true),
+            ("<", theirs.clone().less(field), true),
+            ("≥", own.at_most(theirs.clone()), true),
+            ("≤", theirs.clone().at_most(field), true),
+            (
+                "≠",
+                theirs.op(Op::Ne, field),
+                shape.after(other) == Some(field),
+            ),
+        ];
+        let guess = |(sign, holds, _)| {
+            self.formula(
+                rows,
+                format!("{} {sign} {}", self.name(other), self.name(field)),
+                [holds],
+            )
+            .weak([])
+        };
+        comparisons
+            .into_iter()
+            .filter(|(.., applies)| *applies)
+            .map(guess)
+            .collect()
     }
 
     fn divisors(&mut self, field: FieldId) {

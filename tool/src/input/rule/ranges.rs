@@ -27,9 +27,12 @@ impl Planner<'_> {
     ) -> Result<Interval, Contradiction> {
         let domain = &self.domains[field];
         // The first row has no row before it, so a limit by that row may not apply.
-        let is_firm = |limit: &&Limit| {
-            is_sure(&limit.premises.guard) && !limit.value.has(|part| matches!(part, Expr::At(own, _) if self.shape[*own].within == self.shape[field].within))
+        let is_other_row = |part: &Expr| match part {
+            Expr::At(own, _) => self.shape[*own].within == self.shape[field].within,
+            _ => false,
         };
+        let is_firm =
+            |limit: &&Limit| is_sure(&limit.premises.guard) && !limit.value.has(is_other_row);
         let interval = |limit: &Limit| self.domains.interval(self.shape, &limit.value);
         let low = domain
             .lower
@@ -85,7 +88,7 @@ impl Planner<'_> {
             let range = self.range_by(field, |guard| {
                 guard.as_ref().is_none_or(|guard| value(guard) == Some(1))
             });
-            if let (true, Ok(range)) = (is_read, range) {
+            if is_read && let Ok(range) = range {
                 ends.extend([range.least, range.most]);
             }
         }

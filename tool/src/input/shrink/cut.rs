@@ -177,7 +177,10 @@ impl Cut<'_> {
         lost: &Range<usize>,
     ) {
         let Generator { shape, plan, .. } = self.generator;
-        let is_label = |node: &Node| matches!((*node, relabelling), (Node::Field(field), Some(new)) if plan.domains.labels(shape, field) == Some(new.size));
+        let is_label = |node: &Node| match (*node, relabelling) {
+            (Node::Field(field), Some(new)) => plan.domains.labels(shape, field) == Some(new.size),
+            _ => false,
+        };
         let body = Vec::from_iter(shape[id].body.iter().map(|node| (*node, is_label(node))));
         for (&(node, is_label), value) in body.iter().cycle().zip(rows) {
             match (node, value, relabelling) {
@@ -221,7 +224,10 @@ impl Cut<'_> {
         lost: &Range<usize>,
     ) {
         let shape = &self.generator.shape;
-        let is_like_pivot = matches!(self.labels, Labels::GoWithRowsOf(pivot) if shape[pivot].count == shape[id].count);
+        let is_like_pivot = match self.labels {
+            Labels::GoWithRowsOf(pivot) => shape[pivot].count == shape[id].count,
+            Labels::Stay | Labels::Follow => false,
+        };
         let by_label = relabelling.filter(|new| new.size == size.field && !is_like_pivot);
         let is_lost = |position: usize| match by_label {
             Some(new) => new.is_gone.get(position.saturating_add(size.skipped)) == Some(&true),

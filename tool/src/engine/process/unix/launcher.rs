@@ -197,7 +197,7 @@ unsafe fn serve(socket: RawFd) -> ! {
             let mut next = request.strings;
             let environment = request.environment();
             for string in text[..length].split_inclusive(|&byte| byte == 0) {
-                // The place before the environment is kept for the null pointer after the arguments.
+                // One place is left for the null pointer after the arguments.
                 if next.add(1) == environment {
                     next = environment;
                 }

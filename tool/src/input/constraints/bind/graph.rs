@@ -31,10 +31,10 @@ impl Binder<'_> {
         };
         let [u, v] = ends;
         let in_one_row = shape[u].within == shape[v].within;
-        (u < v
-            && (in_one_row || shape.are_parallel(u, v))
-            && ends.iter().all(|&end| shape[end].kind == Kind::Integer))
-        .then_some(())?;
+        let are_integers = ends.iter().all(|&end| shape[end].kind == Kind::Integer);
+        if u >= v || !are_integers || !(in_one_row || shape.are_parallel(u, v)) {
+            return None;
+        }
         let from = if in_one_row {
             Expr::Field(u)
         } else {
@@ -45,16 +45,7 @@ impl Binder<'_> {
             rules.push(from.clone().op(Op::Ne, v).into());
         }
         if let Some([most]) = qualities.arguments(Head::Degree) {
-            let times = u32::try_from(most.integer()?)
-                .ok()
-                .filter(|times| *times > 0)?;
-            let keys = vec![vec![u.into()], vec![v.into()]];
-            let over = in_one_row.then_some(shape[v].within)?;
-            rules.push(Rule::Distinct(Distinct {
-                keys,
-                times,
-                ..Distinct::of(vec![], over)
-            }));
+            rules.push(self.degree(ends, most)?);
         }
         if has(Head::Simple) || has(Head::SingleEdges) {
             let is_unordered = !has(Head::Directed) && !self.is_second_reading;
@@ -65,20 +56,38 @@ impl Binder<'_> {
         }
         if has(Head::Tree) || has(Head::Connected) {
             // A directed graph may be connected in several senses.
-            let vertices = self
-                .vertices(ends, domains)
-                .filter(|_| !has(Head::Directed))?;
-            let stated_first = Some(domains[u].range.least.min(domains[v].range.least))
-                .filter(|first| (0..=1).contains(first));
-            let first = stated_first.unwrap_or(if self.is_second_reading { 0 } else { 1 });
-            rules.push(Rule::Graph(Graph {
-                ends,
-                vertices,
-                first,
-                is_tree: has(Head::Tree),
-            }));
+            if has(Head::Directed) {
+                return None;
+            }
+            rules.push(self.connected(ends, has(Head::Tree), domains)?);
         }
         Some(rules)
+    }
+
+    /// No vertex is an end of more than `most` edges.
+    fn degree(&self, [u, v]: [FieldId; 2], most: &Term) -> Option<Rule> {
+        let shape = self.shape();
+        let times = u32::try_from(most.integer()?)
+            .ok()
+            .filter(|times| *times > 0)?;
+        let over = Some(shape[v].within).filter(|&over| over == shape[u].within)?;
+        Some(Rule::Distinct(Distinct {
+            keys: vec![vec![u.into()], vec![v.into()]],
+            times,
+            ..Distinct::of(vec![], over)
+        }))
+    }
+
+    fn connected(&self, ends: [FieldId; 2], is_tree: bool, domains: &Domains) -> Option<Rule> {
+        let [u, v] = ends;
+        let stated_first = Some(domains[u].range.least.min(domains[v].range.least))
+            .filter(|first| (0..=1).contains(first));
+        Some(Rule::Graph(Graph {
+            ends,
+            vertices: self.vertices(ends, domains)?,
+            first: stated_first.unwrap_or(if self.is_second_reading { 0 } else { 1 }),
+            is_tree,
+        }))
     }
 
     /// The first two neighbouring columns that may hold vertices: for a tree, in N - 1 rows if

@@ -11,6 +11,6 @@ mod property;
 mod ratio;
 mod readings;
 
-pub use names::Names;
+pub use names::{Key, Names};
 pub use position::match_by_position;
 pub use readings::{Evidence, Failure};

@@ -29,6 +29,19 @@ pub struct Names<'a> {
     pub zero_based: HashSet<String>,
 }
 
+/// What speaks against a field as the meaning of a name, the weightiest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    /// A clause on a kind of query means that query's own values.
+    is_outside_query: bool,
+    has_other_dimensions: bool,
+    /// Any other clause means an array sooner than a query's value of the same name.
+    is_in_branch: bool,
+    /// How loosely the two names are alike.
+    distance: usize,
+    is_kind: bool,
+}
+
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(
@@ -284,65 +297,57 @@ impl<'a> Names<'a> {
 
     /// The fields whose names are nearest to a key's.
     pub fn by_name(&self, key: &Key) -> Vec<FieldId> {
-        let shape = self.shape;
-        let lower = key.name.to_lowercase();
-        let mut ranked = vec![];
-        for field in shape
+        let candidates = self
+            .shape
             .tokens()
-            .filter(|&field| self.is_read_for(field, &key.kinds))
-        {
-            let own = shape[field].name.to_lowercase();
-            let stem = own
-                .trim_end_matches(|c: char| c.is_ascii_digit())
-                .trim_end_matches(['_', '.']);
-            let nearness = [
-                shape[field].label == key.name || shape[field].name == key.name,
-                own == lower || (lower.ends_with('.') && own.starts_with(&lower)),
-                // `H_2` for the second of two that are called `h`, and `H_1` for `h` beside `h2`.
-                shape[field].label == lower.replace('_', "@")
-                    || (lower == own.clone() + "_1"
-                        && shape
-                            .fields
-                            .iter()
-                            .any(|other| other.name == own.clone() + "2")),
-                is_variant(&own, &lower.replace('_', "")),
-                self.column_names(field).contains(&lower),
-                // `A_i` for a1, a2 and a3.
-                key.is_indexed && stem == lower && shape.is_scalar(field),
-            ];
-            let takes_subscript = !key.is_indexed
-                || !shape.nest(field).is_empty()
-                || self.fits(key, field)
-                || nearness[5];
-            if let Some(rank) = nearness
-                .iter()
-                .position(|is_near| *is_near)
-                .filter(|_| takes_subscript)
-            {
-                // A query's own values come before others of their name, and its kind after them.
-                let is_in_query =
-                    !key.kinds.is_empty() && self.kind.is_some_and(|tag| shape.sees(field, tag));
-                // Outside the clauses on queries, an array comes before a query's value of its name.
-                let is_in_branch =
-                    key.kinds.is_empty() && key.is_indexed && !shape[field].when.is_empty();
-                ranked.push((
-                    (
-                        !is_in_query,
-                        !self.fits(key, field),
-                        is_in_branch,
-                        rank,
-                        Some(field) == self.kind,
-                    ),
-                    field,
-                ));
-            }
-        }
+            .filter(|&field| self.is_read_for(field, &key.kinds));
+        let ranked =
+            Vec::from_iter(candidates.filter_map(|field| Some((self.rank(key, field)?, field))));
         let best = ranked.iter().map(|(rank, _)| *rank).min();
         ranked
             .into_iter()
             .filter(|(rank, _)| Some(*rank) == best)
             .map(|(_, field)| field)
             .collect()
+    }
+
+    fn rank(&self, key: &Key, field: FieldId) -> Option<Rank> {
+        let shape = self.shape;
+        let lower = key.name.to_lowercase();
+        let own = shape[field].name.to_lowercase();
+        let stem = own
+            .trim_end_matches(|c: char| c.is_ascii_digit())
+            .trim_end_matches(['_', '.']);
+        // `A_i` for a1, a2 and a3.
+        let is_in_family = key.is_indexed && stem == lower && shape.is_scalar(field);
+        if key.is_indexed && shape.nest(field).is_empty() && !self.fits(key, field) && !is_in_family
+        {
+            return None;
+        }
+        let has_second = || {
+            shape
+                .fields
+                .iter()
+                .any(|other| other.name == own.clone() + "2")
+        };
+        let likenesses = [
+            shape[field].label == key.name || shape[field].name == key.name,
+            own == lower || (lower.ends_with('.') && own.starts_with(&lower)),
+            // `H_2` for the second of two that are called `h`, and `H_1` for `h` beside `h2`.
+            shape[field].label == lower.replace('_', "@")
+                || (lower == own.clone() + "_1" && has_second()),
+            is_variant(&own, &lower.replace('_', "")),
+            self.column_names(field).contains(&lower),
+            is_in_family,
+        ];
+        Some(Rank {
+            distance: likenesses.iter().position(|is_alike| *is_alike)?,
+            is_outside_query: key.kinds.is_empty()
+                || self.kind.is_none_or(|tag| !shape.sees(field, tag)),
+            has_other_dimensions: !self.fits(key, field),
+            is_in_branch: key.kinds.is_empty() && key.is_indexed && !shape[field].when.is_empty(),
+            is_kind: Some(field) == self.kind,
+        })
     }
 
     /// `v` for `uv.1` and `u_v.1`, and `s_y` and `s_2` for the scalar `s.1`.

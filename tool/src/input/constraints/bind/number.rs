@@ -255,13 +255,16 @@ impl Binder<'_> {
     fn function(&self, head: Head, argument: &Term) -> Option<Ratio> {
         let shape = self.shape();
         let whole = self.element(argument, true);
+        let is_any_row = |array: &Element| match &array.rows[..] {
+            [(_, Term::Index(index))] => index.last.is_none(),
+            _ => false,
+        };
         match (head, &whole) {
             (Head::Bars | Head::Length, Some(word)) if shape.letters_of(word.field).is_some() => {
                 return Some(self.value(word)?.into());
             }
             (Head::Length, Some(array))
-                if shape.dimensions(array.field).len() == 1
-                    && !matches!(&array.rows[..], [(_, Term::Index(index))] if index.last.is_none()) =>
+                if shape.dimensions(array.field).len() == 1 && !is_any_row(array) =>
             {
                 return Some(shape.array_of(array.field).count.clone().into());
             }

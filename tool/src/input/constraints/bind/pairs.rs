@@ -43,7 +43,7 @@ fn differing_sides(logic: &Logic) -> Option<[Vec<&Term>; 2]> {
 }
 
 impl Binder<'_> {
-    /// There are none unless the claim has two indices for one array, or for two that it keeps apart.
+    /// For a claim with two indices, such as `A_i ≠ A_j` or `A_i ≠ B_j`.
     pub fn between_rows(&self, logic: &Logic, conditions: &[Logic]) -> Option<Vec<Rule>> {
         let is_on_indices = |condition: &Logic| {
             condition

@@ -87,32 +87,28 @@ impl Names<'_> {
             }
             _ => None,
         });
-        if let (Some(ours), Some(&field)) = (
-            ours,
-            theirs
-                .iter()
-                .flat_map(|key| self.by_name(key))
-                .next()
-                .as_ref(),
-        ) {
-            let in_file = keys.iter().find(|key| key.name == ours.name).or(keys
-                .iter()
-                .find(|key| key.name.eq_ignore_ascii_case(&ours.name)));
-            let name = in_file.map_or(ours.name.clone(), |key| key.name.clone());
-            let is_indexed = if keys.contains(&ours) {
-                ours.is_indexed
-            } else {
-                in_file.map_or(ours.is_indexed, |key| key.is_indexed)
-            };
-            self.chosen.insert(
-                Key {
-                    name,
-                    is_indexed,
-                    ..ours
-                },
-                Some(field),
-            );
-        }
+        let Some(ours) = ours else {
+            return;
+        };
+        let Some(field) = theirs.and_then(|key| self.by_name(&key).first().copied()) else {
+            return;
+        };
+        let exact = keys.iter().find(|key| key.name == ours.name);
+        let in_file = exact.or_else(|| {
+            keys.iter()
+                .find(|key| key.name.eq_ignore_ascii_case(&ours.name))
+        });
+        let name = in_file.unwrap_or(&ours).name.clone();
+        let is_indexed = in_file
+            .filter(|_| !keys.contains(&ours))
+            .unwrap_or(&ours)
+            .is_indexed;
+        let key = Key {
+            name,
+            is_indexed,
+            ..ours
+        };
+        self.chosen.insert(key, Some(field));
     }
 
     /// Forgets what a name means by its letters, where another name has as good a claim to that
@@ -307,11 +303,10 @@ impl Search<'_> {
         let is_refuted = results
             .iter()
             .any(|result| matches!(result, Err(Failure::Refuted(..))));
-        let is_evidence = |result: &Result<_, _>| result.is_ok();
+
         let is_misfit = results
             .iter()
             .any(|result| matches!(result, Err(Failure::Inexpressible)));
-        !is_refuted
-            && (!is_misfit || results.iter().filter(|result| is_evidence(result)).count() > 1)
+        !is_refuted && (!is_misfit || results.iter().filter(|result| result.is_ok()).count() > 1)
     }
 }

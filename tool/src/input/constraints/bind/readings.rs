@@ -33,6 +33,14 @@ pub enum Failure {
 type Meaning<'t> = (&'t Term, FieldId, usize);
 
 impl Names<'_> {
+    pub fn bind_all(&self, claims: &[Claim], evidence: Evidence) -> Result<Vec<Rule>, Failure> {
+        let mut rules = vec![];
+        for claim in claims {
+            rules.extend(self.bind(claim, evidence)?);
+        }
+        Ok(rules)
+    }
+
     pub fn bind(&self, claim: &Claim, evidence: Evidence) -> Result<Vec<Rule>, Failure> {
         let claim = &self.with_literals(claim);
         let instances = match &claim.statement {
@@ -245,7 +253,10 @@ impl Names<'_> {
         else {
             return false;
         };
-        matches!(formula.holds.sides(Op::Le), Some((Expr::Field(field), Expr::Const(most))) if *field == kind && *most > MAX_KINDS)
+        let Some((left, Expr::Const(most))) = formula.holds.sides(Op::Le) else {
+            return false;
+        };
+        *left == Expr::Field(kind) && *most > MAX_KINDS
     }
 }
 

@@ -78,7 +78,14 @@ pub fn subscript_names(term: &Term) -> Vec<(&str, bool)> {
 /// The names that a condition gives a range: those between two others, and all the usual ones.
 pub fn ranged_names<'a>(conditions: &[&'a Logic]) -> Vec<&'a str> {
     let sides = |side: usize| {
-        conditions.iter().filter(|condition| matches!(condition, Logic::Compare(_, relation, _) if relation.is_order())).filter_map(move |condition| condition.terms()[side].bare_name())
+        conditions
+            .iter()
+            .filter_map(move |condition| match condition {
+                Logic::Compare(low, relation, high) if relation.is_order() => {
+                    [low, high][side].bare_name()
+                }
+                _ => None,
+            })
     };
     let between = sides(0).filter(|name| {
         name.len() == 1

@@ -24,16 +24,7 @@ fn find(language: &Language, section: &'static str, tokens: &[Token]) -> Option<
 pub fn clauses(language: &Language, sentence: &Sentence, why_not: Unread) -> Vec<Clause> {
     let tokens = &sentence.tokens[..];
     let unread = |why| vec![Clause::new(sentence.line, tokens, Err(why))];
-    // "Next n lines" is not the form of a query.
-    let is_meant = |(_, scope): &(usize, Term)| {
-        !scope.has(|part| {
-            *part == Term::Text(tokens[0].text.clone()) && tokens[0].class == Class::Word
-        })
-    };
-    let (start, scope) = Parser::new(language, tokens)
-        .longest("scope", 0)
-        .filter(is_meant)
-        .unwrap_or((0, Head::Nothing.of([])));
+    let (start, scope) = scope(language, tokens);
     let (prose, brackets) = without_brackets(language, &tokens[start..]);
     let last_bracket = brackets.last().map_or(0, |(place, _)| *place);
     if find(language, "guarantee", &prose[..last_bracket])
@@ -62,18 +53,10 @@ pub fn clauses(language: &Language, sentence: &Sentence, why_not: Unread) -> Vec
         clause
     };
     let bracket = |&(place, inside): &(usize, &[Token])| {
-        // In "easy (k = 1) or hard" the bracket explains a word, and bounds nothing.
-        let word = prose[..place]
-            .last()
-            .filter(|word| word.class == Class::Word && word.text.len() > 2);
-        let is_equation = inside.iter().any(|token| token.is("="))
-            && !inside
-                .iter()
-                .any(|token| token.is_any(&["≤", "<", "≥", ">"]));
-        match word.filter(|_| is_equation) {
-            Some(word) => scoped(inside, Err(Unread::Scope(word.text.clone()))),
-            None => scoped(inside, meaning(language, inside)),
-        }
+        scoped(
+            inside,
+            bracket_meaning(language, prose[..place].last(), inside),
+        )
     };
     let mut clauses = Vec::from_iter(brackets.iter().map(bracket));
     match phrases(language, &prose, hedge.unwrap_or(prose.len())) {
@@ -89,6 +72,36 @@ pub fn clauses(language: &Language, sentence: &Sentence, why_not: Unread) -> Vec
         )),
     }
     clauses
+}
+
+/// The condition that a sentence begins with, such as a kind of query, and where that ends.
+fn scope(language: &Language, tokens: &[Token]) -> (usize, Term) {
+    // "Next n lines" is not the form of a query.
+    let is_meant = |(_, scope): &(usize, Term)| {
+        !scope.has(|part| {
+            *part == Term::Text(tokens[0].text.clone()) && tokens[0].class == Class::Word
+        })
+    };
+    Parser::new(language, tokens)
+        .longest("scope", 0)
+        .filter(is_meant)
+        .unwrap_or((0, Head::Nothing.of([])))
+}
+
+/// In "easy (k = 1) or hard" the bracket explains the word before it, and bounds nothing.
+fn bracket_meaning(
+    language: &Language,
+    before: Option<&Token>,
+    inside: &[Token],
+) -> Result<Term, Unread> {
+    let has = |signs: &[&str]| inside.iter().any(|token| token.is_any(signs));
+    let is_equation = has(&["="]) && !has(&["≤", "<", "≥", ">"]);
+    match before {
+        Some(word) if is_equation && word.class == Class::Word && word.text.len() > 2 => {
+            Err(Unread::Scope(word.text.clone()))
+        }
+        _ => meaning(language, inside),
+    }
 }
 
 /// The tokens outside the brackets that may constrain, and those brackets' places among them with

@@ -1,6 +1,6 @@
 //! Comparisons, joined by "and" and "or".
 
-use super::runs;
+use super::chain;
 use super::term::{Head, Relation, Term};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -47,7 +47,7 @@ impl Logic {
     fn of_chain(sides: &[Term], relations: &[Relation]) -> Option<Self> {
         let mut links = vec![];
         if sides.contains(&Term::Dots) {
-            links = runs::of_chain(sides, relations)?;
+            links = chain::comparisons(sides, relations)?;
         } else {
             for (at, &relation) in relations.iter().enumerate() {
                 // In `A_1 = A_N = 0` each equals the last, which may be the only one that is known.

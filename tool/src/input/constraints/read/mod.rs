@@ -1,11 +1,13 @@
 //! Reads sentences as claims, by the templates in `templates.txt`.
 
+mod chain;
 mod claim;
 mod clause;
 mod formula;
 mod grammar;
 mod indices;
 mod layout;
+mod listing;
 mod logic;
 mod parse;
 mod reader;

@@ -1,7 +1,7 @@
 //! Turns what is written with dots into terms with an index: `A_1, …, A_N` is `A_ι` for ι from 1
 //! to N.
 
-use super::term::{Head, Index, Relation, Term};
+use super::term::{Head, Index, Term};
 
 /// There is none if some dots do not stand for a plain run.
 pub fn rolled(term: &Term) -> Option<Term> {
@@ -110,101 +110,4 @@ fn merged(first: &Term, last: &Term, from: &Term, to: &Term, index: &Term) -> Op
         .map(|(a, b)| merged(a, b, from, to, index))
         .collect::<Option<_>>()?;
     is_alike.then(|| first.with_children(children))
-}
-
-/// The comparisons that a chain with dots stands for, such as `1 ≤ L_1 ≤ R_1 < L_2 ≤ … ≤ R_M ≤ N`.
-pub fn of_chain(sides: &[Term], relations: &[Relation]) -> Option<Vec<(Term, Relation, Term)>> {
-    let dots = sides.iter().position(|side| *side == Term::Dots)?;
-    let row = |side: &Term| {
-        side.children()
-            .last()
-            .cloned()
-            .filter(|_| matches!(side, Term::Name(..)))
-    };
-    let start = sides[..dots]
-        .iter()
-        .position(|side| row(side).is_some_and(|row| row.integer().is_some()))?;
-    let width = sides[start..dots]
-        .iter()
-        .take_while(|side| row(side) == row(&sides[start]))
-        .count();
-    let place = |side: &Term| {
-        sides[start..start + width]
-            .iter()
-            .position(|member| member.with_children([]) == side.with_children([]))
-    };
-    let end = dots
-        + 1
-        + sides[dots + 1..]
-            .iter()
-            .take_while(|side| place(side).is_some())
-            .count();
-    // Each member is followed by the same relation wherever it stands, and one direction has them all.
-    let after = &relations[start..start + width];
-    let is_regular = (start..end - 1).all(|at| {
-        at == dots || place(&sides[at]).is_some_and(|place| after[place] == relations[at])
-    });
-    let rising = relations
-        .iter()
-        .all(|relation| relation.is_rising() || *relation == Relation::Equal);
-    let falling = relations
-        .iter()
-        .all(|relation| relation.is_falling() || *relation == Relation::Equal);
-    if !is_regular || !(rising || falling) || sides[end..].contains(&Term::Dots) {
-        return None;
-    }
-    let range = Index {
-        name: Index::RUN.into(),
-        first: row(&sides[start]),
-        last: row(&sides[end - 1]),
-    };
-    let member = |place: usize, index: Term| {
-        let mut subscripts = sides[start + place].children().to_vec();
-        subscripts.pop();
-        sides[start + place].with_children(subscripts.into_iter().chain([index]))
-    };
-    // The last row has none after it.
-    let linked = Term::Index(
-        Index {
-            last: range.last.clone().map(|last| last.plus(-1)),
-            ..range.clone()
-        }
-        .into(),
-    );
-    let index = Term::Index(range.into());
-    let mut comparisons = Vec::from_iter((1..width).map(|place| {
-        (
-            member(place - 1, index.clone()),
-            after[place - 1],
-            member(place, index.clone()),
-        )
-    }));
-    comparisons.push((
-        member(width - 1, linked.clone()),
-        after[width - 1],
-        member(0, linked.plus(1)),
-    ));
-    // What stands at an end bounds every member. If it is equal to the end, it fixes that one too.
-    let loosely = if rising {
-        Relation::AtMost
-    } else {
-        Relation::AtLeast
-    };
-    for at in (0..start).chain(end - 1..relations.len()) {
-        let (left, relation, right) = (sides[at].clone(), relations[at], sides[at + 1].clone());
-        let bound = if relation == Relation::Equal {
-            loosely
-        } else {
-            relation
-        };
-        if at + 1 == start {
-            comparisons.push((left.clone(), bound, member(0, index.clone())));
-        } else if at + 1 == end {
-            comparisons.push((member(width - 1, index.clone()), bound, right.clone()));
-        }
-        if relation == Relation::Equal || (at + 1 != start && at + 1 != end) {
-            comparisons.push((left, relation, right));
-        }
-    }
-    Some(comparisons)
 }

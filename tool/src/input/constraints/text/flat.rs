@@ -1,78 +1,10 @@
 //! Restores the exponents and subscripts that a copy has flattened, as in `1≤ai≤109`.
 
-use super::notation::{is_italic, upright};
 use super::token::{Class, Token};
 use std::collections::HashSet;
 
 /// These are likelier to be themselves than 2 to the power of their last two digits.
 const ROUND_NUMBERS: [&str; 4] = ["240", "250", "255", "256"];
-
-/// Takes away the second copy of each formula, if the text has each twice: plain and in italics.
-pub fn undoubled(file: &str) -> String {
-    let half = |run: &str| {
-        let letters = Vec::from_iter(run.chars());
-        let (first, second) = letters.split_at(letters.len() / 2);
-        let is_double = !first.is_empty()
-            && first
-                .iter()
-                .copied()
-                .map(upright)
-                .eq(second.iter().copied().map(upright));
-        let italic = if second.iter().copied().any(is_italic) {
-            second
-        } else {
-            first
-        };
-        is_double.then(|| String::from_iter(italic))
-    };
-    // A formula may stand among brackets and stops, and may itself begin or end with one.
-    let single = |word: &str| {
-        let starts = word
-            .char_indices()
-            .take_while(|&(at, _)| word[..at].chars().all(|c| "(\"".contains(c)));
-        starts.map(|(start, _)| start).find_map(|start| {
-            let is_tail = |tail: &str| {
-                tail.trim_end_matches("-th")
-                    .chars()
-                    .all(|c| ").,;:\" \n\u{a0}".contains(c))
-                    || tail.starts_with("-th")
-            };
-            let mut ends = word
-                .char_indices()
-                .map(|(at, _)| at)
-                .chain([word.len()])
-                .rev()
-                .filter(|&end| end > start && is_tail(&word[end..]));
-            ends.find_map(|end| {
-                Some(format!(
-                    "{}{}{}",
-                    &word[..start],
-                    half(&word[start..end])?,
-                    &word[end..]
-                ))
-            })
-        })
-    };
-    let words = || file.split_inclusive([' ', '\n', '\u{a0}']);
-    let is_doubled = words().any(|word| {
-        word.len() < 200
-            && word.contains(is_italic)
-            && word.contains(|c: char| c.is_ascii_alphabetic())
-            && word.contains('≤')
-            && single(word).is_some()
-    });
-    let is_formula = |word: &str| {
-        is_doubled && word.len() < 400 && !word.trim_end().chars().all(|c| c.is_ascii_alphabetic())
-    };
-    words()
-        .map(|word| {
-            is_formula(word)
-                .then(|| single(word))
-                .flatten()
-                .unwrap_or(word.to_owned())
-        })
-        .collect()
-}
 
 /// The power of ten that a number such as `109` would be with its exponent raised.
 pub fn lost_exponent(number: &str) -> Option<&str> {

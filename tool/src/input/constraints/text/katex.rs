@@ -9,7 +9,7 @@ const MAX_DEPTH: usize = 3;
 const MAX_SCRIPT_BYTES: usize = 60;
 
 #[derive(Debug)]
-pub struct Copy<'a> {
+pub struct Paste<'a> {
     lines: &'a [&'a str],
     has_marks: bool,
     is_trimmed: bool,
@@ -22,7 +22,7 @@ pub struct Piece {
     pub next: usize,
 }
 
-impl<'a> Copy<'a> {
+impl<'a> Paste<'a> {
     pub fn new(lines: &'a [&'a str]) -> Self {
         Self {
             lines,

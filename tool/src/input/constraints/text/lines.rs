@@ -1,6 +1,6 @@
 //! Joins the lines that a copy has broken.
 
-use super::katex::Copy;
+use super::katex::Paste;
 use super::notation::is_italic;
 
 /// No constraint ends in one of these, so the next line goes on from it.
@@ -34,7 +34,7 @@ pub fn joined(file: &str) -> Vec<Line> {
     if is_from_mathjax(&texts) {
         return after_formulas(source);
     }
-    let copy = Copy::new(&texts);
+    let copy = Paste::new(&texts);
     let mut pieces = vec![];
     let mut at = 0;
     while at < texts.len() {

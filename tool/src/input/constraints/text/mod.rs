@@ -1,5 +1,6 @@
 //! Brings constraints into one notation, from wherever they were pasted, and into sentences.
 
+mod doubled;
 mod flat;
 mod katex;
 mod lines;

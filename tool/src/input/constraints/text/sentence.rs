@@ -1,7 +1,7 @@
 //! The sentences of a file.
 
 use super::token::{Class, Token, lex};
-use super::{flat, lines, notation};
+use super::{doubled, flat, lines, notation};
 
 #[derive(Debug)]
 pub struct Sentence {
@@ -17,7 +17,7 @@ pub struct Sentence {
 }
 
 pub fn sentences(file: &str, labels: &[String]) -> Vec<Sentence> {
-    let lines = lines::joined(&flat::undoubled(file));
+    let lines = lines::joined(&doubled::undoubled(file));
     let plain = Vec::from_iter(lines.iter().map(|line| notation::plain(&line.text)));
     let has_powers = plain.iter().any(|line| line.contains('^'));
     // Beside a line that has a power, only one with no spaces around its signs looks copied.

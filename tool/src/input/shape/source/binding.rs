@@ -3,7 +3,7 @@
 use crate::input::shape::expr::{Expr, Int, Op, hash, letters};
 use syn::{BinOp, Lit, UnOp};
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum Binding {
     Unknown,
     Number(Expr),

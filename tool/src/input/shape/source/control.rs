@@ -11,7 +11,7 @@ use syn::visit::{self, Visit};
 use syn::{BinOp, Block, Error, FnArg, Result, Stmt};
 
 /// The expressions directly inside one.
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct Children<'e>(Vec<&'e syn::Expr>);
 
 impl<'e> Visit<'e> for Children<'e> {

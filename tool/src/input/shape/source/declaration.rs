@@ -10,7 +10,7 @@ pub const INPUT_MACROS: [&str; 3] = ["input", "input_interactive", "input_once"]
 pub const VALUE_MACROS: [&str; 3] = ["read_value", "read_value_interactive", "read_value_once"];
 
 /// What `input!` is asked for.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum Type {
     Named(String),
     Tuple(Vec<Type>),

@@ -8,7 +8,7 @@ use syn::visit::{self, Visit};
 use syn::{Block, Signature};
 
 /// By name.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Items<'a> {
     pub functions: HashMap<String, (&'a Signature, &'a Block)>,
     pub constants: HashMap<String, &'a syn::Expr>,

@@ -17,6 +17,7 @@ const MAX_DEPTH: u32 = 500;
 const MAX_PARTS: usize = 200;
 const MAX_FIELDS: usize = 200;
 
+#[derive(Debug)]
 pub struct Reader<'a> {
     pub items: &'a Items<'a>,
     pub shape: Shape,

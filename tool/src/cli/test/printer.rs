@@ -1,55 +1,22 @@
-//! `kyopro test`.
+//! Prints the events of `test`, for people or as JSON.
 
-use super::console::{self, Activity, Build, Status};
+use super::arguments::Arguments;
+use crate::cli::activity::Activity;
+use crate::cli::console::{self};
 use crate::engine::build::CompileError;
-use crate::engine::layout::{Solution, Workspace};
-use crate::engine::process::interrupt::{self, Interrupted};
 use crate::engine::process::locked;
 use crate::engine::report::{self, BAD, GOOD, NOTICE, paint};
 use crate::engine::suite::Task;
 use crate::engine::text::{clip, count, visible};
-use crate::engine::verdict::{Detail, Judgement, Verdict};
-use crate::judging::test::{self, Event, Request};
-use crate::judging::watch::{self, Inputs};
-use crate::stress;
-use anyhow::{Context, Result};
+use crate::engine::verdict::{Judgement, Verdict};
+use crate::judging::test::Event;
+use crate::judging::watch::Inputs;
 use serde::Serialize;
 use std::collections::BTreeMap;
-use std::io::{IsTerminal, Write, stdout};
-use std::path::{Path, PathBuf};
 use std::time::Duration;
-
-const CLEAR_SCREEN: &[u8] = b"\x1b[H\x1b[2J";
 
 /// The most failures that the summary names.
 const NAMED_FAILURES: usize = 20;
-
-#[derive(Debug, clap::Args)]
-pub struct Arguments {
-    /// The solutions to judge [default: all]
-    #[arg(value_name = "SOLUTION")]
-    solutions: Vec<String>,
-    /// Judge only this case
-    #[arg(long, value_name = "NAME")]
-    case: Option<String>,
-    /// Judge the cases in this folder, in place of the samples
-    #[arg(long, value_name = "DIR")]
-    cases: Option<PathBuf>,
-    /// Once a solution's cases pass, also run its largest inputs
-    #[arg(long, conflicts_with_all = ["case", "json"])]
-    max: bool,
-    /// Cut nothing from a report
-    #[arg(long)]
-    full: bool,
-    #[command(flatten)]
-    build: Build,
-    /// Print one JSON object for each case, and nothing else on stdout
-    #[arg(long)]
-    json: bool,
-    /// Judge again on every save; with no SOLUTION, follow the one that was saved last
-    #[arg(long)]
-    watch: bool,
-}
 
 /// A line of `--json`.
 #[derive(Debug, Serialize)]
@@ -63,7 +30,7 @@ struct Record<'a> {
 
 /// Prints a line for each case, and gathers what the end will say.
 #[derive(Debug)]
-struct Printer<'a> {
+pub struct Printer<'a> {
     arguments: &'a Arguments,
     activity: Activity,
     name_width: usize,
@@ -77,126 +44,25 @@ struct Printer<'a> {
     inputs: Option<&'a Inputs>,
 }
 
-pub fn test(arguments: &Arguments) -> Result<Status> {
-    let workspace = console::enter()?;
-    let mut named = vec![];
-    // A folder of cases is for one problem.
-    let last = (arguments.solutions.is_empty() && arguments.cases.is_some()).then_some(None);
-    for given in arguments
-        .solutions
-        .iter()
-        .map(|given| Some(given.as_str()))
-        .chain(last)
-    {
-        let solution = console::choose(&workspace, given)?;
-        if !named.contains(&solution) {
-            named.push(solution);
+impl<'a> Printer<'a> {
+    pub fn new(arguments: &'a Arguments, inputs: Option<&'a Inputs>) -> Self {
+        Self {
+            arguments,
+            activity: Activity::default(),
+            name_width: 0,
+            tally: BTreeMap::new(),
+            slowest: None,
+            reports: vec![],
+            failures: vec![],
+            passes: BTreeMap::new(),
+            inputs,
         }
     }
-    if !arguments.watch {
-        return judge(&workspace, &named, arguments, None);
-    }
-    let root = workspace.root();
-    match watch::watch(root, &named, |solutions, inputs| {
-        judge_saved(root, solutions, arguments, inputs)
-    })? {}
-}
 
-/// One turn of `--watch`.
-fn judge_saved(root: &Path, solutions: &[Solution], arguments: &Arguments, inputs: &Inputs) {
-    if stdout().is_terminal() && !arguments.json {
-        let mut screen = anstream::AutoStream::always(stdout());
-        let _ = screen.write_all(CLEAR_SCREEN).and_then(|()| screen.flush());
+    pub fn has_passed(&self, solution: &str) -> bool {
+        self.passes.get(solution) == Some(&true)
     }
-    locked(inputs).extend(arguments.cases.clone());
-    let names = Vec::from_iter(solutions.iter().map(Solution::name));
-    let judge_again = |workspace: Workspace| {
-        let find = |name: &&str| {
-            workspace
-                .solution(name)
-                .with_context(|| format!("{name} is gone"))
-        };
-        let solutions: Vec<_> = names.iter().map(find).collect::<Result<_>>()?;
-        if !solutions.is_empty() {
-            judge(&workspace, &solutions, arguments, Some(inputs))?;
-        }
-        Ok(())
-    };
-    if let Err(error) = Workspace::open(root).and_then(judge_again) {
-        if error.is::<Interrupted>() {
-            return;
-        }
-        console::fail(&error);
-    }
-    let watched = if names.is_empty() {
-        "for a solution to be saved".into()
-    } else {
-        names.join(", ")
-    };
-    console::note(format!("watching {watched}; Ctrl-C stops"));
-}
 
-fn judge(
-    workspace: &Workspace,
-    solutions: &[Solution],
-    arguments: &Arguments,
-    inputs: Option<&Inputs>,
-) -> Result<Status> {
-    let request = Request {
-        solutions,
-        case: arguments.case.as_deref(),
-        cases: arguments.cases.as_deref(),
-        profile: arguments.build.profile(),
-        detail: if arguments.full {
-            Detail::Full
-        } else {
-            Detail::Brief
-        },
-    };
-    let mut printer = Printer {
-        arguments,
-        activity: Activity::default(),
-        name_width: 0,
-        tally: BTreeMap::new(),
-        slowest: None,
-        reports: vec![],
-        failures: vec![],
-        passes: BTreeMap::new(),
-        inputs,
-    };
-    let mut status = Status::from(test::test(workspace, &request, |event| {
-        printer.show(event)
-    })?);
-    printer.finish();
-    if arguments.max {
-        for solution in workspace
-            .solutions()
-            .filter(|solution| printer.passes.get(solution.name()) == Some(&true))
-        {
-            interrupt::check()?;
-            status = status.max(run_largest(workspace, &solution, &arguments.build));
-        }
-    }
-    Ok(status)
-}
-
-/// A solution whose inputs cannot be made stops no other.
-fn run_largest(workspace: &Workspace, solution: &Solution, build: &Build) -> Status {
-    println!();
-    let goal = stress::Goal::Largest {
-        seed: console::random_seed(),
-    };
-    let request = stress::Request {
-        solution,
-        against: None,
-        profile: build.profile(),
-        goal,
-    };
-    super::stress::run(workspace, &request, build.flags())
-        .unwrap_or_else(|error| console::fail(&error))
-}
-
-impl Printer<'_> {
     /// With `--json`, what is meant for people goes to stderr.
     fn say(&self, text: &str) {
         self.activity.suspend(|| {
@@ -208,7 +74,7 @@ impl Printer<'_> {
         });
     }
 
-    fn show(&mut self, event: Event) {
+    pub fn show(&mut self, event: Event) {
         match event {
             Event::Unused(message) => console::warn(message),
             Event::OwnTests(solutions) => console::note(format!(
@@ -285,7 +151,7 @@ impl Printer<'_> {
             .push(report::failure(&task.name(), &judgement, rerun.as_deref()));
     }
 
-    fn finish(&mut self) {
+    pub fn finish(&mut self) {
         self.activity.stop();
         for report in &self.reports {
             self.say(&format!("\n{report}"));

@@ -90,7 +90,7 @@ impl Block {
 
 /// A bit for each of eight cells. Only `#` is odd, and the product gathers the low bits.
 fn walls(cells: &[u8]) -> usize {
-    let odd = u64::from_le_bytes(cells.try_into().unwrap()) & 0x0101_0101_0101_0101;
+    let odd = u64::from_le_bytes(from_fn(|x| cells[x])) & 0x0101_0101_0101_0101;
     (odd.wrapping_mul(0x0102_0408_1020_4080) >> 56) as usize
 }
 

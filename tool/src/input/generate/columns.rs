@@ -155,7 +155,7 @@ impl Builder<'_> {
     pub fn early_range(&self, field: FieldId) -> Interval {
         let start = self.shape.array_of(field).fields.start;
         self.limits(field, |limit| {
-            limit.value.constant().is_some() || self.shape.point(&limit.value).field < start
+            self.shape.is_known_before(&limit.value, start)
         })
     }
 

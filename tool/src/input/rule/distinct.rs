@@ -53,7 +53,7 @@ impl Kind for Distinct {
             .filter(shares_room)
             .map(|key| self.rows_of(key, planner.shape));
         let needed = rows.fold(Expr::Const(0), |sum, rows| sum.op(Op::Add, rows));
-        if needed.constant().is_none() && planner.shape.point(&needed).field >= field {
+        if !planner.shape.is_known_before(&needed, field) {
             return Ok(());
         }
         planner.require_room(needed, room.op(Op::Mul, Int::from(self.times)), sources)

@@ -142,9 +142,7 @@ impl Planner<'_> {
         let domain = &self.domains[field];
         let start = self.shape[over].fields.start;
         let is_early = |limit: &&Limit| {
-            limit.premises.guard.is_none()
-                && (limit.value.constant().is_some()
-                    || self.shape.point(&limit.value).field < start)
+            limit.premises.guard.is_none() && self.shape.is_known_before(&limit.value, start)
         };
         let tightest = |limits: &[Limit], op| {
             limits

@@ -224,6 +224,12 @@ impl Shape {
         }
     }
 
+    /// Whether an expression has its value before a field is read. A constant has it even
+    /// before the first.
+    pub fn is_known_before(&self, expr: &Expr, field: FieldId) -> bool {
+        expr.constant().is_some() || self.point(expr).field < field
+    }
+
     /// The first moment at which all that an expression needs has been read.
     pub fn point(&self, expr: &Expr) -> Point {
         let point = |part: &Expr| match *part {

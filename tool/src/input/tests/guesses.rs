@@ -48,6 +48,7 @@ const GUESSES: &[(&str, &[&str], &str)] = &[
         &["6 AC WA AC WA AC AC"],
         "s_i is `AC`, `WA`",
     ),
+    ("s: [String; 3]", &["R G B"], "s contains exactly one `B`"),
     ("s: Bytes", &["120", "93"], "s does not begin with `0`"),
     (
         "n: usize, m: u64",

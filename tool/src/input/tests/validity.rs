@@ -331,6 +331,27 @@ pub const PROBLEMS: &[(&str, &str, &str, Validator)] = &[
             )
         },
     ),
+    // In the next two, the array is the first thing that is read.
+    (
+        "input! { s: [Chars; 4] }",
+        "S_i is a string of length 6 consisting of `.`, `#`, `K` and `Q`.\n`K` and `Q` each appear exactly once.",
+        "K.#...\n......\n..##..\n.....Q\n",
+        |t| {
+            let rows = (0..4).map(|_| t.word(6..=6, ".#KQ"));
+            let cells: String = rows.collect::<Option<_>>()?;
+            Some(cells.matches('K').count() == 1 && cells.matches('Q').count() == 1)
+        },
+    ),
+    (
+        "input! { a: [usize; 12] }",
+        "1 ≤ A_i ≤ 9\neach A_i occurs exactly 2 times",
+        "1 2 3 4 5 6 6 5 4 3 2 1\n",
+        |t| {
+            let a = t.ints(12, 1..=9)?;
+            let times = |value: &i64| a.iter().filter(|&own| own == value).count();
+            Some(a.iter().all(|value| times(value) == 2))
+        },
+    ),
 ];
 
 #[test]

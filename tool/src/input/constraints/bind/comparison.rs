@@ -339,7 +339,7 @@ impl Binder<'_> {
             && shape.is_alone(field)
             && !shape.is_count(field)
             && !shape.is_tag(field)
-            && shape.point(&bound).field < shape[over].fields.start;
+            && shape.is_known_before(&bound, shape[over].fields.start);
         Some(vec![match condition.sides(Op::Eq) {
             Some((Expr::Field(_), &Expr::Const(value))) if is_free => Rule::Count(Count {
                 field,

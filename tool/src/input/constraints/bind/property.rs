@@ -48,7 +48,7 @@ impl Binder<'_> {
             (Head::Balanced, [times]) => {
                 let field = self.whole_array(subject)?.field;
                 let times = self.integer(times).filter(|times| {
-                    shape.point(times).field < field && shape.letters_of(field).is_none()
+                    shape.is_known_before(times, field) && shape.letters_of(field).is_none()
                 })?;
                 Rule::Balanced(Balanced { field, times })
             }

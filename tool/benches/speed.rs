@@ -241,6 +241,11 @@ fn stress() {
         .solution("sum", sum)
         .solution("sum-twin", sum)
         .case("sum/1", "2\n1 2", "3");
+    // An input that has passed is not run again, so the rules have to allow many.
+    sandbox.write(
+        "samples/sum/constraints.txt",
+        "1 <= N <= 200000\n1 <= a_i <= 1e9",
+    );
     let derived =
         || time(&mut sandbox.command(KYOPRO, "stress sum --against sum-twin --runs 1000 --seed 1"));
     let _warm_up = derived();

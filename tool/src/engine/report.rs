@@ -146,12 +146,15 @@ pub fn rerun(solution: &str, case: Option<&str>, flags: &[&str]) -> String {
 
 /// One word for a shell.
 pub fn quote(argument: &str) -> String {
+    // Every shell on Windows takes a path with `/` as it is. One with `\` needs quotes in Git Bash,
+    // and cmd.exe does not know those quotes.
+    let argument = argument.replace(std::path::MAIN_SEPARATOR, "/");
     if argument
         .chars()
         .all(|c| c.is_alphanumeric() || "-_.=/".contains(c))
     {
-        return argument.to_owned();
+        return argument;
     }
     let apostrophe = if cfg!(windows) { "''" } else { r"'\''" };
-    format!("'{}'", visible(argument).replace('\'', apostrophe))
+    format!("'{}'", visible(&argument).replace('\'', apostrophe))
 }

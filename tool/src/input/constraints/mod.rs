@@ -17,4 +17,7 @@ mod text;
 pub use remark::{Remark, Trouble};
 pub use stated::{Stated, read};
 #[cfg(test)]
-pub use {read::TEMPLATES, stated::read_with};
+pub use {
+    read::{Grammar, TEMPLATES},
+    stated::read_with,
+};

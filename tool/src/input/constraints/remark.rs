@@ -56,6 +56,9 @@ impl fmt::Display for Remark {
                 "is not used, because it may hold only at times (`{}`)",
                 clip(words, 40)
             ),
+            Trouble::Unread(Unread::Defined(line)) => {
+                write!(f, "has a name that line {line} defines, so write that out")
+            }
             Trouble::Unread(Unread::Construction) => write!(f, "is not understood"),
             Trouble::Unread(Unread::TooLong) => {
                 write!(f, "is not read, because the text is too intricate")

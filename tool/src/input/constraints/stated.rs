@@ -28,14 +28,14 @@ pub fn read(shape: &Shape, file: &str, examples: &[Example]) -> Stated {
     bind(shape, &clauses(&GRAMMAR, file, shape), examples)
 }
 
-/// What each clause claims, by another table of templates.
+/// What each clause claims, by any table of templates.
 #[cfg(test)]
 pub fn read_with(
-    templates: &str,
+    grammar: &Grammar,
     shape: &Shape,
     file: &str,
 ) -> Vec<Result<Vec<super::read::Claim>, super::read::Unread>> {
-    clauses(&Grammar::new(templates), file, shape)
+    clauses(grammar, file, shape)
         .into_iter()
         .map(|clause| clause.claims)
         .collect()

@@ -44,6 +44,16 @@ const PASTES: &[(&str, &str, &str)] = &[
         "1 <= N <= 2e5\n1 <= M <= 2e5",
     ),
     (ARRAY, "1≤N≤104\n0≤Ai<230", "1 <= N <= 1e4\n0 <= A_i < 2^30"),
+    (
+        ARRAY,
+        "すべての \ni について、\n1≤A \ni\n\u{200b}\n \n1≤M≤9",
+        "1 <= A_i\n1 <= M <= 9",
+    ),
+    (
+        ARRAY,
+        "A[i] is even.\nN and \nM are odd.",
+        "A_i is even\nN and M are odd",
+    ),
     (ARRAY, "1 <= n <= 1010", "1 <= n <= 1000 + 10"),
     (
         TESTS,

@@ -9,6 +9,46 @@ type Row = (&'static str, &'static str, &'static str);
 /// The rows for each way of reading.
 const LINES: &[(&str, &[Row])] = &[
     (
+        "n: usize, xy: [(i64, i64); n]",
+        &[(
+            "All points are distinct. ; No two points coincide. ; The wells are apart, i.e., (x_i, y_i) ≠ (x_j, y_j) for i ≠ j.",
+            "2 1 2 1 3",
+            "2 1 2 1 2",
+        )],
+    ),
+    (
+        "n: usize, s: [Chars; n]",
+        &[("Each string contains at least one 1.", "2 01 10", "2 11 00")],
+    ),
+    (
+        "n: usize, k: usize, a: [u8; n]",
+        &[
+            ("1≤n≤2021,k≤⌊n2⌋", "2 1 1 1", "2 2 1 1"),
+            (
+                "1≤ai≤9,∑i=1nai≤5 ; \\sum_{1 ≤ i ≤ N} A_i ≤ 5",
+                "2 1 2 3",
+                "2 1 3 3",
+            ),
+            (
+                "The line contains n (2≤n≤9) — the number of doors that must not be shut. ; The first (and only) line contains n (2≤n).",
+                "2 1 2 3",
+                "1 1 1",
+            ),
+        ],
+    ),
+    (
+        "n: usize } for _ in 0..n { input! { k: usize, a: [u8; k] }",
+        &[(
+            "The total number of elements is at most 3.",
+            "2 1 5 2 5 5",
+            "2 2 5 5 2 5 5",
+        )],
+    ),
+    (
+        "q: usize, query: [(u8, u8); q]",
+        &[("There is a query in the format `2 x`.", "1 2 1", "1 1 2")],
+    ),
+    (
         "h: usize, w: usize, c: (usize, usize)",
         &[("1 ≤ C_h ≤ H\n1 ≤ C_w ≤ W", "1 3 1 3", "1 3 3 1")],
     ),

@@ -77,6 +77,18 @@ const UNREAD: &[&str] = &[
     "グラフは二部グラフである",
     "グラフは連結とは限らない",
     "N ≤ …",
+    "Let N be the sum of n over all test cases. It is guaranteed that N ≤ 9.",
+    "All points are distinct.",
+    "All differences are distinct.",
+    "The given roads form a spanning tree.",
+    "A is lucky and sorted, i.e. A_i ≤ A_{i+1}.",
+    "The line contains n — the number of heights, which are all different.",
+    "The line contains n — the number of distinct sorted heights.",
+    "The line contains n — the size of the bracket word.",
+    "The line contains s, and there is only one `x`.",
+    "The line contains n and a (no two of them are equal).",
+    "The line contains n, where n is an even or a prime number.",
+    "B_i = 0, where A_i = 0",
     "… ≤ … ≤ …",
 ];
 

@@ -1,6 +1,6 @@
 //! Each row's example is its test.
 
-use crate::input::constraints::{TEMPLATES, read_with};
+use crate::input::constraints::{Grammar, TEMPLATES, read_with};
 use crate::input::shape;
 
 /// It has every name that the examples use.
@@ -12,33 +12,42 @@ const SOURCE: &str = "fn main() {
     }
 }";
 
+/// The sections whose rows keep a clause from being read.
+const REFUSING: [&str; 6] = [
+    "definition",
+    "guarantee",
+    "hedge",
+    "story_end",
+    "structural",
+    "watched",
+];
+
 #[test]
 fn every_example_needs_its_row() {
     let shape = shape::read(SOURCE).unwrap();
-    let lines = Vec::from_iter(TEMPLATES.lines());
+    let mut grammar = Grammar::new(TEMPLATES);
+    let mut section = "";
+    let mut place = 0;
     let mut failures = vec![];
-    for (at, line) in lines
-        .iter()
-        .enumerate()
-        .filter(|(_, line)| !line.starts_with('#'))
-    {
+    for line in TEMPLATES.lines().filter(|line| !line.starts_with('#')) {
         let Some((_, example)) = line.split_once(" // ") else {
+            section = line.trim_end_matches(':');
+            place = 0;
             continue;
         };
         let example = example.replace(" ⏎ ", "\n");
-        let with_row = read_with(TEMPLATES, &shape, &example);
-        // The section stays, though this may be its only row.
-        let others = [&lines[..at], &["¤ // ¤"], &lines[at + 1..]]
-            .concat()
-            .join("\n");
-        let section = lines[..at]
-            .iter()
-            .rfind(|line| line.ends_with(':') && !line.starts_with('#'))
-            .unwrap();
-        let is_a_refusal = ["guarantee:", "hedge:", "watched:"].contains(section);
-        if with_row.iter().any(|claims| claims.is_err()) != is_a_refusal
-            || with_row == read_with(&others, &shape, &example)
-        {
+        let with_row = read_with(&grammar, &shape, &example);
+        let row = grammar.sections.get_mut(section).unwrap().remove(place);
+        let without_row = read_with(&grammar, &shape, &example);
+        grammar
+            .sections
+            .get_mut(section)
+            .unwrap()
+            .insert(place, row);
+        place += 1;
+
+        let is_refused = with_row.iter().any(|claims| claims.is_err());
+        if is_refused != REFUSING.contains(&section) || with_row == without_row {
             failures.push(format!("{line}\n    {with_row:?}"));
         }
     }

@@ -1,7 +1,7 @@
 //! The rules that comparisons come to.
 
 use super::binder::{Binder, Element};
-use crate::input::constraints::read::{Head, Logic, Relation, Term};
+use crate::input::constraints::read::{Head, Logic, Name, Relation, Term};
 use crate::input::rule::{Count, Direction, Formula, OneOf, Rule, Sorted, Words};
 use crate::input::shape::{Expr, FieldId, Int, Kind, Op, as_char, hash, letters};
 
@@ -309,11 +309,14 @@ impl Binder<'_> {
         let condition = all_of(parts)?;
         let field = self.anchor?;
         // "S_i has an o" is said of each word, and "S has an o" of all together.
-        let whole = logic.terms()[0]
+        let subject = logic.terms()[0]
             .arguments(Head::Each)
-            .and_then(|parts| self.element(&parts[0], true));
+            .map(|parts| &parts[0]);
+        let is_of_each_word = matches!(subject, Some(Term::Name(Name::Words, _)));
+        let whole = subject.and_then(|subject| self.element(subject, true));
         let over = match whole {
             Some(_) if is_on_some_rows => return None,
+            Some(_) if is_of_each_word => shape[field].within,
             Some(word) if shape.letters_of(word.field).is_some() && !word.rows.is_empty() => {
                 shape[field].within
             }

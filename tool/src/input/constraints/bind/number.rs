@@ -2,7 +2,7 @@
 
 use super::binder::{Binder, Element};
 use super::ratio::Ratio;
-use crate::input::constraints::read::{Head, Term};
+use crate::input::constraints::read::{Head, Name, Term};
 use crate::input::shape::{Expr, Int, Kind, Op, RepeatId, UNIT};
 
 impl Binder<'_> {
@@ -259,13 +259,18 @@ impl Binder<'_> {
             [(_, Term::Index(index))] => index.last.is_none(),
             _ => false,
         };
+        // The lines of a jagged array each begin with their own length.
+        let has_one_length = |array: &Element| {
+            let line = shape.array_of(array.field);
+            let is_jagged = shape[shape.point(&line.count).field].within == line.within;
+            let is_unnamed = matches!(argument, Term::Name(Name::Array, _));
+            shape.dimensions(array.field).len() == 1 || (is_jagged && is_unnamed)
+        };
         match (head, &whole) {
             (Head::Bars | Head::Length, Some(word)) if shape.letters_of(word.field).is_some() => {
                 return Some(self.value(word)?.into());
             }
-            (Head::Length, Some(array))
-                if shape.dimensions(array.field).len() == 1 && !is_any_row(array) =>
-            {
+            (Head::Length, Some(array)) if has_one_length(array) && !is_any_row(array) => {
                 return Some(shape.array_of(array.field).count.clone().into());
             }
             // Bars around an array's bare name may as well be its length.

@@ -245,6 +245,18 @@ impl Binder<'_> {
         Some(rules)
     }
 
+    /// "All points are distinct", if just one array has rows, and they are pairs of integers.
+    pub fn distinct_points(&self) -> Option<Vec<Rule>> {
+        let shape = self.shape();
+        let in_arrays = Vec::from_iter(shape.tokens().filter(|&field| !shape.is_scalar(field)));
+        let [x, y] = in_arrays[..] else {
+            return None;
+        };
+        let is_point = shape[x].within == shape[y].within && !self.is_text(x) && !self.is_text(y);
+        let distinct = Distinct::of(vec![x.into(), y.into()], shape[y].within);
+        (is_point && shape.dimensions(y).len() == 1).then(|| vec![Rule::Distinct(distinct)])
+    }
+
     /// The repeat over which a key varies: that of its dots, or else of its first subscript.
     fn varying(&self, key: &Term) -> Option<RepeatId> {
         let element = columns(key)

@@ -285,6 +285,7 @@ impl Binder<'_> {
             (Statement::Property(Head::Graph, parts), []) => {
                 self.graph(&parts[0], &parts[1], domains?)
             }
+            (Statement::Property(Head::DistinctPoints, _), []) => self.distinct_points(),
             (Statement::Property(head, arguments), []) => self.property(*head, arguments),
             _ => None,
         }

@@ -26,21 +26,45 @@ pub enum Unread {
     Commas,
     /// It may hold only under what this says.
     Scope(String),
+    /// It has a name that this line defines.
+    Defined(usize),
     /// All of its words are known, but not in this way.
     Construction,
     TooLong,
 }
 
-/// What some tokens mean as a sentence.
+/// What some tokens mean as a sentence. Of two ways to say one thing, only one has to be known.
 pub fn meaning(language: &Language, tokens: &[Token]) -> Result<Term, Unread> {
-    let mut parser = Parser::new(language, tokens);
-    // A last bracket that says the same in other words need not be understood.
-    let restates = |&at: &usize| {
-        tokens[at].is("(")
-            && closing(tokens, at) == Some(tokens.len() - 1)
-            && parser.longest("restating", at + 1).is_some()
+    let Some([said, restated]) = split_at_restatement(language, tokens) else {
+        return literal_meaning(language, tokens);
     };
-    let tokens = &tokens[..(1..tokens.len()).find(restates).unwrap_or(tokens.len())];
+    // After several claims, the other words may be for the last of them alone.
+    let is_one_claim = !said.iter().any(|token| token.is_any(&["and", "かつ"]));
+    match literal_meaning(language, said) {
+        Err(why) if is_one_claim => literal_meaning(language, restated).or(Err(why)),
+        meaning => meaning,
+    }
+}
+
+/// What stands before and after words such as "that is", in a last bracket or after a comma.
+fn split_at_restatement<'t>(language: &Language, tokens: &'t [Token]) -> Option<[&'t [Token]; 2]> {
+    let mut parser = Parser::new(language, tokens);
+    let mut at = 1;
+    while let Some(token) = tokens.get(at) {
+        let bracket_end = closing(tokens, at);
+        let is_last_bracket = bracket_end == Some(tokens.len() - 1);
+        if (is_last_bracket || token.is_any(&[",", ";"]))
+            && let Some((start, _)) = parser.longest("restating", at + 1)
+        {
+            let end = bracket_end.unwrap_or(tokens.len());
+            return Some([&tokens[..at], tokens.get(start..end)?]);
+        }
+        at = bracket_end.unwrap_or(at) + 1;
+    }
+    None
+}
+
+fn literal_meaning(language: &Language, tokens: &[Token]) -> Result<Term, Unread> {
     let mut parser = Parser::new(language, tokens);
     match parser.exactly("sentence", 0, tokens.len()) {
         Some(meaning) if meaning.has(|part| part.arguments(Head::Ambiguous).is_some()) => {

@@ -208,19 +208,28 @@ impl<'a> Cursor<'a> {
         Some(Head::Sum.of(Vec::from_iter([body].into_iter().chain(range))))
     }
 
-    /// `_{i=1}^N`, as `1 ≤ i ≤ N`.
+    /// `_{i=1}^N` or `_{1≤i≤N}`, as `1 ≤ i ≤ N`.
     fn limits_of_sum(&mut self) -> Option<Term> {
         self.take("_")?;
         self.take("{")?;
-        let index = self.sum()?;
-        self.take("=")?;
-        let first = self.sum()?;
-        self.take("}")?;
-        self.take("^")?;
-        Some(Term::Chain(
-            [first, index, self.script()?].into(),
-            vec![Relation::AtMost; 2],
-        ))
+        let left = self.sum()?;
+        let relation = self.relation()?;
+        let right = self.sum()?;
+        let sides = match relation {
+            Relation::Equal => {
+                self.take("}")?;
+                self.take("^")?;
+                [right, left, self.script()?]
+            }
+            Relation::AtMost => {
+                self.take("≤")?;
+                let last = self.sum()?;
+                self.take("}")?;
+                [left, right, last]
+            }
+            _ => return None,
+        };
+        Some(Term::Chain(sides.into(), vec![Relation::AtMost; 2]))
     }
 
     fn power(&mut self) -> Option<Term> {

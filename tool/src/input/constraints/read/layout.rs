@@ -14,15 +14,25 @@ pub fn is_on_layout(language: &Language, sentence: &Sentence) -> bool {
     find(language, "layout", &sentence.tokens).is_some()
 }
 
-/// Where a section of the templates first matches.
+/// Where a section of the templates first matches, but for a name such as `sum_i` or `type_i`.
 fn find(language: &Language, section: &'static str, tokens: &[Token]) -> Option<usize> {
     let mut parser = Parser::new(language, tokens);
-    (0..tokens.len()).find(|&at| parser.longest(section, at).is_some())
+    let is_name = |at: usize| {
+        tokens
+            .get(at + 1)
+            .is_some_and(|next| next.is("_") && !next.is_spaced)
+    };
+    (0..tokens.len()).find(|&at| !is_name(at) && parser.longest(section, at).is_some())
 }
 
 /// The clauses of a sentence that no template takes whole.
 pub fn clauses(language: &Language, sentence: &Sentence, why_not: Unread) -> Vec<Clause> {
-    let tokens = &sentence.tokens[..];
+    let tokens = &without_glosses(language, &sentence.tokens)[..];
+    if tokens.len() < sentence.tokens.len()
+        && let Ok(meaning) = meaning(language, tokens)
+    {
+        return vec![Clause::new(sentence.line, tokens, Ok(meaning))];
+    }
     let unread = |why| vec![Clause::new(sentence.line, tokens, Err(why))];
     let (start, scope) = scope(language, tokens);
     let (prose, brackets) = without_brackets(language, &tokens[start..]);
@@ -74,6 +84,26 @@ pub fn clauses(language: &Language, sentence: &Sentence, why_not: Unread) -> Vec
     clauses
 }
 
+/// A gloss is a bracket of plain words, as in "E (empty cell) or R (robot)".
+fn without_glosses(language: &Language, tokens: &[Token]) -> Vec<Token> {
+    let is_gloss = |inside: &[Token]| {
+        let is_prose = |token: &Token| token.class == Class::Word && token.text.len() > 3;
+        inside.iter().any(is_prose)
+            && find(language, "hedge", inside).is_none()
+            && !may_constrain(language, inside)
+    };
+    let mut kept = vec![];
+    let mut at = 0;
+    while let Some(token) = tokens.get(at) {
+        match closing(tokens, at).filter(|&end| is_gloss(&tokens[at + 1..end])) {
+            Some(end) => at = end,
+            None => kept.push(token.clone()),
+        }
+        at += 1;
+    }
+    kept
+}
+
 /// The condition that a sentence begins with, such as a kind of query, and where that ends.
 fn scope(language: &Language, tokens: &[Token]) -> (usize, Term) {
     // "Next n lines" is not the form of a query.
@@ -115,7 +145,7 @@ fn without_brackets<'a>(
     let mut at = 0;
     while let Some(token) = tokens.get(at) {
         let inside = closing(tokens, at).map(|end| &tokens[at + 1..end]);
-        match inside.filter(|inside| find(language, "watched", inside).is_some()) {
+        match inside.filter(|inside| may_constrain(language, inside)) {
             Some(inside) => {
                 brackets.push((prose.len(), inside));
                 at += inside.len() + 1;
@@ -125,6 +155,10 @@ fn without_brackets<'a>(
         at += 1;
     }
     (prose, brackets)
+}
+
+fn may_constrain(language: &Language, tokens: &[Token]) -> bool {
+    find(language, "watched", tokens).is_some() && phrases(language, tokens, 0).is_err()
 }
 
 /// The phrases that say something, or else the place of a word that may and that none takes.
@@ -137,7 +171,15 @@ fn phrases(
     let mut parser = Parser::new(language, prose);
     let mut phrases = vec![];
     let mut at = 0;
+    let mut watched = "watched";
     while at < prose.len() {
+        // What a number counts is story, in which only the name of a structure tells something.
+        let follows_dash = prose[..at].iter().any(|token| token.is("—"));
+        if follows_dash && parser.longest("story", at).is_some() {
+            watched = "structural";
+        } else if parser.longest("story_end", at).is_some() {
+            watched = "watched";
+        }
         let begins_clause = at > 0 && prose[at - 1].is_any(&[",", ";", ":", "—", "."]);
         let rest = begins_clause
             .then(|| parser.exactly("sentence", at, prose.len()))
@@ -151,7 +193,7 @@ fn phrases(
                 phrases.push((at..end, meaning));
                 at = end;
             }
-            _ if language.is_exhausted() || parser.longest("watched", at).is_some() => {
+            _ if language.is_exhausted() || parser.longest(watched, at).is_some() => {
                 return Err(at);
             }
             _ => at += 1,

@@ -93,12 +93,13 @@ impl<'a> Parser<'a> {
             "formula" => cursor.chains(),
             "term" => Vec::from_iter(cursor.item(false).map(|term| (cursor.at, term))),
             "literal" => self.literals(start),
+            "noun" => Vec::from_iter(self.noun(start)),
             _ => self.templates(name, start),
         };
         self.spend(matches.iter().map(|(end, _)| end - start).sum());
-        self.furthest = matches
-            .iter()
-            .fold(self.furthest, |furthest, (end, _)| furthest.max(*end));
+        // A word that is taken only for being unknown is still the one to be named.
+        let ends = matches.iter().filter(|_| name != "noun");
+        self.furthest = ends.fold(self.furthest, |furthest, (end, _)| furthest.max(*end));
         self.known
             .entry((name, start))
             .or_insert(matches.into())
@@ -123,6 +124,10 @@ impl<'a> Parser<'a> {
 
     /// For each place at which the pieces can end, the first values of their slots that lead there.
     fn sequence(&mut self, pieces: &'a [Piece], start: usize) -> Vec<(usize, Vec<Term>)> {
+        // Nearly every attempt fails at its first word, and should cost no more than that.
+        if matches!(pieces.first(), Some(Piece::Token(text)) if !self.has_at(start, text)) {
+            return vec![];
+        }
         let mut ways = vec![(start, vec![])];
         for piece in pieces {
             let mut longer: Vec<(usize, Vec<Term>)> = vec![];
@@ -139,11 +144,15 @@ impl<'a> Parser<'a> {
         ways
     }
 
+    fn has_at(&self, at: usize, text: &str) -> bool {
+        self.tokens.get(at).is_some_and(|token| token.is(text))
+    }
+
     fn piece(&mut self, piece: &'a Piece, at: usize) -> Vec<(usize, Option<Term>)> {
         self.spend(1);
         match piece {
             _ if self.language.is_exhausted() => vec![],
-            Piece::Token(text) if self.tokens.get(at).is_some_and(|token| token.is(text)) => {
+            Piece::Token(text) if self.has_at(at, text) => {
                 self.furthest = self.furthest.max(at + 1);
                 vec![(at + 1, None)]
             }
@@ -159,6 +168,13 @@ impl<'a> Parser<'a> {
                 .map(|(end, _)| (end, None))
                 .collect(),
         }
+    }
+
+    /// A word that no template has, such as "islands".
+    fn noun(&self, at: usize) -> Option<(usize, Term)> {
+        let word = self.tokens.get(at)?;
+        let is_noun = word.class == Class::Word && self.language.is_name(word).is_none();
+        (is_noun && word.text.len() > 3).then(|| (at + 1, Term::Text(word.text.clone())))
     }
 
     /// A letter or a word as it is written: in quotes, or else up to the next space or comma.

@@ -1,6 +1,6 @@
 //! The clauses of a file.
 
-use super::claim::Statement;
+use super::claim::{Claim, Statement};
 use super::clause::{Clause, Unread, meaning};
 use super::grammar::Grammar;
 use super::indices::{is_usual_index, other_indices};
@@ -73,6 +73,9 @@ pub fn clauses(grammar: &Grammar, file: &str, shape: &Shape) -> Vec<Clause> {
     if is_on_layout {
         doubt_reused_names(&mut clauses);
     }
+    for sentence in &sentences {
+        doubt_defined_name(&language, sentence, &mut clauses);
+    }
     with_products(clauses, &labels)
 }
 
@@ -135,15 +138,18 @@ fn doubt_reused_names(clauses: &mut [Clause]) {
             .iter()
             .flatten()
             .filter(|claim| claim.conditions.is_empty());
-        let ceiling = |statement: &Statement| match statement {
-            Statement::Holds(Logic::Compare(name @ Term::Name(..), Relation::AtMost, ceiling))
-                if clause.text.matches('≤').count() > 1 =>
-            {
-                Some((name.clone(), ceiling.clone()))
+        let bound = |claim: &Claim| match &claim.statement {
+            Statement::Holds(Logic::Compare(low, Relation::AtMost, high)) => {
+                Some((low.clone(), high.clone()))
             }
             _ => None,
         };
-        Vec::from_iter(claims.filter_map(|claim| ceiling(&claim.statement)))
+        let bounds = Vec::from_iter(claims.filter_map(bound));
+        // A name is introduced with both of its bounds.
+        let is_introduced = |(name, _): &&(Term, Term)| {
+            matches!(name, Term::Name(..)) && bounds.iter().any(|(_, high)| high == name)
+        };
+        Vec::from_iter(bounds.iter().filter(is_introduced).cloned())
     };
     let all = Vec::from_iter(clauses.iter().map(ceilings));
     for (at, own) in all.iter().enumerate() {
@@ -158,6 +164,25 @@ fn doubt_reused_names(clauses: &mut [Clause]) {
             .any(|(name, ceiling)| others().any(|other| other.0 == *name && other.1 != *ceiling))
         {
             clauses[at].claims = Err(Unread::Scope("one name for two values".into()));
+        }
+    }
+}
+
+/// After "Let N be the sum of n", `N` is no value of the input, whatever the solution calls `n`.
+fn doubt_defined_name(language: &Language, sentence: &Sentence, clauses: &mut [Clause]) {
+    let mut parser = Parser::new(language, &sentence.tokens);
+    let definitions = (0..sentence.tokens.len()).filter_map(|at| parser.longest("definition", at));
+    for (_, name) in definitions {
+        let has_name = |claim: &Claim| {
+            claim
+                .terms()
+                .iter()
+                .any(|term| term.has(|part| *part == name))
+        };
+        for clause in clauses.iter_mut() {
+            if clause.claims.iter().flatten().any(has_name) {
+                clause.claims = Err(Unread::Defined(sentence.line));
+            }
         }
     }
 }

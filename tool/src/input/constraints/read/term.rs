@@ -101,6 +101,7 @@ pub enum Head {
     Distinct,
     Pooled,
     Differ,
+    DistinctPoints,
     Permutation,
     Increasing,
     NonDecreasing,

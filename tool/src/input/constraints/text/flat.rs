@@ -17,6 +17,17 @@ pub fn lost_exponent(number: &str) -> Option<&str> {
         .then_some(exponent)
 }
 
+/// The same line, with the limits of its sums in their places again, as in `Σ_{i=1}^n`.
+pub fn with_limits_of_sums(line: &str) -> String {
+    ['n', 'm', 'q', 'k']
+        .iter()
+        .fold(line.to_owned(), |line, last| {
+            let sum = format!("Σ_{{i=1}}^{last} ");
+            line.replace(&format!("Σi=1{last}"), &sum)
+                .replace(&format!("Σ{last}i=1"), &sum)
+        })
+}
+
 /// What a flattened text shows of its names.
 #[derive(Debug)]
 pub struct Clues {
@@ -180,7 +191,7 @@ fn subscript_length(
             .iter()
             .take_while(|token| is_operand(token) || token.is_any(&["-", "+", "×"]))
             .count(),
-        [comma, index, ..] if comma.is(",") && index.is("j") => 2,
+        [comma, index, ..] if comma.is(",") && index.is_any(&["i", "j"]) => 2,
         [sign, step, ..]
             if sign.is_any(&["+", "-"])
                 && step.class == Class::Number
@@ -214,9 +225,8 @@ fn number(token: &Token, before: &[Token], after: &[Token], clues: &Clues) -> Ve
     let excludes_itself = before.last().is_some_and(|sign| sign.is("<"))
         || matches!(after, [minus, one, ..] if minus.is("-") && one.is("1"));
     let of_two = token.text.strip_prefix('2').filter(|exponent| {
-        exponent
-            .parse()
-            .is_ok_and(|exponent: u8| (10..=64).contains(&exponent))
+        let is_usual = |exponent: u8| (10..=64).contains(&exponent);
+        exponent.len() == 2 && exponent.parse().is_ok_and(is_usual)
     });
     let may_be_exponent = |name: &Token| {
         name.class == Class::Word
@@ -224,11 +234,16 @@ fn number(token: &Token, before: &[Token], after: &[Token], clues: &Clues) -> Ve
             && before.last().is_some_and(|sign| !sign.is_spaced)
     };
     let glued = after.first().filter(|next| !next.is_spaced);
+    // Nobody rounds a square, so `⌊n2⌋` is a half.
+    let is_rounded = glued.is_some_and(|next| next.is_any(&["⌋", "⌉"]))
+        && before
+            .last()
+            .is_some_and(|last| last.class == Class::Word || last.is(")"));
     match (lost_exponent(&token.text), of_two) {
         (Some(exponent), _) => power("10", exponent),
         (_, Some(exponent)) if excludes_itself => power("2", exponent),
         (_, Some(_)) if is_bound && !ROUND_NUMBERS.contains(&&*token.text) => doubtful,
-        _ if token.is("2") && !token.is_spaced && ends_with_pairs(before) => {
+        _ if token.is("2") && !token.is_spaced && (is_rounded || ends_with_pairs(before)) => {
             vec![Token::new(Class::Sign, "/"), token.clone()]
         }
         // `2n` may be 2ⁿ, and `10−6` a small number.

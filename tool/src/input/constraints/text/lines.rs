@@ -6,8 +6,10 @@ use super::notation::is_italic;
 /// No constraint ends in one of these, so the next line goes on from it.
 const DANGLING: [&str; 22] = [
     "of", "most", "least", "is", "are", "between", "length", "than", "exceed", "that", "if", "or",
-    "the", "to", "from", "some", "each", "for", "は", "は、", "と", "の",
+    "the", "to", "from", "some", "each", "for", "は", "、", "と", "の",
 ];
+/// A list of several constraints may follow one of these, which then heads them all.
+const HEADINGS: [&str; 3] = ["クエリについて、", "クエリにおいて、", "クエリでは、"];
 
 #[derive(Debug)]
 pub struct Line {
@@ -22,10 +24,10 @@ pub fn is_typed(line: &str) -> bool {
         .as_bytes()
         .windows(3)
         .any(|run| run[0].is_ascii_digit() && run[1] == b'e' && run[2].is_ascii_digit());
-    has_exponent
-        || ["^", "\\", "<=", ">=", "_i", "_{", "[i", "//"]
-            .iter()
-            .any(|sign| line.contains(sign))
+    // A statement may show `C[i][j]` too.
+    let has_subscript = line.contains("[i") && line.contains(['<', '>', '≤']);
+    let signs = ["^", "\\", "<=", ">=", "_i", "_{", "//"];
+    has_exponent || has_subscript || signs.iter().any(|sign| line.contains(sign))
 }
 
 pub fn joined(file: &str) -> Vec<Line> {
@@ -75,7 +77,10 @@ fn is_from_mathjax(lines: &[&str]) -> bool {
             && pair[0].ends_with(char::is_alphanumeric)
             && pair[1].starts_with(" (")
             && pair[1].contains('≤');
-        is_before_bounds || (pair[0].contains(['≤', '<', '≥', '=']) && pair[1].starts_with(')'))
+        let is_before_dash = pair[1].starts_with(" — ");
+        is_before_bounds
+            || is_before_dash
+            || (pair[0].contains(['≤', '<', '≥', '=']) && pair[1].starts_with(')'))
     };
     let has_italics = lines.iter().any(|line| line.contains(is_italic));
     (has_italics || lines.windows(2).any(ends_formula))
@@ -86,10 +91,9 @@ fn after_formulas(source: Vec<Line>) -> Vec<Line> {
     let mut lines: Vec<Line> = vec![];
     for line in source {
         let is_bullet = line.text.starts_with("- ") || line.text.starts_with("  ");
-        let goes_on = line
-            .text
-            .starts_with([' ', '\u{a0}', ')', ',', '.', ';', '-', ':', '\'', '—', '"'])
-            && !is_bullet;
+        let goes_on = line.text.starts_with([
+            ' ', '\u{a0}', '(', ')', ',', '.', ';', '-', ':', '\'', '—', '"',
+        ]) && !is_bullet;
         match lines.last_mut().filter(|last| !last.text.trim().is_empty()) {
             Some(last) if goes_on => last.text += &line.text,
             _ => lines.push(line),
@@ -114,10 +118,11 @@ fn dangles(line: &str) -> bool {
         .unwrap_or_default()
         .trim_end()
         .to_lowercase();
-    DANGLING.iter().any(|word| {
+    let ends_in = |word: &&str| {
         line.strip_suffix(word)
             .is_some_and(|start| !word.is_ascii() || start.is_empty() || start.ends_with(' '))
-    })
+    };
+    DANGLING.iter().any(ends_in) && !HEADINGS.iter().any(ends_in)
 }
 
 /// A large ∑ is copied between its limits, and a small one before them.

@@ -99,24 +99,36 @@ pub fn upright(c: char) -> char {
 pub fn plain(line: &str) -> String {
     let line = format!(" {line}");
     let code = line.split(" //").next().unwrap_or_default();
-    // What stands between backticks is meant to the letter.
-    let pieces = code
-        .split('`')
-        .enumerate()
-        .map(|(index, piece)| match index % 2 {
-            0 => SIGNS
-                .iter()
-                .fold(without_tex(&narrow(piece)), |text, (from, to)| {
-                    text.replace(from, to)
-                }),
-            _ => piece.to_owned(),
-        });
-    let text = Vec::from_iter(pieces).join("`");
+    let mut text = String::new();
+    for (index, piece) in code.split('`').enumerate() {
+        text += &match index % 2 {
+            0 => in_plain_signs(piece),
+            _ => code_span(piece),
+        };
+    }
     let text = text.trim().trim_start_matches(['•', '・', '◦']);
     let unbulleted = ["* ", "- ", "## ", "### "]
         .iter()
         .find_map(|bullet| text.strip_prefix(bullet));
     unbulleted.unwrap_or(text).trim().to_owned()
+}
+
+fn in_plain_signs(text: &str) -> String {
+    let text = without_tex(&narrow(text));
+    SIGNS
+        .iter()
+        .fold(text, |text, (from, to)| text.replace(from, to))
+}
+
+/// What stands between backticks is meant to the letter. It is no one value if it has a space, as
+/// the form of a query does, and needs no more quotes if it has its own.
+fn code_span(text: &str) -> String {
+    let is_quoted = text.len() > 2 && text.starts_with('\'') && text.ends_with('\'');
+    if is_quoted || text.trim().contains(' ') {
+        text.to_owned()
+    } else {
+        format!("`{text}`")
+    }
 }
 
 /// In ASCII where a character has a form there, and with a caret before raised digits.

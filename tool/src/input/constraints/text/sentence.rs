@@ -38,7 +38,11 @@ pub fn sentences(file: &str, labels: &[String]) -> Vec<Sentence> {
     let is_flat = !has_scripts && (0..lines.len()).any(|at| may_be_flat(at) && is_rendered(at));
     let is_flat_line = |at: &usize| is_flat && may_be_flat(*at);
 
-    let tokens = Vec::from_iter(plain.iter().map(|line| lex(line, labels)));
+    let tokens = Vec::from_iter(
+        plain
+            .iter()
+            .map(|line| lex(&flat::with_limits_of_sums(line), labels)),
+    );
     let clues = flat::Clues::new(&Vec::from_iter(
         (0..lines.len())
             .filter(is_flat_line)
@@ -72,13 +76,16 @@ pub fn sentences(file: &str, labels: &[String]) -> Vec<Sentence> {
 
 /// A dot with a space before it is a letter, as in "S consists of . and #.".
 fn is_stop(tokens: &[Token], at: usize) -> bool {
+    let ends_formula = matches!(&tokens[..at], [.., inner, last] if last.is(")") && !inner.is("(") && !last.is_spaced);
     let is_letter = at == 0
-        || tokens[at].is_spaced
+        || (tokens[at].is_spaced && !ends_formula)
         || tokens[at - 1].is_any(&["=", "≠", ",", "{"]) && tokens.get(at + 1).is_some();
     let is_last = tokens
         .get(at + 1)
         .is_none_or(|next| next.is_spaced && !next.text.starts_with(char::is_lowercase));
-    tokens[at].is("。") || (tokens[at].is(".") && !is_letter && is_last)
+    let is_abbreviation =
+        matches!(&tokens[..at], [.., dot, last] if dot.is(".") && last.is_any(&["e", "g"]));
+    tokens[at].is("。") || (tokens[at].is(".") && !is_letter && !is_abbreviation && is_last)
 }
 
 fn split(line: &[Token]) -> Vec<&[Token]> {

@@ -17,6 +17,22 @@ const LINES: &[(&str, &[Row])] = &[
         )],
     ),
     (
+        "n: usize, c: [usize; n - 1], uv: [(usize, usize); n - 1]",
+        &[(
+            "1 ≤ c_i, u_i, v_i ≤ n\nThe graph is a tree.",
+            "3 2 2 1 2 2 3",
+            "3 2 3 1 2 1 2",
+        )],
+    ),
+    (
+        "n: usize, m: usize, p: [usize; n - 1], xy: [(usize, usize); m]",
+        &[(
+            "1 ≤ p_i < i\n1 ≤ x_i, y_i ≤ n\nThe graph is a tree.",
+            "3 1 1 2 3 3",
+            "3 1 1 3 3 3",
+        )],
+    ),
+    (
         "n: usize, s: [Chars; n]",
         &[("Each string contains at least one 1.", "2 01 10", "2 11 00")],
     ),

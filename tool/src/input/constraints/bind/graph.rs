@@ -19,7 +19,9 @@ impl Binder<'_> {
         let has_parents = shape.tokens().any(|field| domains.is_parent(shape, field));
         if has_parents
             && qualities.arguments(Head::Tree).is_some()
-            && self.edges(domains, true).is_none()
+            && !self
+                .edges(domains, true)
+                .is_some_and(|ends| self.are_one_short(ends))
         {
             return Some(vec![]);
         }
@@ -91,7 +93,7 @@ impl Binder<'_> {
     }
 
     /// The first two neighbouring columns that may hold vertices: for a tree, in N - 1 rows if
-    /// there are such.
+    /// there are such, and in one row sooner than in two arrays.
     fn edges(&self, domains: &Domains, is_tree: bool) -> Option<[FieldId; 2]> {
         let shape = self.shape();
         let is_end = |field: FieldId| {
@@ -111,13 +113,17 @@ impl Binder<'_> {
             .tokens()
             .filter_map(|u| Some([u, shape.after(u)?]))
             .filter(are_alike);
-        let is_one_short = |[_, v]: &[FieldId; 2]| shape.array_of(*v).count.split_offset().1 == -1;
-        pairs.min_by_key(|pair| {
+        pairs.min_by_key(|&[u, v]| {
             (
-                !(is_tree && is_one_short(pair)),
-                domains.labels(shape, pair[1]).is_none(),
+                !(is_tree && self.are_one_short([u, v])),
+                domains.labels(shape, v).is_none(),
+                shape[u].within != shape[v].within,
             )
         })
+    }
+
+    fn are_one_short(&self, [_, v]: [FieldId; 2]) -> bool {
+        self.shape().array_of(v).count.split_offset().1 == -1
     }
 
     /// The size that bounds the ends comes first, and then the one that counts a tree's edges.

@@ -47,6 +47,10 @@ pub fn clauses(language: &Language, sentence: &Sentence, why_not: Unread) -> Vec
     if let Some(at) = hedge.filter(|&at| at < last_bracket) {
         return unread(Unread::Scope(prose[at].text.clone()));
     }
+    // What follows a semicolon may be the next form of query.
+    if start > 0 && prose[..last_bracket].iter().any(|token| token.is(";")) {
+        return unread(Unread::Scope(render(&tokens[..start])));
+    }
     let scoped = |own: &[Token], meaning: Result<Term, Unread>| {
         let mut clause = Clause::new(
             sentence.line,
@@ -180,12 +184,15 @@ fn phrases(
         } else if parser.longest("story_end", at).is_some() {
             watched = "watched";
         }
-        let begins_clause = at > 0 && prose[at - 1].is_any(&[",", ";", ":", "—", "."]);
-        let rest = begins_clause
-            .then(|| parser.exactly("sentence", at, prose.len()))
-            .flatten();
-        let phrase = rest
-            .map(|meaning| (prose.len(), meaning))
+        let begins_clause = at == 0 || prose[at - 1].is_any(&[",", ";", ":", "—", "."]);
+        let ends_clause = |(end, _): &(usize, Term)| match &prose[*end..] {
+            [comma, and, ..] => comma.is(",") && and.is("and") && hedge == prose.len(),
+            rest => rest.is_empty(),
+        };
+        let clause = begins_clause.then(|| parser.longest("sentence", at));
+        let phrase = clause
+            .flatten()
+            .filter(ends_clause)
             .or_else(|| parser.longest("phrase", at));
         match phrase {
             Some((end, meaning)) if says_nothing(&meaning) => at = end,

@@ -94,7 +94,9 @@ fn after_formulas(source: Vec<Line>) -> Vec<Line> {
         let goes_on = line.text.starts_with([
             ' ', '\u{a0}', '(', ')', ',', '.', ';', '-', ':', '\'', '—', '"',
         ]) && !is_bullet;
-        match lines.last_mut().filter(|last| !last.text.trim().is_empty()) {
+        let may_go_on =
+            |last: &&mut Line| !last.text.trim().is_empty() && !last.text.ends_with([';', ':']);
+        match lines.last_mut().filter(may_go_on) {
             Some(last) if goes_on => last.text += &line.text,
             _ => lines.push(line),
         }

@@ -87,10 +87,15 @@ impl Generator {
 
     pub fn largest(&self, extreme: &Extreme, seed: u64) -> Result<Input, Failure> {
         let mut result = Err(Failure::Invalid);
+        let mut work = 0;
         for (slack, attempt) in SLACKS.into_iter().zip(0..) {
-            result = self
-                .builder(Aim::Largest { extreme, slack }, seed, attempt)
-                .input(&[]);
+            // Bad luck is worth a second try only where a try costs little.
+            if slack == Slack::None && work > MAX_WORK / 10 {
+                continue;
+            }
+            let mut builder = self.builder(Aim::Largest { extreme, slack }, seed, attempt);
+            result = builder.input(&[]);
+            work += builder.work;
             if !matches!(result, Err(Failure::Stuck(_) | Failure::Invalid)) {
                 break;
             }

@@ -182,7 +182,7 @@ pub fn kinds(shape: &Shape, plan: &Plan, field: FieldId) -> Option<Vec<String>> 
     let domain = &plan.domains[field];
     let array = shape.array_of(field);
     let leads_row = array.fields.start == field
-        && array.body.len() > 2
+        && array.body.len() > 1
         && (domain.options.is_some() || domain.words.is_some() || domain.range.most <= 4);
     if shape.is_scalar(field) || !(shape.is_tag(field) || leads_row) {
         return None;

@@ -35,7 +35,14 @@ impl Steps {
 
     /// The place of a value, or the nearest to it.
     pub fn place_of(self, value: Int) -> Int {
-        (value.saturating_sub(self.first) / self.step).clamp(0, self.last)
+        let distance = value.saturating_sub(self.first);
+        // Dividing 128 bits is slow, and nearly every step is 1.
+        let place = if self.step == 1 {
+            distance
+        } else {
+            distance / self.step
+        };
+        place.clamp(0, self.last)
     }
 }
 
@@ -196,13 +203,15 @@ impl Builder<'_> {
 
     /// The values of a range that leave the field's remainder.
     pub fn steps(&self, field: FieldId, range: Interval) -> Option<Steps> {
-        let (step, remainder) = match &self.plan.domains[field].residue {
-            Some(residue) => (
-                self.scope.eval(&residue.modulus)?.checked_abs()?,
-                self.scope.eval(&residue.remainder).unwrap_or(0),
-            ),
-            None => (1, 0),
+        let Some(residue) = &self.plan.domains[field].residue else {
+            return (range.least <= range.most).then(|| Steps {
+                first: range.least,
+                step: 1,
+                last: range.most - range.least,
+            });
         };
+        let step = self.scope.eval(&residue.modulus)?.checked_abs()?;
+        let remainder = self.scope.eval(&residue.remainder).unwrap_or(0);
         let first = range.least.saturating_add(
             remainder
                 .saturating_sub(range.least)

@@ -51,7 +51,7 @@ impl Guesser<'_> {
         unbounded
     }
 
-    fn is_kind_of_query(&self, field: FieldId) -> bool {
+    pub fn is_kind_of_query(&self, field: FieldId) -> bool {
         let array = self.shape.array_of(field);
         let is_in_queries = array
             .count

@@ -44,7 +44,10 @@ impl Guesser<'_> {
                 || shape.are_parallel(other, field)
         };
         let is_value = |other: FieldId| {
-            !shape.is_tag(other) && Some(other) != self.tag_of(field) && !self.counts_queries(other)
+            let is_kind = shape.is_tag(other)
+                || self.is_kind_of_query(other)
+                || Some(other) == self.tag_of(field);
+            !is_kind && !self.counts_queries(other)
         };
         let peers = shape
             .tokens()

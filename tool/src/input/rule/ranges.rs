@@ -67,7 +67,8 @@ impl Planner<'_> {
         Err(Contradiction(sources.collect()))
     }
 
-    /// The range of a field whose limits depend on the kind of its query: all the kinds' together.
+    /// The range of a field whose limits depend on the kind of its query, or on which of a few
+    /// rows it is in: that of all the kinds or rows together.
     fn range_by_kind(&self, field: FieldId) -> Option<Interval> {
         let domain = &self.domains[field];
         let mut guards = domain
@@ -75,12 +76,10 @@ impl Planner<'_> {
             .iter()
             .chain(&domain.upper)
             .filter_map(|limit| limit.premises.guard.as_ref());
-        let tag = guards.find_map(|guard| {
-            Some(self.shape.point(guard).field).filter(|&tag| tag < field && guard.mentions(tag))
-        })?;
+        let (tag, kinds) = guards.find_map(|guard| self.cases_of(guard, field))?;
         let mut ends = vec![];
-        for kind in self.domains[tag].few_values(MAX_KINDS)? {
-            let value = |condition: &Expr| condition.with(tag, kind).constant();
+        for kind in kinds {
+            let value = |condition: &Expr| condition.with(tag.clone(), kind).constant();
             let is_read = self.shape[field]
                 .when
                 .iter()
@@ -93,6 +92,17 @@ impl Planner<'_> {
             }
         }
         Interval::around(ends)
+    }
+
+    /// What a guard on a field depends on, if that has few values, and those.
+    fn cases_of(&self, guard: &Expr, field: FieldId) -> Option<(Expr, Vec<Int>)> {
+        let tag = self.shape.point(guard).field;
+        if tag < field && guard.mentions(tag) {
+            return Some((tag.into(), self.domains[tag].few_values(MAX_KINDS)?));
+        }
+        let rows = self.shape.array_of(field).count.constant()?;
+        let row = Expr::Index(self.shape[field].within);
+        (rows <= MAX_KINDS as Int).then(|| (row, (1..=rows).collect()))
     }
 
     /// Gives a ceiling to each field of a check such as `H × W ≤ 60`, once all have a floor.

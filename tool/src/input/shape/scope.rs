@@ -92,10 +92,19 @@ impl<'a> Scope<'a> {
     }
 
     /// There is no value for a row that does not exist, or for a division by zero.
+    #[inline(always)]
     pub fn eval(&self, expr: &Expr) -> Option<Int> {
+        // Most expressions and most operands are one of these, which are not worth a call.
         match expr {
             Expr::Const(value) => Some(*value),
             Expr::Field(field) => self.last(*field),
+            _ => self.eval_compound(expr),
+        }
+    }
+
+    fn eval_compound(&self, expr: &Expr) -> Option<Int> {
+        match expr {
+            Expr::Const(_) | Expr::Field(_) => self.eval(expr),
             Expr::At(field, row) => {
                 let index = usize::try_from(self.eval(row)?.checked_sub(1)?).ok()?;
                 self.columns[*field].get(index).copied()

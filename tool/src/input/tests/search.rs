@@ -155,8 +155,19 @@ fn the_largest_inputs_combine_their_choices_and_spend_a_budget_in_each_way() {
 }
 
 #[test]
+fn bounds_on_each_of_a_few_rows_bound_the_array() {
+    let body = "input! { rc: [(u64, u64); 2] }";
+    let model = model(body, "1 ≤ r_1, c_1, r_2, c_2 ≤ 900", &["1 2\n3 4"]).unwrap();
+    assert_eq!(model.rules.unbounded, [""; 0]);
+    assert!(largest(&model).contains(&vec![900; 4]));
+}
+
+#[test]
 fn the_kind_of_a_query_needs_no_stated_bound() {
     let body = "input! { q: usize, tx: [(usize, usize); q] }";
     let model = model(body, "1 ≤ Q ≤ 1000\n1 ≤ x ≤ 1000", &["3\n1 70\n2 5\n1 9"]).unwrap();
     assert_eq!(model.rules.unbounded, [""; 0]);
+    // Nor is it compared with the values beside it, though it is below them in the sample.
+    let has_low_value = |v: &Vec<i128>| v[1..].chunks(2).any(|row| row == [2, 1]);
+    assert!(largest(&model).iter().any(has_low_value));
 }

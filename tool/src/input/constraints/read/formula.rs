@@ -336,7 +336,7 @@ impl<'a> Cursor<'a> {
             return Some(Head::Divide.of([self.attempt(Self::atom)?, self.attempt(Self::atom)?]));
         }
         let may_be_function = self.is_name.is_none() || word.is_any(&FUNCTIONS);
-        if let Some(head) = variant::<Head>(&word.text).filter(|_| may_be_function) {
+        if may_be_function && let Some(head) = variant::<Head>(&word.text) {
             let close = self
                 .take("(")
                 .map(|()| ")")

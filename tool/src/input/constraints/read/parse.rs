@@ -140,6 +140,9 @@ impl<'a> Parser<'a> {
                 }
             }
             ways = longer;
+            if ways.is_empty() {
+                break;
+            }
         }
         ways
     }

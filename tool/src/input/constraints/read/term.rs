@@ -126,7 +126,9 @@ pub enum Head {
 
 /// The variant of this name.
 pub fn variant<'a, T: Deserialize<'a>>(name: &'a str) -> Option<T> {
-    T::deserialize(StrDeserializer::<Error>::new(name)).ok()
+    // An error would list every variant, which takes too long to do for each slot of each template.
+    let is_slot = name.starts_with(char::is_uppercase) || name == "it";
+    (!is_slot).then(|| T::deserialize(StrDeserializer::<Error>::new(name)).ok())?
 }
 
 impl Relation {

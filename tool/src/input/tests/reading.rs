@@ -33,6 +33,14 @@ const LINES: &[(&str, &[Row])] = &[
         )],
     ),
     (
+        "s: Chars, t: Chars",
+        &[(
+            "The lengths of S and T are each between 1 and 2. ; S と T の長さは 2 以下",
+            "11 11",
+            "11 001",
+        )],
+    ),
+    (
         "n: usize, s: [Chars; n]",
         &[("Each string contains at least one 1.", "2 01 10", "2 11 00")],
     ),

@@ -89,6 +89,8 @@ const UNREAD: &[&str] = &[
     "The line contains n and a (no two of them are equal).",
     "The line contains n, where n is an even or a prime number.",
     "B_i = 0, where A_i = 0",
+    "The lengths of S, G_1 and M are at most 9.",
+    "The first character of S and M is not 0.",
     "The line follows. 1 l r (1≤l≤r≤n); 2 m (1≤m≤n).",
     "The line follows. A_i are distinct, and that holds only if the day is odd.",
     "… ≤ … ≤ …",

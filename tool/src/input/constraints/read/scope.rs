@@ -27,15 +27,10 @@ pub fn is_unclear(part: &Term) -> bool {
             (is_per_row && then.has(spans_table))
                 || (!condition.is_constant() && has_second_condition)
         }
-        // "The sum of A and B"
+        // "The sum of A and B", and "the length of S, T and U"
         (Term::Apply(Head::About, _), [subjects, _]) => {
-            let are_sums = Vec::from_iter(
-                subjects
-                    .items()
-                    .iter()
-                    .map(|subject| is(subject, Head::Sum) || is(subject, Head::Total)),
-            );
-            are_sums.contains(&true) && are_sums.contains(&false)
+            let subjects = subjects.items();
+            subjects.iter().any(is_taken_of) && !subjects.iter().all(is_taken_of)
         }
         _ => false,
     }
@@ -43,6 +38,18 @@ pub fn is_unclear(part: &Term) -> bool {
 
 fn is(term: &Term, head: Head) -> bool {
     term.arguments(head).is_some()
+}
+
+/// Whether words such as "the sum of" stand with it, which may be meant for its neighbours too.
+fn is_taken_of(subject: &Term) -> bool {
+    let heads = [
+        Head::Sum,
+        Head::Total,
+        Head::Length,
+        Head::Each,
+        Head::Letter,
+    ];
+    heads.into_iter().any(|head| is(subject, head))
 }
 
 /// Whether it stands for all of its rows at once. A rule is about one row at a time.

@@ -8,8 +8,13 @@ const DANGLING: [&str; 22] = [
     "of", "most", "least", "is", "are", "between", "length", "than", "exceed", "that", "if", "or",
     "the", "to", "from", "some", "each", "for", "は", "、", "と", "の",
 ];
-/// A list of several constraints may follow one of these, which then heads them all.
-const HEADINGS: [&str; 3] = ["クエリについて、", "クエリにおいて、", "クエリでは、"];
+/// These end a constraint all the same, or a heading that a list of several may follow.
+const COMPLETE: [&str; 4] = [
+    "once each",
+    "クエリについて、",
+    "クエリにおいて、",
+    "クエリでは、",
+];
 
 #[derive(Debug)]
 pub struct Line {
@@ -124,7 +129,7 @@ fn dangles(line: &str) -> bool {
         line.strip_suffix(word)
             .is_some_and(|start| !word.is_ascii() || start.is_empty() || start.ends_with(' '))
     };
-    DANGLING.iter().any(ends_in) && !HEADINGS.iter().any(ends_in)
+    DANGLING.iter().any(ends_in) && !COMPLETE.iter().any(ends_in)
 }
 
 /// A large ∑ is copied between its limits, and a small one before them.

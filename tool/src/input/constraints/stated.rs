@@ -1,7 +1,7 @@
 //! The rules of a whole file: read, bound to the solution's names and held against the samples.
 
-use super::bind::{Evidence, Failure, Key, Names, match_by_position};
-use super::read::{Clause, Grammar, TEMPLATES, clauses};
+use super::bind::{Evidence, Failure, Key, Names, Part, match_by_position};
+use super::read::{Claim, Clause, Grammar, TEMPLATES, clauses};
 use super::remark::{Remark, Trouble};
 use crate::input::rule::{Entry, Example, Origin, Plan, Rule};
 use crate::input::shape::{FieldId, Input, Int, ROOT, Shape, cells};
@@ -25,7 +25,27 @@ pub fn read(shape: &Shape, file: &str, examples: &[Example]) -> Stated {
     if file.trim().is_empty() {
         return Stated::default();
     }
-    bind(shape, &clauses(&GRAMMAR, file, shape), examples)
+    let mut clauses = clauses(&GRAMMAR, file, shape);
+    for part in Vec::from_iter(claims(&clauses).into_iter().filter_map(Part::stated)) {
+        write_out(&part, &mut clauses);
+    }
+    bind(shape, clauses, examples)
+}
+
+fn claims(clauses: &[Clause]) -> Vec<&Claim> {
+    clauses
+        .iter()
+        .flat_map(|clause| clause.claims.iter().flatten())
+        .collect()
+}
+
+fn write_out(part: &Part, clauses: &mut [Clause]) {
+    for claim in clauses
+        .iter_mut()
+        .flat_map(|clause| clause.claims.iter_mut().flatten())
+    {
+        *claim = claim.replace(&|term| part.written_out(term));
+    }
 }
 
 /// What each clause claims, by any table of templates.
@@ -34,23 +54,31 @@ pub fn read_with(
     grammar: &Grammar,
     shape: &Shape,
     file: &str,
-) -> Vec<Result<Vec<super::read::Claim>, super::read::Unread>> {
+) -> Vec<Result<Vec<Claim>, super::read::Unread>> {
     clauses(grammar, file, shape)
         .into_iter()
         .map(|clause| clause.claims)
         .collect()
 }
 
-fn bind(shape: &Shape, clauses: &[Clause], examples: &[Example]) -> Stated {
+fn bind(shape: &Shape, mut clauses: Vec<Clause>, examples: &[Example]) -> Stated {
     let samples = Vec::from_iter(examples.iter().filter(|example| example.is_sample));
     let inputs = Vec::from_iter(samples.iter().map(|sample| &sample.input));
-    let claims = Vec::from_iter(
-        clauses
-            .iter()
-            .flat_map(|clause| clause.claims.iter().flatten()),
-    );
+    let claims = claims(&clauses);
     let few = &inputs[..inputs.len().min(SAMPLES_FOR_NAMES)];
     let mut names = Names::new(shape, &claims, |field| values(shape, few, field));
+    let parts = names.guess_parts(&claims);
+    if !parts.is_empty() {
+        parts
+            .iter()
+            .for_each(|(part, ..)| write_out(part, &mut clauses));
+        let mut stated = bind(shape, clauses, examples);
+        let lines = parts
+            .into_iter()
+            .map(|(_, key, text)| guessed_name(&key, text));
+        stated.entries.splice(..0, lines);
+        return stated;
+    }
     let unread = clauses.iter().filter(|clause| clause.claims.is_err());
     let mentioned = Vec::from_iter(unread.flat_map(|clause| names.mentioned_in(&clause.text)));
     let first_evidence = Evidence {
@@ -76,7 +104,7 @@ fn bind(shape: &Shape, clauses: &[Clause], examples: &[Example]) -> Stated {
         let guess = guessed_name(&key, shape.spelling(field));
         stated.entries.push(guess);
     }
-    for clause in clauses {
+    for clause in &clauses {
         let trouble = match clause
             .claims
             .as_ref()

@@ -9,6 +9,46 @@ type Row = (&'static str, &'static str, &'static str);
 /// The rows for each way of reading.
 const LINES: &[(&str, &[Row])] = &[
     (
+        "n: usize, ab: [(u8, u8); n]",
+        &[
+            (
+                "A_i and B_i (1 ≤ i ≤ N) are coprime.",
+                "2 2 3 2 3",
+                "2 2 3 2 4",
+            ),
+            (
+                "The N coordinates (A_1, B_1), …, (A_N, B_N) are all different.",
+                "2 2 3 2 4",
+                "2 2 3 2 3",
+            ),
+        ],
+    ),
+    (
+        "n: usize",
+        &[("1 \\leq N \\leq 10 \\ 000 \\ 000", "10000000", "10000001")],
+    ),
+    (
+        "s: Chars",
+        &[(
+            "2 ≤ N ≤ 3\n|S| = N ; S is a string of length N.\nN is even. ; N is read as |s|\nN ≠ 1 ; |S| = N\nS_i = `0` (N - 1 ≤ i ≤ N)",
+            "00",
+            "1",
+        )],
+    ),
+    (
+        "m: usize, e: [[u8; 2]; m]",
+        &[("1 ≤ A_i < B_i ≤ 9", "2 1 2 2 3", "2 1 2 3 2")],
+    ),
+    ("wh: [u8; 2]", &[("1 ≤ H ≤ 3\n1 ≤ W ≤ 9", "9 3", "3 9")]),
+    (
+        "p: [u8; 3]",
+        &[(
+            "0 ≤ A, B, C ≤ 9\nA + B < C ; C is read as p_3\nA is read as p_1\nA < C",
+            "1 1 3",
+            "3 1 1",
+        )],
+    ),
+    (
         "n: usize, xy: [(i64, i64); n]",
         &[(
             "All points are distinct. ; No two points coincide. ; The wells are apart, i.e., (x_i, y_i) ≠ (x_j, y_j) for i ≠ j.",

@@ -6,11 +6,13 @@ mod graph;
 mod names;
 mod number;
 mod pairs;
+mod parts;
 mod position;
 mod property;
 mod ratio;
 mod readings;
 
 pub use names::{Key, Names};
+pub use parts::Part;
 pub use position::match_by_position;
 pub use readings::{Evidence, Failure};

@@ -115,7 +115,54 @@ impl<'a> Names<'a> {
                 names.arrays.insert(name.clone());
             }
         }
+        let keys = names.all_keys(claims);
+        claims
+            .iter()
+            .for_each(|claim| names.take_alias(claim, &keys));
         names
+    }
+
+    /// Takes in "N is read as len". The statement's name may be in the other letter case.
+    fn take_alias(&mut self, claim: &Claim, keys: &[Key]) {
+        let Statement::Property(Head::Alias, pair) = &claim.statement else {
+            return;
+        };
+        let [ours, theirs] = [0, 1].map(|side| match &pair[side] {
+            Term::Name(Name::Written(name), subscripts) => {
+                Some(self.key(name, subscripts, &claim.kinds()).0)
+            }
+            _ => None,
+        });
+        let Some(ours) = ours else {
+            return;
+        };
+        let Some(field) = theirs.and_then(|key| self.by_name(&key).first().copied()) else {
+            return;
+        };
+        let exact = keys.iter().find(|key| key.name == ours.name);
+        let in_file = exact.or_else(|| {
+            keys.iter()
+                .find(|key| key.name.eq_ignore_ascii_case(&ours.name))
+        });
+        let name = in_file.unwrap_or(&ours).name.clone();
+        let is_indexed = in_file
+            .filter(|_| !keys.contains(&ours))
+            .unwrap_or(&ours)
+            .is_indexed;
+        let key = Key {
+            name,
+            is_indexed,
+            ..ours
+        };
+        self.chosen.insert(key, Some(field));
+    }
+
+    /// Each key of these claims once, in reading order.
+    pub fn all_keys(&self, claims: &[&Claim]) -> Vec<Key> {
+        let mut keys = Vec::from_iter(claims.iter().flat_map(|claim| self.keys(claim)));
+        let mut seen = HashSet::new();
+        keys.retain(|key| seen.insert(key.clone()));
+        keys
     }
 
     /// A name's key, and its subscripts unless they are part of the name, as in `S_x` and `H_1`.

@@ -5,7 +5,7 @@
 
 use super::names::{Key, Names, names_in};
 use super::readings::{Evidence, Failure};
-use crate::input::constraints::read::{Claim, Head, Name, Statement, Term};
+use crate::input::constraints::read::Claim;
 use crate::input::shape::FieldId;
 
 /// Bounds the search: how often claims are bound and held against the samples.
@@ -30,16 +30,8 @@ pub fn match_by_position(
     mentioned: &[FieldId],
     evidence: Evidence,
 ) -> (Way, Vec<FieldId>) {
+    let keys = names.all_keys(claims);
     let claims = Vec::from_iter(claims.iter().map(|claim| (*claim, names.keys(claim))));
-    let mut keys: Vec<Key> = vec![];
-    for key in claims.iter().flat_map(|(_, keys)| keys) {
-        if !keys.contains(key) {
-            keys.push(key.clone());
-        }
-    }
-    claims
-        .iter()
-        .for_each(|(claim, _)| names.take_alias(claim, &keys));
     names.doubt_contested(&keys, &claims);
     let mut scopes = Vec::from_iter(keys.iter().map(|key| key.kinds.clone()));
     scopes.sort();
@@ -76,41 +68,6 @@ pub fn match_by_position(
 }
 
 impl Names<'_> {
-    /// Takes in "N is read as len". The statement's name may be in the other letter case.
-    fn take_alias(&mut self, claim: &Claim, keys: &[Key]) {
-        let Statement::Property(Head::Alias, pair) = &claim.statement else {
-            return;
-        };
-        let [ours, theirs] = [0, 1].map(|side| match &pair[side] {
-            Term::Name(Name::Written(name), subscripts) => {
-                Some(self.key(name, subscripts, &claim.kinds()).0)
-            }
-            _ => None,
-        });
-        let Some(ours) = ours else {
-            return;
-        };
-        let Some(field) = theirs.and_then(|key| self.by_name(&key).first().copied()) else {
-            return;
-        };
-        let exact = keys.iter().find(|key| key.name == ours.name);
-        let in_file = exact.or_else(|| {
-            keys.iter()
-                .find(|key| key.name.eq_ignore_ascii_case(&ours.name))
-        });
-        let name = in_file.unwrap_or(&ours).name.clone();
-        let is_indexed = in_file
-            .filter(|_| !keys.contains(&ours))
-            .unwrap_or(&ours)
-            .is_indexed;
-        let key = Key {
-            name,
-            is_indexed,
-            ..ours
-        };
-        self.chosen.insert(key, Some(field));
-    }
-
     /// Forgets what a name means by its letters, where another name has as good a claim to that
     /// field, or may have one to a field of the same name.
     fn doubt_contested(&mut self, keys: &[Key], claims: &[(&Claim, Vec<Key>)]) {
@@ -170,7 +127,7 @@ impl Names<'_> {
     }
 
     /// The fields that no name means in queries of these kinds. A query's kind seldom has a name.
-    fn free_fields(&self, keys: &[Key], kinds: &[i128]) -> Vec<FieldId> {
+    pub fn free_fields(&self, keys: &[Key], kinds: &[i128]) -> Vec<FieldId> {
         let applies = |key: &&Key| {
             kinds.is_empty()
                 || key.kinds.is_empty()

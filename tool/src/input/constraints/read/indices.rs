@@ -1,7 +1,7 @@
 //! Finds the names that run over rows, and their ranges.
 
 use super::logic::Logic;
-use super::term::{Index, Name, Relation, Term};
+use super::term::{Index, Relation, Term};
 use crate::input::constraints::text::{Class, Sentence, Token};
 use std::collections::BTreeMap;
 
@@ -170,24 +170,6 @@ impl Indices {
     }
 
     pub fn apply(&self, term: &Term) -> Term {
-        term.replace(&|part| match part {
-            Term::Name(Name::Written(name), subscripts) if subscripts.is_empty() => {
-                Some(Term::Index(self.0.get(name)?.clone().into()))
-            }
-            // The end of a run may depend on an outer row, as in `A_{i,1}, …, A_{i,K_i}`.
-            Term::Index(run) => {
-                let [first, last] =
-                    [&run.first, &run.last].map(|end| end.as_ref().map(|end| self.apply(end)));
-                Some(Term::Index(
-                    Index {
-                        name: run.name.clone(),
-                        first,
-                        last,
-                    }
-                    .into(),
-                ))
-            }
-            _ => None,
-        })
+        term.replace(&|part| Some(Term::Index(self.0.get(part.bare_name()?)?.clone().into())))
     }
 }

@@ -264,10 +264,17 @@ impl Term {
         }
     }
 
-    /// The same, with each part for which `new` gives something replaced by that.
+    /// The same, with each part for which `new` gives something replaced by that, in the range of
+    /// an index too.
     pub fn replace(&self, new: &dyn Fn(&Term) -> Option<Term>) -> Self {
-        new(self).unwrap_or_else(|| {
-            self.with_children(self.children().iter().map(|child| child.replace(new)))
+        let replace = |inner: &Term| inner.replace(new);
+        new(self).unwrap_or_else(|| match self {
+            Self::Index(index) => Self::Index(Arc::new(Index {
+                name: index.name.clone(),
+                first: index.first.as_ref().map(replace),
+                last: index.last.as_ref().map(replace),
+            })),
+            _ => self.with_children(self.children().iter().map(replace)),
         })
     }
 

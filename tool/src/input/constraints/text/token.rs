@@ -149,15 +149,14 @@ fn number_length(text: &str) -> usize {
     let mut end = digits(0);
     // `100,200` may be two numbers, but `100,000` is not.
     let mut grouped = end;
-    while let Some(gap) = text[grouped..]
-        .chars()
-        .next()
-        .filter(|&gap| gap == ',' || gap.is_whitespace())
-        && digits(0) <= 3
-        && digits(grouped + gap.len_utf8()) == 3
-    {
-        grouped += gap.len_utf8() + 3;
-        if gap != ',' || end > digits(0) || text[grouped - 3..].starts_with('0') {
+    while digits(0) <= 3 {
+        let rest = &text[grouped..];
+        let gap = rest.len() - rest.strip_prefix(',').unwrap_or(rest.trim_start()).len();
+        if digits(grouped + gap) != 3 {
+            break;
+        }
+        grouped += gap + 3;
+        if !rest.starts_with(',') || end > digits(0) || text[grouped - 3..].starts_with('0') {
             end = grouped;
         }
     }

@@ -5,9 +5,10 @@ use super::builder::{Builder, Key};
 use crate::input::rule::{Limit, is_prime, last_where};
 use crate::input::shape::{FieldId, Int, Interval, Op, RepeatId};
 
-/// How many neighbours of a value are tried where a rule refuses it. A full graph is better
-/// served by a new row than by a long search.
+/// How many neighbours of a value are tried where a rule refuses it.
 const PROBES: Int = 24;
+/// In a largest input the neighbours of a taken key are mostly taken too, so a new row is quicker.
+const KEY_PROBES: Int = 4;
 /// No gap between two 64-bit primes is as long as this.
 const PRIME_PROBES: Int = 1600;
 
@@ -65,6 +66,8 @@ impl Builder<'_> {
             1
         } else if domain.is_prime {
             PRIME_PROBES
+        } else if matches!(self.aim, Aim::Largest { .. }) && !self.keys[field].is_empty() {
+            KEY_PROBES
         } else {
             PROBES
         };

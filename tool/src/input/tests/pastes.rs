@@ -18,6 +18,16 @@ const PASTES: &[(&str, &str, &str)] = &[
         "1≤A \ni\n\t\n ≤10 \n9\n \nN is even.",
         "1 <= A_i <= 1e9\nN is even",
     ),
+    (
+        ARRAY,
+        "1≤A \ni\n\u{200b}\n ≤9 (\n2≤i≤N)",
+        "1 <= A_i <= 9 (2 <= i <= N)",
+    ),
+    (
+        ARRAY,
+        "A is a length-\nM sequence.\n0≤M≤N \n2",
+        "N = M\n0 <= M <= N^2",
+    ),
     (ARRAY, "1≤A \ni\n\n ≤N", "1 <= A_i <= N"),
     (
         ARRAY,

@@ -9,6 +9,29 @@ type Row = (&'static str, &'static str, &'static str);
 /// The rows for each way of reading.
 const LINES: &[(&str, &[Row])] = &[
     (
+        "a: [u8; 3]",
+        &[("1 ≤ A ≤ 3\n1 ≤ B, C ≤ 9", "3 9 9", "9 3 3")],
+    ),
+    (
+        "c: [[u8; 2]; 2]",
+        &[(
+            "c_{i, j} (1 ≤ i ≤ 2, 1 ≤ j ≤ 2) is an integer between 0 and 3.",
+            "1 2 3 0",
+            "1 2 3 4",
+        )],
+    ),
+    (
+        "w: Chars",
+        &[
+            (
+                "w consists of lowercase letters (`a`-`z`). ; w consists of `a`, …, and `z`. ; No characters except `a`, `m` and `z` occur in w.",
+                "amz",
+                "a-z",
+            ),
+            ("w is an odd-length string.", "aba", "abba"),
+        ],
+    ),
+    (
         "n: usize, ab: [(u8, u8); n]",
         &[
             (

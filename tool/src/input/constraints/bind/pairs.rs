@@ -245,7 +245,8 @@ impl Binder<'_> {
         Some(rules)
     }
 
-    /// "All points are distinct", if just one array has rows, and they are pairs of integers.
+    /// "All points are distinct", if just one array has rows, and they are pairs of integers. A third
+    /// column may be a weight as well as a coordinate.
     pub fn distinct_points(&self) -> Option<Vec<Rule>> {
         let shape = self.shape();
         let in_arrays = Vec::from_iter(shape.tokens().filter(|&field| !shape.is_scalar(field)));

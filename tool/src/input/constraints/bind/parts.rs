@@ -40,31 +40,32 @@ impl Part {
 impl Names<'_> {
     /// Finds parts for the names that no field is left for.
     pub fn guess_parts(&self, claims: &[&Claim]) -> Vec<GuessedPart> {
-        let keys = self.all_keys(claims);
+        let mut keys = self.all_keys(claims);
         let free = self.free_fields(&keys, &[]);
-        let is_left_over = |key: &&Key| {
-            let is_plain =
-                |field| self.shape.dimensions(field).len() == usize::from(key.is_indexed);
-            self.fields(key).is_empty() && !free.iter().copied().any(is_plain)
-        };
-        let unknown = Vec::from_iter(keys.iter().filter(is_left_over).cloned());
-        let elements = free
-            .iter()
-            .find_map(|&array| self.elements(array, unknown.clone()));
-        elements.unwrap_or_else(|| {
-            Vec::from_iter(claims.iter().find_map(|claim| length(claim, &unknown)))
-        })
+        keys.retain(|key| {
+            let is_plain = |&field: &FieldId| {
+                self.shape.dimensions(field).len() == usize::from(key.is_indexed)
+            };
+            !self.fields(key).is_empty() || !free.iter().any(is_plain)
+        });
+        let elements = self
+            .shape
+            .tokens()
+            .find_map(|array| self.elements(array, keys.clone()));
+        keys.retain(|key| self.fields(key).is_empty());
+        elements
+            .unwrap_or_else(|| Vec::from_iter(claims.iter().find_map(|claim| length(claim, &keys))))
     }
 
-    /// As many names as an array has values: in the order of the array's own name, or else in an
-    /// order that the text and the alphabet agree on.
+    /// As many names as an array has values: in the order of the array's own name if that spells
+    /// them, and else in that of the text.
     fn elements(&self, array: FieldId, mut keys: Vec<Key>) -> Option<Vec<GuessedPart>> {
+        // The array is often called after the first of them.
+        keys.retain(|key| self.fields(key).iter().all(|&field| field == array));
         let label = &self.shape[array].label;
         let place = |key: &Key| label.find(&key.name.to_lowercase());
         if keys.iter().all(|key| place(key).is_some()) {
             keys.sort_by_key(place);
-        } else if !keys.is_sorted_by_key(|key| &key.name) {
-            return None;
         }
         let dimensions = self.shape.dimensions(array).len();
         let fits = |key: &Key| key.name.len() == 1 && dimensions == 1 + usize::from(key.is_indexed);

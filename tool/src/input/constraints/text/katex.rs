@@ -145,7 +145,7 @@ impl<'a> Paste<'a> {
                 line.starts_with([' ', '≤', '<', '>', '≥', '=', '≠', ',', ')', '+'])
                     || line.is_empty()
             }
-            None => base.ends_with(char::is_numeric),
+            None => base.ends_with(char::is_numeric) || !base.contains(' '),
         }
     }
 }

@@ -114,7 +114,14 @@ fn goes_on(line: &str, next: &str, is_copy: bool) -> bool {
     // It draws ≠ as a slash on a line of its own, and then =.
     let is_slash = |c| c == '\u{338}' || ('\u{e000}'..='\u{f8ff}').contains(&c);
     let is_range = next.starts_with("(1≤i") && next.trim_end().ends_with(')');
-    let is_broken = is_copy && (line.ends_with(' ') || is_range) && !line.trim().is_empty();
+    // No space stands before a formula that follows a bracket, or the hyphen in "length-N".
+    let is_open = line.ends_with(['(', '{', '（'])
+        && line.matches(['(', '{', '（']).count() > line.matches([')', '}', '）']).count();
+    let is_hyphenated = line
+        .strip_suffix('-')
+        .is_some_and(|start| start.ends_with(char::is_alphanumeric));
+    let ends_early = line.ends_with(' ') || is_open || is_hyphenated;
+    let is_broken = is_copy && (ends_early || is_range) && !line.trim().is_empty();
     line.trim_end().ends_with(is_slash) || next.starts_with(is_slash) || is_broken
 }
 

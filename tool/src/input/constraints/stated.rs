@@ -1,7 +1,7 @@
 //! The rules of a whole file: read, bound to the solution's names and held against the samples.
 
 use super::bind::{Evidence, Failure, Key, Names, Part, match_by_position};
-use super::read::{Claim, Clause, Grammar, TEMPLATES, clauses};
+use super::read::{Clause, Grammar, TEMPLATES, clauses};
 use super::remark::{Remark, Trouble};
 use crate::input::rule::{Entry, Example, Origin, Plan, Rule};
 use crate::input::shape::{FieldId, Input, Int, ROOT, Shape, cells};
@@ -26,26 +26,14 @@ pub fn read(shape: &Shape, file: &str, examples: &[Example]) -> Stated {
         return Stated::default();
     }
     let mut clauses = clauses(&GRAMMAR, file, shape);
-    for part in Vec::from_iter(claims(&clauses).into_iter().filter_map(Part::stated)) {
-        write_out(&part, &mut clauses);
+    for part in Vec::from_iter(
+        Clause::all_claims(&clauses)
+            .into_iter()
+            .filter_map(Part::stated),
+    ) {
+        Clause::change_claims(&mut clauses, |claim| part.written_out(claim));
     }
     bind(shape, clauses, examples)
-}
-
-fn claims(clauses: &[Clause]) -> Vec<&Claim> {
-    clauses
-        .iter()
-        .flat_map(|clause| clause.claims.iter().flatten())
-        .collect()
-}
-
-fn write_out(part: &Part, clauses: &mut [Clause]) {
-    for claim in clauses
-        .iter_mut()
-        .flat_map(|clause| clause.claims.iter_mut().flatten())
-    {
-        *claim = claim.replace(&|term| part.written_out(term));
-    }
 }
 
 /// What each clause claims, by any table of templates.
@@ -54,7 +42,7 @@ pub fn read_with(
     grammar: &Grammar,
     shape: &Shape,
     file: &str,
-) -> Vec<Result<Vec<Claim>, super::read::Unread>> {
+) -> Vec<Result<Vec<super::read::Claim>, super::read::Unread>> {
     clauses(grammar, file, shape)
         .into_iter()
         .map(|clause| clause.claims)
@@ -64,14 +52,14 @@ pub fn read_with(
 fn bind(shape: &Shape, mut clauses: Vec<Clause>, examples: &[Example]) -> Stated {
     let samples = Vec::from_iter(examples.iter().filter(|example| example.is_sample));
     let inputs = Vec::from_iter(samples.iter().map(|sample| &sample.input));
-    let claims = claims(&clauses);
+    let claims = Clause::all_claims(&clauses);
     let few = &inputs[..inputs.len().min(SAMPLES_FOR_NAMES)];
-    let mut names = Names::new(shape, &claims, |field| values(shape, few, field));
+    let mut names = Names::new(shape, &clauses, |field| values(shape, few, field));
     let parts = names.guess_parts(&claims);
     if !parts.is_empty() {
-        parts
-            .iter()
-            .for_each(|(part, ..)| write_out(part, &mut clauses));
+        parts.iter().for_each(|(part, ..)| {
+            Clause::change_claims(&mut clauses, |claim| part.written_out(claim))
+        });
         let mut stated = bind(shape, clauses, examples);
         let lines = parts
             .into_iter()

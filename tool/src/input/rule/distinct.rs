@@ -4,7 +4,7 @@ use super::domain::Sources;
 use super::kind::{Kind, Memory};
 use super::planner::{Planned, Planner};
 use super::pool::{Distinct, Pool};
-use crate::input::shape::{Expr, FieldId, Int, Op, Point, Scope, Shape};
+use crate::input::shape::{Expr, FieldId, Int, Op, Point, RepeatId, Scope, Shape};
 
 impl Kind for Distinct {
     /// One for each key, and then the end of the repeat.
@@ -36,7 +36,7 @@ impl Kind for Distinct {
     }
 
     fn make_room(&self, field: FieldId, planner: &mut Planner) -> Planned {
-        if field != planner.shape[self.over].fields.start || self.may_repeat {
+        if field != planner.shape[self.first_array(planner.shape)].fields.start || self.may_repeat {
             return Ok(());
         }
         let Some((room, sources)) = self.different_keys(&self.keys[0], planner) else {
@@ -61,6 +61,13 @@ impl Kind for Distinct {
 }
 
 impl Distinct {
+    /// The repeat in which the keys begin. Arrays that share a pool have the test case around them.
+    fn first_array(&self, shape: &Shape) -> RepeatId {
+        let outermost = |point: Point| shape.dimensions(point.field).first().copied();
+        let first = self.points(shape).into_iter().filter_map(outermost).min();
+        first.unwrap_or(self.over).max(self.over)
+    }
+
     fn rows_of(&self, key: &[Expr], shape: &Shape) -> Expr {
         let last = key
             .iter()
@@ -83,7 +90,7 @@ impl Distinct {
         let mut sources = Sources::new();
         for part in key {
             let (field, _) = part.as_offset()?;
-            let (spread, more) = planner.spread(field, self.over)?;
+            let (spread, more) = planner.spread(field, self.first_array(planner.shape))?;
             fields.push(field);
             spreads.push(spread);
             sources.extend(more);

@@ -13,10 +13,11 @@ const SOURCE: &str = "fn main() {
 }";
 
 /// The sections whose rows keep a clause from being read.
-const REFUSING: [&str; 6] = [
+const REFUSING: [&str; 7] = [
     "definition",
     "guarantee",
     "hedge",
+    "purpose",
     "story_end",
     "structural",
     "watched",

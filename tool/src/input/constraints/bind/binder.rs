@@ -94,7 +94,7 @@ impl<'a> Binder<'a> {
                     .copied()
                     .zip(subscripts.iter().cloned());
                 let is_zero_based =
-                    matches!(name, Name::Written(name) if self.names.zero_based.contains(name));
+                    matches!(name, Name::Written(name) if self.names.is_zero_based(name, field));
                 Some(Element {
                     field,
                     rows: rows.collect(),

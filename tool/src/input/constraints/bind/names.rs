@@ -1,6 +1,8 @@
 //! Which fields a statement's name means. It means the same in the whole file.
 
-use crate::input::constraints::read::{Claim, Head, Logic, Name, Relation, Statement, Term};
+use crate::input::constraints::read::{
+    Claim, Clause, Head, Logic, Name, Relation, Statement, Term,
+};
 use crate::input::shape::{FieldId, Int, Kind, Shape};
 use std::collections::{HashMap, HashSet};
 use std::fmt;
@@ -22,11 +24,15 @@ pub struct Names<'a> {
     /// The field that says which kind a query is, and whether some kind is 0.
     pub kind: Option<FieldId>,
     pub has_kind_zero: bool,
+    /// The file's keys, in the order in which it brings them in.
+    pub in_order: Vec<Key>,
     /// The meanings that are not by name. Where there is none, the name misleads.
     pub chosen: HashMap<Key, Option<FieldId>>,
-    /// The names that have an index somewhere, and those of them whose rows count from 0.
+    /// The names that have an index somewhere.
     arrays: HashSet<String>,
-    pub zero_based: HashSet<String>,
+    /// Those that have a row 0, and those that have a row such as N + 1.
+    zero_based: HashSet<String>,
+    one_based: HashSet<String>,
 }
 
 /// What speaks against a field as the meaning of a name, the weightiest first.
@@ -76,7 +82,8 @@ pub fn names_in(claim: &Claim) -> Vec<&Term> {
 
 impl<'a> Names<'a> {
     /// `values` gives a field's values in the samples.
-    pub fn new(shape: &'a Shape, claims: &[&Claim], values: impl Fn(FieldId) -> Vec<Int>) -> Self {
+    pub fn new(shape: &'a Shape, clauses: &[Clause], values: impl Fn(FieldId) -> Vec<Int>) -> Self {
+        let claims = Clause::all_claims(clauses);
         let leads_row = |&field: &FieldId| {
             !shape.is_scalar(field)
                 && shape.array_of(field).fields.start == field
@@ -95,19 +102,26 @@ impl<'a> Names<'a> {
             shape,
             kind,
             has_kind_zero,
+            in_order: vec![],
             chosen: HashMap::new(),
             arrays: HashSet::new(),
             zero_based: HashSet::new(),
+            one_based: HashSet::new(),
         };
         for term in claims.iter().flat_map(|claim| names_in(claim)) {
             let (Term::Name(Name::Written(name), _), Some(row)) = (term, term.children().last())
             else {
                 continue;
             };
-            let first = match row {
-                Term::Index(index) => index.first.as_ref(),
-                fixed => Some(fixed),
+            let [first, last] = match row {
+                Term::Index(index) => [index.first.as_ref(), index.last.as_ref()],
+                fixed => [Some(fixed); 2],
             };
+            let is_one_past =
+                |last: &Term| last.arguments(Head::Add).is_some() && last.as_index().is_none();
+            if last.is_some_and(is_one_past) {
+                names.one_based.insert(name.clone());
+            }
             if first.and_then(Term::integer) == Some(0) {
                 names.zero_based.insert(name.clone());
             }
@@ -115,15 +129,14 @@ impl<'a> Names<'a> {
                 names.arrays.insert(name.clone());
             }
         }
-        let keys = names.all_keys(claims);
-        claims
-            .iter()
-            .for_each(|claim| names.take_alias(claim, &keys));
+        names.in_order = names.keys_in_order(clauses);
+        claims.iter().for_each(|claim| names.take_alias(claim));
         names
     }
 
     /// Takes in "N is read as len". The statement's name may be in the other letter case.
-    fn take_alias(&mut self, claim: &Claim, keys: &[Key]) {
+    fn take_alias(&mut self, claim: &Claim) {
+        let keys = &self.in_order;
         let Statement::Property(Head::Alias, pair) = &claim.statement else {
             return;
         };
@@ -157,9 +170,15 @@ impl<'a> Names<'a> {
         self.chosen.insert(key, Some(field));
     }
 
-    /// Each key of these claims once, in reading order.
-    pub fn all_keys(&self, claims: &[&Claim]) -> Vec<Key> {
-        let mut keys = Vec::from_iter(claims.iter().flat_map(|claim| self.keys(claim)));
+    /// Each key once, in the order in which the text brings them in.
+    fn keys_in_order(&self, clauses: &[Clause]) -> Vec<Key> {
+        let of_clause = |clause: &Clause| {
+            let claims = clause.claims.iter().flatten();
+            let mut keys = Vec::from_iter(claims.flat_map(|claim| self.keys(claim)));
+            keys.sort_by_key(|key| clause.place_of(&key.name));
+            keys
+        };
+        let mut keys = Vec::from_iter(clauses.iter().flat_map(of_clause));
         let mut seen = HashSet::new();
         keys.retain(|key| seen.insert(key.clone()));
         keys
@@ -221,6 +240,12 @@ impl<'a> Names<'a> {
             Some(whole) => (whole, &[]),
             None => (key(name, true), subscripts),
         }
+    }
+
+    /// An array of N + 1 values is taken to be `A_0` to `A_N`, unless the text shows otherwise.
+    pub fn is_zero_based(&self, name: &str, field: FieldId) -> bool {
+        let is_one_over = self.shape.array_of(field).count.split_offset().1 == 1;
+        self.zero_based.contains(name) || (is_one_over && !self.one_based.contains(name))
     }
 
     /// Whether the file gives this name an index somewhere.

@@ -25,7 +25,11 @@ impl Part {
         is_part.then_some(Self { name, meaning })
     }
 
-    pub fn written_out(&self, term: &Term) -> Term {
+    pub fn written_out(&self, claim: &Claim) -> Claim {
+        claim.replace(&|term| self.in_term(term))
+    }
+
+    fn in_term(&self, term: &Term) -> Term {
         term.replace(&|own| {
             let rows = || self.name.children().iter().zip(own.children());
             let is_it = own.with_children([]) == self.name.with_children([])
@@ -40,7 +44,7 @@ impl Part {
 impl Names<'_> {
     /// Finds parts for the names that no field is left for.
     pub fn guess_parts(&self, claims: &[&Claim]) -> Vec<GuessedPart> {
-        let mut keys = self.all_keys(claims);
+        let mut keys = self.in_order.clone();
         let free = self.free_fields(&keys, &[]);
         keys.retain(|key| {
             let is_plain = |&field: &FieldId| {

@@ -30,7 +30,7 @@ pub fn match_by_position(
     mentioned: &[FieldId],
     evidence: Evidence,
 ) -> (Way, Vec<FieldId>) {
-    let keys = names.all_keys(claims);
+    let keys = names.in_order.clone();
     let claims = Vec::from_iter(claims.iter().map(|claim| (*claim, names.keys(claim))));
     names.doubt_contested(&keys, &claims);
     let mut scopes = Vec::from_iter(keys.iter().map(|key| key.kinds.clone()));

@@ -12,6 +12,8 @@ pub struct Clause {
     /// It means the same if it is read again, alone.
     pub text: String,
     pub claims: Result<Vec<Claim>, Unread>,
+    /// The words before a bracket. They have its names in the order of the input.
+    pub introduction: String,
     pub is_repaired: bool,
     pub is_suspect: bool,
 }
@@ -92,11 +94,40 @@ impl Unread {
 }
 
 impl Clause {
+    /// The claims of those that are read.
+    pub fn all_claims(clauses: &[Self]) -> Vec<&Claim> {
+        clauses
+            .iter()
+            .flat_map(|clause| clause.claims.iter().flatten())
+            .collect()
+    }
+
+    pub fn change_claims(clauses: &mut [Self], new: impl Fn(&Claim) -> Claim) {
+        for claim in clauses
+            .iter_mut()
+            .flat_map(|clause| clause.claims.iter_mut().flatten())
+        {
+            *claim = new(claim);
+        }
+    }
+
+    /// Where the introduction last has this name. An earlier `a` may be the article.
+    pub fn place_of(&self, name: &str) -> Option<usize> {
+        let has_name = |word: &&str| {
+            word.strip_prefix(name)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('_'))
+        };
+        Vec::from_iter(self.introduction.split([' ', ',']))
+            .iter()
+            .rposition(has_name)
+    }
+
     pub fn new(line: usize, tokens: &[Token], meaning: Result<Term, Unread>) -> Self {
         Self {
             line,
             text: render(tokens),
             claims: meaning.and_then(|meaning| Claim::all_of(&meaning).ok_or(Unread::Construction)),
+            introduction: String::new(),
             is_repaired: false,
             is_suspect: false,
         }

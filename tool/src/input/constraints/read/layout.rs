@@ -1,8 +1,8 @@
 //! Reads a statement that gives its bounds inside sentences on layout, as Codeforces does:
 //! "The next line has n integers a_1, …, a_n (1 ≤ a_i ≤ 10^9) — the heights."
 //!
-//! The bracketed formulas and a few phrases are taken. The rest describes, and is passed over
-//! unless it has a word that may constrain.
+//! The bracketed formulas and a few phrases are taken. The rest is passed over if its sentence
+//! shows that it describes the input, and it has no word that may constrain.
 
 use super::clause::{Clause, Unread, meaning};
 use super::parse::{Language, Parser};
@@ -15,12 +15,13 @@ pub fn is_on_layout(language: &Language, sentence: &Sentence) -> bool {
 }
 
 /// Where a section of the templates first matches, but for a name such as `sum_i` or `type_i`.
-fn find(language: &Language, section: &'static str, tokens: &[Token]) -> Option<usize> {
+pub fn find(language: &Language, section: &'static str, tokens: &[Token]) -> Option<usize> {
     let mut parser = Parser::new(language, tokens);
     let is_name = |at: usize| {
-        tokens
-            .get(at + 1)
-            .is_some_and(|next| next.is("_") && !next.is_spaced)
+        tokens[at].text.len() > 1
+            && tokens
+                .get(at + 1)
+                .is_some_and(|next| next.is("_") && !next.is_spaced)
     };
     (0..tokens.len()).find(|&at| !is_name(at) && parser.longest(section, at).is_some())
 }
@@ -51,33 +52,43 @@ pub fn clauses(language: &Language, sentence: &Sentence, why_not: Unread) -> Vec
     if start > 0 && prose[..last_bracket].iter().any(|token| token.is(";")) {
         return unread(Unread::Scope(render(&tokens[..start])));
     }
-    let scoped = |own: &[Token], meaning: Result<Term, Unread>| {
-        let mut clause = Clause::new(
-            sentence.line,
-            own,
-            meaning.map(|meaning| Head::If.of([scope.clone(), meaning])),
-        );
-        if start > 0 {
-            clause.text = format!(
-                "{}: {}",
-                render(&tokens[..start]).trim_end_matches([',', ':']),
-                clause.text
-            );
+    let scoped = |own: &str, meaning: Result<Term, Unread>| {
+        let text = match render(&tokens[..start]).trim_end_matches([',', ':']) {
+            "" => own.to_owned(),
+            lead => format!("{lead}: {own}"),
+        };
+        let meaning = meaning.map(|meaning| Head::If.of([scope.clone(), meaning]));
+        Clause {
+            text,
+            ..Clause::new(sentence.line, &[], meaning)
         }
-        clause
     };
     let bracket = |&(place, inside): &(usize, &[Token])| {
-        scoped(
-            inside,
-            bracket_meaning(language, prose[..place].last(), inside),
-        )
+        let before = &prose[..place];
+        let meaning = bracket_meaning(language, before.last(), inside);
+        let clause = match unusual_numbering(language, before) {
+            Some((run, rows)) => scoped(
+                &format!("for {}: {}", render(run), render(inside)),
+                meaning.map(|meaning| Head::If.of([rows, meaning])),
+            ),
+            None => scoped(&render(inside), meaning),
+        };
+        Clause {
+            introduction: render(before),
+            ..clause
+        }
     };
     let mut clauses = Vec::from_iter(brackets.iter().map(bracket));
-    match phrases(language, &prose, hedge.unwrap_or(prose.len())) {
+    let doubts = [hedge, find(language, "purpose", &prose)];
+    let certain_up_to = doubts.into_iter().flatten().min().unwrap_or(prose.len());
+    match phrases(language, &prose, certain_up_to) {
+        Ok(found) if found.is_empty() && brackets.is_empty() && !describes(language, &prose) => {
+            return unread(why_not);
+        }
         Ok(found) => clauses.extend(
             found
                 .into_iter()
-                .map(|(place, meaning)| scoped(&prose[place], Ok(meaning))),
+                .map(|(place, meaning)| scoped(&render(&prose[place]), Ok(meaning))),
         ),
         Err(at) => clauses.push(Clause::new(
             sentence.line,
@@ -86,6 +97,17 @@ pub fn clauses(language: &Language, sentence: &Sentence, why_not: Unread) -> Vec
         )),
     }
     clauses
+}
+
+/// A run such as `a_0, …, a_{n-1}` that ends these tokens and does not count from 1, with its rows.
+fn unusual_numbering<'t>(language: &Language, tokens: &'t [Token]) -> Option<(&'t [Token], Term)> {
+    let run = &tokens[find(language, "numbering", tokens)?..];
+    let rows = Parser::new(language, run).exactly("numbering", 0, run.len())?;
+    (rows.children()[0] != 1.into()).then_some((run, rows))
+}
+
+fn describes(language: &Language, prose: &[Token]) -> bool {
+    find(language, "describing", prose).is_some()
 }
 
 /// A gloss is a bracket of plain words, as in "E (empty cell) or R (robot)".
@@ -196,6 +218,10 @@ fn phrases(
             .or_else(|| parser.longest("phrase", at));
         match phrase {
             Some((end, meaning)) if says_nothing(&meaning) => at = end,
+            // More words may change what it says, as in "digits except 0".
+            Some((end, _)) if end < prose.len() && parser.longest("sequel", end).is_none() => {
+                return Err(end);
+            }
             Some((end, meaning)) if at < hedge => {
                 phrases.push((at..end, meaning));
                 at = end;

@@ -76,6 +76,11 @@ pub fn clauses(grammar: &Grammar, file: &str, shape: &Shape) -> Vec<Clause> {
     for sentence in &sentences {
         doubt_defined_name(&language, sentence, &mut clauses);
     }
+    let is_directed =
+        |sentence: &Sentence| layout::find(&language, "direction", &sentence.tokens).is_some();
+    if sentences.iter().any(is_directed) {
+        Clause::change_claims(&mut clauses, directed);
+    }
     with_products(clauses, &labels)
 }
 
@@ -127,6 +132,18 @@ impl Heading {
             }
         }
     }
+}
+
+/// What one sentence says of the edges' direction holds in the others too. A tree is one whichever
+/// way its edges point.
+fn directed(claim: &Claim) -> Claim {
+    let mut claim = claim.clone();
+    if let Statement::Property(Head::Graph, parts) = &mut claim.statement
+        && parts[1].arguments(Head::Tree).is_none()
+    {
+        parts[1] = Head::List.of([parts[1].clone(), Head::Directed.of([])]);
+    }
+    claim
 }
 
 /// Sentences on layout may give one name to the values of two kinds of query without saying so.
@@ -189,10 +206,9 @@ fn doubt_defined_name(language: &Language, sentence: &Sentence, clauses: &mut [C
 
 /// `NM` is a product, if the file also has `N` and `M`, and the solution has no `nm`.
 fn with_products(mut clauses: Vec<Clause>, labels: &[String]) -> Vec<Clause> {
-    let terms = clauses
-        .iter()
-        .flat_map(|clause| clause.claims.iter().flatten())
-        .flat_map(|claim| claim.terms());
+    let terms = Clause::all_claims(&clauses)
+        .into_iter()
+        .flat_map(Claim::terms);
     let written = terms
         .flat_map(Term::parts)
         .filter_map(Term::bare_name)
@@ -209,12 +225,9 @@ fn with_products(mut clauses: Vec<Clause>, labels: &[String]) -> Vec<Clause> {
         });
         factors.reduce(|a, b| Head::Multiply.of([a, b]))
     };
-    for claim in clauses
-        .iter_mut()
-        .flat_map(|clause| clause.claims.iter_mut().flatten())
-    {
+    Clause::change_claims(&mut clauses, |claim| {
         // On the right of an equation a word may stand for itself.
-        *claim = claim.map(&|left, relation, right| {
+        claim.map(&|left, relation, right| {
             let is_word = !relation.is_order()
                 && right.has(|part| part.bare_name().is_some())
                 && matches!(left, Term::Name(_, subscripts) if !subscripts.is_empty());
@@ -227,7 +240,7 @@ fn with_products(mut clauses: Vec<Clause>, labels: &[String]) -> Vec<Clause> {
                     right.replace(&product)
                 },
             )
-        });
-    }
+        })
+    });
     clauses
 }

@@ -102,7 +102,17 @@ impl Guesser<'_> {
         } else {
             1
         };
-        Interval::around(self.values(rows)).unwrap_or(Interval::new(one, one))
+        // In `1 ≤ A_1 < A_2 ≤ 9` each row has one bound only, and a guess must not narrow the other.
+        let stated = &self.stated[rows.field];
+        let has_few_rows = self.shape.array_of(rows.field).count.constant() > Some(1);
+        let limits = stated
+            .lower
+            .iter()
+            .chain(&stated.upper)
+            .filter(|_| has_few_rows);
+        let ends = limits.filter_map(|limit| limit.value.constant());
+        Interval::around(self.values(rows).into_iter().chain(ends))
+            .unwrap_or(Interval::new(one, one))
     }
 
     /// That the values stay `gap` below a size.

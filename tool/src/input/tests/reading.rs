@@ -8,6 +8,67 @@ type Row = (&'static str, &'static str, &'static str);
 
 /// The rows for each way of reading.
 const LINES: &[(&str, &[Row])] = &[
+    ("a: char", &[("a=H or a=D", "H", "X")]),
+    (
+        "t: usize } for _ in 0..t { input! { n: usize }",
+        &[(
+            "The line contains n (1≤n≤9). The sum of n2 over all test cases does not exceed 20.",
+            "2 2 4",
+            "2 3 4",
+        )],
+    ),
+    (
+        "n: usize, a: [[u8; n]; 2]",
+        &[(
+            "The line contains ai,1,ai,2,…,ai,n (0≤ai,j≤9). a1,1=0.",
+            "2 0 1 1 1",
+            "2 1 0 0 0",
+        )],
+    ),
+    (
+        "n: usize, m: usize, uv: [(u8, u8); m]",
+        &[(
+            "The graph is directed.\nThere are no multiple edges. ; The line contains an edge from u to v. There are no multiple edges.",
+            "2 2 1 2 2 1",
+            "2 2 1 2 1 2",
+        )],
+    ),
+    (
+        "n: usize, a: [u8; n + 1]",
+        &[("A_N ≠ 0 ; A_{N+1} ≠ 0", "1 0 1", "1 1 0")],
+    ),
+    (
+        "n: usize, p: [u8; n - 1]",
+        &[("The line contains p2,p3,…,pn (1≤pi≤i).", "2 2", "2 3")],
+    ),
+    (
+        "n: usize, a: [u8; n]",
+        &[
+            (
+                "The line contains n integers a0,a1,…,an−1 (0≤ai≤i).",
+                "2 0 1",
+                "2 1 1",
+            ),
+            (
+                "The line contains n integers in nondecreasing order.",
+                "3 1 1 2",
+                "3 1 2 1",
+            ),
+            (
+                "The line contains n integers from 1 to 9. ; The line contains n integers, each not exceeding 9.",
+                "2 1 9",
+                "2 1 10",
+            ),
+        ],
+    ),
+    (
+        "x: u8, y: u8",
+        &[(
+            "The line contains two integers a and b (1≤b≤9, 1≤a≤3). ; The line contains two integers k and n (1≤n≤9, k≤3).",
+            "2 3",
+            "9 3",
+        )],
+    ),
     (
         "a: [u8; 3]",
         &[("1 ≤ A ≤ 3\n1 ≤ B, C ≤ 9", "3 9 9", "9 3 3")],
@@ -24,7 +85,7 @@ const LINES: &[(&str, &[Row])] = &[
         "w: Chars",
         &[
             (
-                "w consists of lowercase letters (`a`-`z`). ; w consists of `a`, …, and `z`. ; No characters except `a`, `m` and `z` occur in w.",
+                "w consists of lowercase letters (`a`-`z`). ; w consists of lowercase letters (a-z). ; w consists of `a`, …, and `z`. ; No characters except `a`, `m` and `z` occur in w.",
                 "amz",
                 "a-z",
             ),

@@ -163,6 +163,20 @@ fn bounds_on_each_of_a_few_rows_bound_the_array() {
 }
 
 #[test]
+fn a_chain_over_a_few_rows_is_not_narrowed_to_the_sample() {
+    let model = model("input! { x: [u8; 3] }", "1 ≤ A < B < C ≤ 100", &["1 2 3"]).unwrap();
+    assert!((0..99).any(|seed| numbers(&small(&model, seed, 10))[2] == 100));
+}
+
+#[test]
+fn arrays_that_share_their_values_are_as_long_as_leaves_room() {
+    let body = "input! { n: usize, m: usize, ab: [(usize, usize); m] }";
+    let constraints = "2 ≤ N, M ≤ 900\n1 ≤ A_i, B_i ≤ N\nAll A_i and B_i are distinct.";
+    let model = model(body, constraints, &["4 2 1 2 4 3"]).unwrap();
+    assert_eq!(largest(&model)[0][..2], [900, 450]);
+}
+
+#[test]
 fn the_kind_of_a_query_needs_no_stated_bound() {
     let body = "input! { q: usize, tx: [(usize, usize); q] }";
     let model = model(body, "1 ≤ Q ≤ 1000\n1 ≤ x ≤ 1000", &["3\n1 70\n2 5\n1 9"]).unwrap();

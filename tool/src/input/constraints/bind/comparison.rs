@@ -3,7 +3,7 @@
 use super::binder::{Binder, Element};
 use crate::input::constraints::read::{Head, Logic, Name, Relation, Term};
 use crate::input::rule::{Count, Direction, Formula, OneOf, Rule, Sorted, Words};
-use crate::input::shape::{Expr, FieldId, Int, Kind, Op, as_char, hash, letters};
+use crate::input::shape::{Expr, FieldId, Int, Kind, Op, hash, letters};
 
 /// A span such as `a` to `z` has at most this many options.
 const MAX_SPAN: Int = 128;
@@ -14,14 +14,13 @@ fn texts(options: &Term) -> Option<Vec<String>> {
     for option in options.items() {
         match (&option, option.integer()) {
             (Term::Apply(Head::Span, ends), _) => {
-                let [first, last] = [0, 1].map(|end| {
-                    Some(u32::from(texts(&ends[end])?.concat().parse::<char>().ok()?) as Int)
-                });
-                all.extend(
-                    (first?..=last?)
-                        .take(MAX_SPAN as usize)
-                        .map(|letter| as_char(letter).to_string()),
-                );
+                let [first, last] =
+                    [0, 1].map(|end| texts(&ends[end])?.concat().parse::<char>().ok());
+                // In "digits from 1 to K" the last is no letter but a name.
+                let is_of_one_class = first?.is_ascii_digit() == last?.is_ascii_digit()
+                    && first?.is_lowercase() == last?.is_lowercase();
+                is_of_one_class.then_some(())?;
+                all.extend((first?..=last?).take(MAX_SPAN as usize).map(String::from));
             }
             (Term::Text(text), _) => all.push(text.clone()),
             (_, number) => all.push(number?.to_string()),

@@ -384,7 +384,7 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// `ij` and `iK_i` are two subscripts each.
+/// `ij`, `iK_i` and `X_1Y_1` are two subscripts each.
 fn unglued(subscript: Term) -> Vec<Term> {
     match &subscript {
         Term::Name(Name::Written(name), rest)
@@ -396,6 +396,13 @@ fn unglued(subscript: Term) -> Vec<Term> {
                 Term::named("i"),
                 Term::named(&name[1..]).with_children(rest.iter().cloned()),
             ]
+        }
+        Term::Apply(Head::Multiply, factors)
+            if factors
+                .iter()
+                .all(|factor| matches!(factor, Term::Name(_, rows) if !rows.is_empty())) =>
+        {
+            factors.to_vec()
         }
         _ => vec![subscript],
     }

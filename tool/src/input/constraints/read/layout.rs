@@ -34,6 +34,9 @@ pub fn clauses(language: &Language, sentence: &Sentence, why_not: Unread) -> Vec
     {
         return vec![Clause::new(sentence.line, tokens, Ok(meaning))];
     }
+    if find(language, "aside", tokens) == Some(0) {
+        return vec![];
+    }
     let unread = |why| vec![Clause::new(sentence.line, tokens, Err(why))];
     let (start, scope) = scope(language, tokens);
     let (prose, brackets) = without_brackets(language, &tokens[start..]);
@@ -103,7 +106,7 @@ pub fn clauses(language: &Language, sentence: &Sentence, why_not: Unread) -> Vec
 fn unusual_numbering<'t>(language: &Language, tokens: &'t [Token]) -> Option<(&'t [Token], Term)> {
     let run = &tokens[find(language, "numbering", tokens)?..];
     let rows = Parser::new(language, run).exactly("numbering", 0, run.len())?;
-    (rows.children()[0] != 1.into()).then_some((run, rows))
+    (rows.children()[0].integer()? != 1).then_some((run, rows))
 }
 
 fn describes(language: &Language, prose: &[Token]) -> bool {

@@ -191,6 +191,7 @@ impl<'a> Parser<'a> {
         };
         let goes_on = |token: &&Token| {
             first.class != Class::Quoted
+                && !first.is("=")
                 && token.class != Class::Quoted
                 && !token.is_spaced
                 && token.text.is_ascii()

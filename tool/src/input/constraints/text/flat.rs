@@ -32,6 +32,8 @@ pub fn with_limits_of_sums(line: &str) -> String {
 #[derive(Debug)]
 pub struct Clues {
     arrays: HashSet<String>,
+    /// Those that have two subscripts, as `ai,j` shows.
+    tables: HashSet<String>,
     /// Those that may be too large for an exponent.
     large: HashSet<String>,
 }
@@ -40,9 +42,19 @@ impl Clues {
     pub fn new(lines: &[&[Token]]) -> Self {
         Self {
             arrays: arrays(lines),
+            tables: lines
+                .iter()
+                .flat_map(|line| line.windows(3))
+                .filter_map(table)
+                .collect(),
             large: lines.iter().flat_map(|line| large_names(line)).collect(),
         }
     }
+}
+
+fn table(tokens: &[Token]) -> Option<String> {
+    let name = tokens[0].text.strip_suffix('i')?;
+    (tokens[1].is(",") && tokens[2].is("j") && !tokens[2].is_spaced).then(|| name.to_owned())
 }
 
 fn large_names(line: &[Token]) -> impl Iterator<Item = String> {
@@ -112,7 +124,16 @@ pub fn restored(tokens: &[Token], clues: &Clues) -> Vec<Token> {
             follows_dots || is_in_formula,
         ) {
             Some((name, start)) => {
-                let length = subscript_length(tokens, at, start.is_empty(), follows_dots);
+                let mut length = subscript_length(tokens, at, start.is_empty(), follows_dots);
+                if let [comma, column, ..] = &tokens[at + 1 + length..]
+                    && clues.tables.contains(name)
+                    && comma.is(",")
+                    && (column.class == Class::Number
+                        || (column.class == Class::Word && column.text.len() == 1))
+                    && !column.is_spaced
+                {
+                    length += 2;
+                }
                 let first = (!start.is_empty()).then(|| Token::new(Class::Word, start));
                 let subscript = Vec::from_iter(
                     first
@@ -191,7 +212,7 @@ fn subscript_length(
             .iter()
             .take_while(|token| is_operand(token) || token.is_any(&["-", "+", "×"]))
             .count(),
-        [comma, index, ..] if comma.is(",") && index.is_any(&["i", "j"]) => 2,
+        [comma, index, ..] if comma.is(",") && index.is("i") => 2,
         [sign, step, ..]
             if sign.is_any(&["+", "-"])
                 && step.class == Class::Number
@@ -239,12 +260,17 @@ fn number(token: &Token, before: &[Token], after: &[Token], clues: &Clues) -> Ve
         && before
             .last()
             .is_some_and(|last| last.class == Class::Word || last.is(")"));
+    // Nobody bounds the sum of halves, so this `n2` is a square.
+    let is_summed = matches!(before, [.., sum, of, _] if sum.is("sum") && of.is("of"));
     match (lost_exponent(&token.text), of_two) {
         (Some(exponent), _) => power("10", exponent),
         (_, Some(exponent)) if excludes_itself => power("2", exponent),
         (_, Some(_)) if is_bound && !ROUND_NUMBERS.contains(&&*token.text) => doubtful,
         _ if token.is("2") && !token.is_spaced && (is_rounded || ends_with_pairs(before)) => {
             vec![Token::new(Class::Sign, "/"), token.clone()]
+        }
+        _ if token.is("2") && !token.is_spaced && is_summed => {
+            vec![Token::new(Class::Sign, "^"), token.clone()]
         }
         // `2n` may be 2ⁿ, and `10−6` a small number.
         _ if is_bound && token.is_any(&["2", "10"]) && glued.is_some_and(may_be_exponent) => {

@@ -1,7 +1,7 @@
 //! Gives each number and each length the floor and the ceiling that it lacks.
 
 use super::guesser::{ENOUGH, Guesser, Rows, entry};
-use crate::input::rule::{Entry, Plan, places};
+use crate::input::rule::{Entry, Limit, Plan, places};
 use crate::input::shape::{Expr, FieldId, Int, Interval, Kind, Op, PLACES, UNIT};
 
 /// How many times as wide a guessed range is while it is broken on purpose. Much more would
@@ -42,8 +42,8 @@ impl Guesser<'_> {
         let mut unbounded = vec![];
         for (rows, floor) in all_rows.into_iter().zip(floors) {
             // The examples show the kinds of query well enough.
-            let is_kind = self.is_kind_of_query(rows.field);
-            if self.ceiling(rows, floor) && !is_kind && !unbounded.contains(&rows.field) {
+            let is_known = self.is_kind_of_query(rows.field) || self.is_partly_bounded(rows.field);
+            if self.ceiling(rows, floor) && !is_known && !unbounded.contains(&rows.field) {
                 unbounded.push(rows.field);
             }
         }
@@ -95,6 +95,29 @@ impl Guesser<'_> {
         plan.as_ref().unwrap_or(&self.plan).domains[rows.field].range
     }
 
+    /// The limits that are stated for some rows only, as in `A_N ≤ 9`. A guess must not narrow them.
+    fn ends_of_some_rows(&self, field: FieldId) -> Vec<Int> {
+        let is_by_row = |limit: &&Limit| {
+            let guard = limit.premises.guard.as_ref();
+            guard.is_some_and(|guard| guard.has(|part| matches!(part, Expr::Index(_))))
+        };
+        let values = |limit: &Limit| self.stated.interval(self.shape, &limit.value);
+        let [lower, upper] = [&self.stated[field].lower, &self.stated[field].upper]
+            .map(|limits| limits.iter().filter(is_by_row).map(values));
+        let floors = lower
+            .filter(|values| values.has_floor())
+            .map(|values| values.least);
+        let ceilings = upper
+            .filter(|values| values.has_ceiling())
+            .map(|values| values.most);
+        floors.chain(ceilings).collect()
+    }
+
+    /// Whether some of its rows may be larger than the examples show, by a stated limit.
+    fn is_partly_bounded(&self, field: FieldId) -> bool {
+        self.ends_of_some_rows(field).iter().max() > self.values(field).iter().max()
+    }
+
     /// A query of a kind that no example has is given the value 1.
     fn seen(&self, rows: Rows) -> Interval {
         let one = if self.shape[rows.field].kind == Kind::Decimal {
@@ -102,17 +125,12 @@ impl Guesser<'_> {
         } else {
             1
         };
-        // In `1 ≤ A_1 < A_2 ≤ 9` each row has one bound only, and a guess must not narrow the other.
-        let stated = &self.stated[rows.field];
-        let has_few_rows = self.shape.array_of(rows.field).count.constant() > Some(1);
-        let limits = stated
-            .lower
-            .iter()
-            .chain(&stated.upper)
-            .filter(|_| has_few_rows);
-        let ends = limits.filter_map(|limit| limit.value.constant());
-        Interval::around(self.values(rows).into_iter().chain(ends))
-            .unwrap_or(Interval::new(one, one))
+        Interval::around(
+            self.values(rows)
+                .into_iter()
+                .chain(self.ends_of_some_rows(rows.field)),
+        )
+        .unwrap_or(Interval::new(one, one))
     }
 
     /// That the values stay `gap` below a size.
@@ -139,6 +157,7 @@ impl Guesser<'_> {
             || shape.is_scalar(field)
             || self.settled.contains(&field)
             || self.range(rows).has_ceiling()
+            || self.is_partly_bounded(field)
         {
             return false;
         }

@@ -70,6 +70,10 @@ impl Planner<'_> {
             else {
                 continue;
             };
+            // Of two totals that are compared, only the later one knows the other.
+            if self.shape.point(&limit) >= self.shape.point(total) {
+                continue;
+            }
             let shared = Premises {
                 shared: Some(*over),
                 ..premises.clone()

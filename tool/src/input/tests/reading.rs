@@ -8,6 +8,29 @@ type Row = (&'static str, &'static str, &'static str);
 
 /// The rows for each way of reading.
 const LINES: &[(&str, &[Row])] = &[
+    (
+        "q: usize } for _ in 0..q { input! { t: u8, x: u8, y: u8 }",
+        &[(
+            "For queries of type 1, 1 ≤ p ≤ 3 and 0 ≤ x ≤ 9.",
+            "1 1 1 2",
+            "1 1 9 2",
+        )],
+    ),
+    (
+        "n: usize, a: [u8; n], k: usize",
+        &[(
+            "For each 2 ≤ i ≤ N:\nA_i = 1 ; A_K = 1",
+            "2 3 1 2",
+            "2 1 3 2",
+        )],
+    ),
+    (
+        "n: usize, p: [u8; n - 1]",
+        &[
+            ("1 ≤ P_i ≤ N (2 ≤ i ≤ N)\nP_2 = 1", "3 1 2", "3 2 1"),
+            ("1 ≤ P_i ≤ N (2 ≤ i ≤ N)\nP_N = 1", "3 2 1", "3 1 2"),
+        ],
+    ),
     ("a: char", &[("a=H or a=D", "H", "X")]),
     (
         "t: usize } for _ in 0..t { input! { n: usize }",

@@ -163,9 +163,40 @@ fn bounds_on_each_of_a_few_rows_bound_the_array() {
 }
 
 #[test]
-fn a_chain_over_a_few_rows_is_not_narrowed_to_the_sample() {
-    let model = model("input! { x: [u8; 3] }", "1 ≤ A < B < C ≤ 100", &["1 2 3"]).unwrap();
-    assert!((0..99).any(|seed| numbers(&small(&model, seed, 10))[2] == 100));
+fn bounds_on_some_rows_are_not_narrowed_to_the_sample() {
+    for (reads, constraints) in [
+        ("x: [u8; 3]", "1 ≤ A < B < C ≤ 100"),
+        ("n: u8, x: [u8; 2]", "1 ≤ N ≤ 100\n1 ≤ A ≤ B ≤ N"),
+        (
+            "n: usize, a: [u8; n]",
+            "N = 2\nA_1 = 1\n1 ≤ A_i ≤ 100 (2 ≤ i ≤ N)",
+        ),
+    ] {
+        let sample = if reads.starts_with('x') {
+            "1 2 3"
+        } else {
+            "2 1 2"
+        };
+        let model = model(&format!("input! {{ {reads} }}"), constraints, &[sample]).unwrap();
+        assert_eq!(model.rules.unbounded, [""; 0]);
+        assert!(
+            (0..300).any(|seed| numbers(&small(&model, seed, 10))[2] == 100),
+            "{}",
+            model.rules
+        );
+    }
+}
+
+#[test]
+fn two_totals_can_be_made_equal() {
+    let constraints = "2 ≤ N ≤ 30\n1 ≤ A_i, B_i ≤ 100\nA_1 + … + A_N = B_1 + … + B_N";
+    let body = "input! { n: usize, a: [u8; n], b: [u8; n] }";
+    let model = model(body, constraints, &["2 1 4 3 2"]).unwrap();
+    for seed in 0..20 {
+        let input = numbers(&small(&model, seed, 20));
+        let (a, b) = input[1..].split_at(input[0] as usize);
+        assert_eq!(a.iter().sum::<i128>(), b.iter().sum());
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@
 //! in a current row too, or in an earlier row of an array that is still at hand.
 
 use super::names::Names;
-use crate::input::constraints::read::{Head, Index, Name, Term};
+use crate::input::constraints::read::{Head, Index, Term};
 use crate::input::shape::{Expr, FieldId, Int, Op, RepeatId, Shape};
 
 #[derive(Clone, Debug)]
@@ -30,7 +30,8 @@ pub struct Element {
     pub field: FieldId,
     /// Its subscripts, outermost first. A repeat with none is in its current row.
     pub rows: Vec<(RepeatId, Term)>,
-    pub is_zero_based: bool,
+    /// The subscript of the first row.
+    pub base: Int,
 }
 
 #[derive(Clone, Debug)]
@@ -70,10 +71,7 @@ impl<'a> Binder<'a> {
                 letter
                     .rows
                     .push((shape[letter.field].within, parts[1].clone()));
-                Some(Element {
-                    is_zero_based: false,
-                    ..letter
-                })
+                Some(Element { base: 1, ..letter })
             }
             Term::Name(name, subscripts) => {
                 let &(_, field, kept) = self.meanings.iter().find(|(own, ..)| *own == term)?;
@@ -93,12 +91,11 @@ impl<'a> Binder<'a> {
                     .iter()
                     .copied()
                     .zip(subscripts.iter().cloned());
-                let is_zero_based =
-                    matches!(name, Name::Written(name) if self.names.is_zero_based(name, field));
+                let base = self.names.first_row(name, field);
                 Some(Element {
                     field,
                     rows: rows.collect(),
-                    is_zero_based,
+                    base,
                 })
             }
             _ => None,
@@ -137,11 +134,10 @@ impl<'a> Binder<'a> {
                 let Some((index, offset)) = row.as_index() else {
                     continue;
                 };
-                let base = if element.is_zero_based { 0 } else { 1 };
                 let mut new = Variable {
                     index: index.clone(),
                     repeat: *repeat,
-                    base,
+                    base: element.base,
                     least_offset: offset,
                     offset,
                 };

@@ -86,6 +86,9 @@ impl Binder<'_> {
     fn named_rules(&self, left: &Term, relation: Relation, right: &Term) -> Option<Vec<Rule>> {
         let shape = self.shape();
         let [low, high] = [left, right].map(|side| self.element(side, false));
+        // In `S_K` with a later K, the rule is not about the whole of S.
+        let mut sides = low.iter().chain(&high);
+        sides.find(|side| Some(side.field) == self.anchor)?;
         match (low, relation, high) {
             (Some(element), Relation::In | Relation::Equal, None)
                 if relation == Relation::In || shape[element.field].kind != Kind::Integer =>
@@ -168,14 +171,6 @@ impl Binder<'_> {
 
     /// The values that these options are for a field. A word's are hashes.
     pub fn options(&self, field: FieldId, options: &Term) -> Option<Vec<Int>> {
-        let is_ordinal = |option: &Term| matches!(option, Term::Number(..));
-        if Some(field) == self.names.kind
-            && self.names.has_kind_zero
-            && options.items().iter().all(is_ordinal)
-            && self.meanings.iter().any(|(name, ..)| name.is_kind())
-        {
-            return None;
-        }
         match self.shape()[field].kind {
             Kind::Integer => options
                 .items()

@@ -30,9 +30,8 @@ pub struct Names<'a> {
     pub chosen: HashMap<Key, Option<FieldId>>,
     /// The names that have an index somewhere.
     arrays: HashSet<String>,
-    /// Those that have a row 0, and those that have a row such as N + 1.
-    zero_based: HashSet<String>,
-    one_based: HashSet<String>,
+    /// The subscript that the text suggests for a name's first row.
+    first_rows: HashMap<Name, Int>,
 }
 
 /// What speaks against a field as the meaning of a name, the weightiest first.
@@ -80,6 +79,24 @@ pub fn names_in(claim: &Claim) -> Vec<&Term> {
     parts
 }
 
+/// 0 for a row 0, 1 for a row N + 1, and 2 for the rows from 2 to N.
+fn suggested_first_row(row: &Term) -> Option<Int> {
+    let [first, last] = match row {
+        Term::Index(index) => [index.first.as_ref(), index.last.as_ref()],
+        fixed => [Some(fixed); 2],
+    };
+    match (first.and_then(Term::integer), last) {
+        (Some(0), _) => Some(0),
+        (Some(2), Some(Term::Name(..))) => Some(2),
+        (_, Some(last @ Term::Apply(Head::Add, parts)))
+            if last.as_index().is_none() && parts[1] == 1.into() =>
+        {
+            Some(1)
+        }
+        _ => None,
+    }
+}
+
 impl<'a> Names<'a> {
     /// `values` gives a field's values in the samples.
     pub fn new(shape: &'a Shape, clauses: &[Clause], values: impl Fn(FieldId) -> Vec<Int>) -> Self {
@@ -105,25 +122,19 @@ impl<'a> Names<'a> {
             in_order: vec![],
             chosen: HashMap::new(),
             arrays: HashSet::new(),
-            zero_based: HashSet::new(),
-            one_based: HashSet::new(),
+            first_rows: HashMap::new(),
         };
         for term in claims.iter().flat_map(|claim| names_in(claim)) {
             let (Term::Name(Name::Written(name), _), Some(row)) = (term, term.children().last())
             else {
                 continue;
             };
-            let [first, last] = match row {
-                Term::Index(index) => [index.first.as_ref(), index.last.as_ref()],
-                fixed => [Some(fixed); 2],
-            };
-            let is_one_past =
-                |last: &Term| last.arguments(Head::Add).is_some() && last.as_index().is_none();
-            if last.is_some_and(is_one_past) {
-                names.one_based.insert(name.clone());
-            }
-            if first.and_then(Term::integer) == Some(0) {
-                names.zero_based.insert(name.clone());
+            if let Some(first) = suggested_first_row(row) {
+                let known = names
+                    .first_rows
+                    .entry(Name::Written(name.clone()))
+                    .or_insert(first);
+                *known = first.min(*known);
             }
             if term.has(|part| matches!(part, Term::Index(_))) {
                 names.arrays.insert(name.clone());
@@ -243,9 +254,13 @@ impl<'a> Names<'a> {
     }
 
     /// An array of N + 1 values is taken to be `A_0` to `A_N`, unless the text shows otherwise.
-    pub fn is_zero_based(&self, name: &str, field: FieldId) -> bool {
-        let is_one_over = self.shape.array_of(field).count.split_offset().1 == 1;
-        self.zero_based.contains(name) || (is_one_over && !self.one_based.contains(name))
+    pub fn first_row(&self, name: &Name, field: FieldId) -> Int {
+        let (_, extra_rows) = self.shape.array_of(field).count.split_offset();
+        match (self.first_rows.get(name), extra_rows) {
+            (Some(0), _) | (None, 1) => 0,
+            (Some(2), -1) => 2,
+            _ => 1,
+        }
     }
 
     /// Whether the file gives this name an index somewhere.

@@ -1,6 +1,6 @@
 //! The value of a term, once its indices are tied.
 
-use super::binder::{Binder, Element};
+use super::binder::{Binder, Element, Variable};
 use super::ratio::Ratio;
 use crate::input::constraints::read::{Head, Name, Term};
 use crate::input::shape::{Expr, Int, Kind, Op, RepeatId, UNIT};
@@ -29,11 +29,12 @@ impl Binder<'_> {
         for (repeat, subscript) in &anchor.rows {
             let row = self.row(anchor, subscript)?;
             if !self.is_current(*repeat, &row) {
-                // One row cannot stand both for `A_N` and for every `A_i`.
+                // One row cannot stand both for `A_N` and for every `A_i`, and it has to exist.
                 if self
                     .variables
                     .iter()
                     .any(|variable| variable.repeat == *repeat)
+                    || row.excess_over(&self.shape()[*repeat].count) > Some(0)
                 {
                     return None;
                 }
@@ -125,11 +126,10 @@ impl Binder<'_> {
 
     /// The row, counted from 1, that a subscript names.
     fn row(&self, element: &Element, subscript: &Term) -> Option<Expr> {
-        let fixed_base = if element.is_zero_based { 0 } else { 1 };
         let base = subscript
             .as_index()
             .and_then(|(index, _)| self.variable(index))
-            .map_or(fixed_base, |variable| variable.base);
+            .map_or(element.base, |variable| variable.base);
         Some(self.integer(subscript)?.op(Op::Add, 1 - base))
     }
 
@@ -339,6 +339,25 @@ impl Binder<'_> {
             Some(repeat) => repeat?,
             None => shape.dimensions(last).first().copied().or(shape.tests())?,
         };
+        // The sum of each column would need a total of its own.
+        let is_named = |variable: &Variable| {
+            named.iter().any(|index| {
+                index
+                    .as_index()
+                    .is_some_and(|(index, _)| index.name == variable.index.name)
+            })
+        };
+        let is_per_column = |variable: &Variable| {
+            variable.repeat > over
+                && shape[variable.repeat].fields.contains(&last)
+                && !is_named(variable)
+        };
+        if over_named.is_some()
+            && term.arguments(Head::Total).is_none()
+            && self.variables.iter().any(is_per_column)
+        {
+            return None;
+        }
         Some(Ratio {
             numerator: Expr::Sum(numerator.into(), over),
             denominator,

@@ -88,6 +88,9 @@ impl Binder<'_> {
         let [left, right] = [self.element(left, false)?, self.element(right, false)?];
         let mut rows = left.rows.iter().zip(&right.rows);
         let ((repeat, a), (_, b)) = rows.find(|((_, a), (_, b))| index_name(a) != index_name(b))?;
+        // In `A_{i,j} ≠ A_{k,j}` each column would need a pool of its own.
+        rows.all(|((_, a), (_, b))| index_name(a) != index_name(b))
+            .then_some(())?;
         let all_are_indices = left
             .rows
             .iter()
@@ -98,10 +101,16 @@ impl Binder<'_> {
 
     /// The element that a term is, if it runs over all of its array.
     pub fn whole_array(&self, term: &Term) -> Option<Element> {
-        let element = self
-            .element(term, false)
-            .filter(|element| !self.shape().is_scalar(element.field))?;
-        self.clone().place(&[term])?.is_empty().then_some(element)
+        self.in_all_rows(term)
+            .filter(|element| !self.shape().is_scalar(element.field))
+    }
+
+    /// The same, or a value that is in no array.
+    pub fn in_all_rows(&self, term: &Term) -> Option<Element> {
+        let mut binder = self.clone();
+        binder.place(&[term])?.is_empty().then_some(())?;
+        self.element(term, false)
+            .filter(|element| binder.anchor == Some(element.field))
     }
 
     fn symmetric(&self, left: &Term, right: &Term) -> Option<Rule> {

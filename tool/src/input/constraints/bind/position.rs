@@ -97,7 +97,7 @@ impl Names<'_> {
                 .map(|key| (key, self.by_name(key))),
         );
         let mut doubted = vec![];
-        for (key, fields) in &by_name {
+        for (place, (key, fields)) in by_name.iter().enumerate() {
             let fit = |key: &Key, field: &FieldId| self.fits(key, *field);
             let contests = |(other, theirs): &(&Key, Vec<FieldId>)| {
                 let is_other_value = other.name != key.name
@@ -118,7 +118,20 @@ impl Names<'_> {
                             && theirs.is_empty()
                             && other.is_indexed == key.is_indexed))
             };
-            if by_name.iter().any(contests) {
+            // Queries that are all read as `t, x, y` may have the statement's x in `y`.
+            let is_unnamed_operand = |(other, theirs): &(&Key, Vec<FieldId>)| {
+                theirs.is_empty() && other.kinds == key.kinds && !key.kinds.is_empty()
+            };
+            let is_shared = |&field: &FieldId| {
+                !shape.is_scalar(field)
+                    && shape[field].when.is_empty()
+                    && self
+                        .kind
+                        .is_some_and(|kind| shape[kind].within == shape[field].within)
+            };
+            let may_be_shifted =
+                fields.iter().any(is_shared) && by_name[..place].iter().any(is_unnamed_operand);
+            if may_be_shifted || by_name.iter().any(contests) {
                 doubted.push((*key).clone());
             }
         }

@@ -13,15 +13,9 @@ impl Binder<'_> {
     pub fn property(&self, head: Head, arguments: &[Term]) -> Option<Vec<Rule>> {
         let shape = self.shape();
         let subject = arguments.first()?;
-        let element = || {
-            self.element(subject, false).filter(|_| {
-                self.clone()
-                    .place(&[subject])
-                    .is_some_and(|guards| guards.is_empty())
-            })
+        let of_kind = |kind: Kind| {
+            Some(self.in_all_rows(subject)?.field).filter(|&field| shape[field].kind == kind)
         };
-        let of_kind =
-            |kind: Kind| Some(element()?.field).filter(|&field| shape[field].kind == kind);
         let sorted = |direction, is_strict| {
             let field = self.whole_array(subject)?.field;
             (!self.is_text(field) && shape.is_in_every_row(field)).then_some(Rule::Sorted(Sorted {

@@ -43,6 +43,17 @@ impl Names<'_> {
 
     pub fn bind(&self, claim: &Claim, evidence: Evidence) -> Result<Vec<Rule>, Failure> {
         let claim = &self.with_literals(claim);
+        // Where some kind is 0, "the first kind" may be that or 1.
+        let is_ordinal = |pair: &[&Term]| {
+            pair[0].is_kind()
+                && pair[1]
+                    .items()
+                    .iter()
+                    .all(|kind| matches!(kind, Term::Number(..)))
+        };
+        if self.has_kind_zero && claim.terms().windows(2).any(is_ordinal) {
+            return Err(Failure::Inexpressible);
+        }
         let instances = match &claim.statement {
             Statement::Property(Head::Alias, _) => return Ok(vec![]),
             Statement::Property(Head::Graph, _) if evidence.domains.is_none() => return Ok(vec![]),

@@ -1,6 +1,6 @@
 //! The single things that a clause says, each with the conditions under which it does.
 
-use super::indices::{Indices, is_usual_index, ranged_names, subscript_names};
+use super::indices::{Indices, is_on_indices, is_usual_index, ranged_names, subscript_names};
 use super::logic::{Logic, about};
 use super::term::{Head, Name, Relation, Term};
 use super::{runs, scope};
@@ -191,7 +191,7 @@ fn gather(term: &Term, conditions: &[Logic], claims: &mut Vec<Claim>) -> Option<
                 [_, Some(range)] => gather(second, &with(range), claims)?,
                 // Brackets may hold a condition as well as a claim, unless they only name rows.
                 _ if *head == Head::Aside && !restates() => {
-                    gather(first, conditions, claims).filter(|()| is_idle_range(second))?
+                    gather(first, conditions, claims).filter(|()| is_on_indices(second))?
                 }
                 _ => [first, second]
                     .into_iter()
@@ -206,6 +206,10 @@ fn gather(term: &Term, conditions: &[Logic], claims: &mut Vec<Claim>) -> Option<
                 claims.push(of_logic(logic, conditions)?);
             }
         }
+        // That N / 2 is an integer says more than that the input has integers.
+        (Term::Apply(Head::Integer, _), [Term::Apply(Head::Divide | Head::Multiply, _)]) => {
+            return None;
+        }
         (Term::Apply(head, _), arguments) if *head != Head::Ambiguous => claims.push(Claim::new(
             Statement::Property(*head, arguments.to_vec()),
             conditions,
@@ -213,18 +217,6 @@ fn gather(term: &Term, conditions: &[Logic], claims: &mut Vec<Claim>) -> Option<
         _ => return None,
     }
     Some(())
-}
-
-/// Such as `1 ≤ i ≤ N` beside a claim that has no `i`.
-fn is_idle_range(term: &Term) -> bool {
-    let is_on_index = |condition: &Logic| {
-        condition
-            .terms()
-            .into_iter()
-            .filter_map(Term::bare_name)
-            .any(is_usual_index)
-    };
-    Logic::of(term).is_some_and(|logic| logic.conjuncts().iter().all(is_on_index))
 }
 
 fn of_logic(logic: Logic, conditions: &[Logic]) -> Option<Claim> {

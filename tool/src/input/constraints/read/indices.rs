@@ -14,6 +14,18 @@ pub fn is_usual_index(name: &str) -> bool {
     name.starts_with(['i', 'j']) && !name[1..].contains(char::is_alphabetic)
 }
 
+/// Whether a condition only picks rows, as `1 ≤ i ≤ N` does.
+pub fn is_on_indices(term: &Term) -> bool {
+    let is_on_index = |condition: &Logic| {
+        condition
+            .terms()
+            .into_iter()
+            .filter_map(Term::bare_name)
+            .any(is_usual_index)
+    };
+    Logic::of(term).is_some_and(|logic| logic.conjuncts().iter().all(is_on_index))
+}
+
 /// The letters that a file uses as others use `i`: in no sentence but beside a subscript that has
 /// them, and not for a value that the solution reads.
 pub fn other_indices(sentences: &[Sentence], labels: &[String]) -> Vec<String> {

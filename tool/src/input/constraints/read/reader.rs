@@ -3,7 +3,7 @@
 use super::claim::{Claim, Statement};
 use super::clause::{Clause, Unread, meaning};
 use super::grammar::Grammar;
-use super::indices::{is_usual_index, other_indices};
+use super::indices::{is_on_indices, other_indices};
 use super::layout;
 use super::logic::Logic;
 use super::parse::{Language, Parser};
@@ -15,8 +15,8 @@ use crate::input::shape::Shape;
 #[derive(Debug)]
 enum Heading {
     Nothing,
-    /// They are about some kinds of query.
-    Kinds {
+    /// They are about some kinds of query, or some rows.
+    Condition {
         text: String,
         condition: Term,
     },
@@ -99,16 +99,15 @@ impl Heading {
         let condition =
             Parser::new(language, &sentence.tokens).exactly("heading", 0, sentence.tokens.len())?;
         // "For each i, A_i ≤ N" is no heading, though it could begin a sentence.
-        (sentence.is_open || condition.is_constant() || condition.has(Term::is_kind))
-            .then_some(())?;
+        let may_be_claim = !sentence.is_open && sentence.tokens[0].is("for");
         let text = render(&sentence.tokens);
-        let only_names_rows = condition.is_constant()
-            || condition.has(|part| part.bare_name().is_some_and(is_usual_index));
-        Some(match (condition.has(Term::is_kind), only_names_rows) {
-            (true, _) => Self::Kinds { text, condition },
-            (_, true) => Self::Nothing,
-            _ => Self::Unclear(text),
-        })
+        match condition {
+            _ if condition.has(Term::is_kind) => Some(Self::Condition { text, condition }),
+            _ if condition.is_constant() => Some(Self::Nothing),
+            _ if may_be_claim => None,
+            _ if is_on_indices(&condition) => Some(Self::Condition { text, condition }),
+            _ => Some(Self::Unclear(text)),
+        }
     }
 
     fn over(&mut self, sentence: &Sentence, meaning: Result<Term, Unread>) -> Clause {
@@ -122,7 +121,7 @@ impl Heading {
         match self {
             Self::Nothing => clause(meaning),
             Self::Unclear(text) => clause(meaning.and(Err(Unread::Scope(text.clone())))),
-            Self::Kinds { text, condition } => {
+            Self::Condition { text, condition } => {
                 let clause =
                     clause(meaning.map(|meaning| Head::If.of([condition.clone(), meaning])));
                 Clause {

@@ -1,7 +1,7 @@
 //! Finds the sentences whose parts are all known, but in which it is unclear how far a word such
 //! as "all", "if" or "the sum of" reaches. No claim is made of those.
 
-use super::indices::is_usual_index;
+use super::indices::{is_on_indices, is_usual_index};
 use super::term::{Head, Name, Term};
 
 /// "All … or all …", and "if all …".
@@ -26,6 +26,14 @@ pub fn is_unclear(part: &Term) -> bool {
                 .is_some_and(|parts| parts[1].has(|part| is(part, Head::If)));
             (is_per_row && then.has(spans_table))
                 || (!condition.is_constant() && has_second_condition)
+        }
+        // In "A, B if C" the condition may be meant for both.
+        (Term::Apply(Head::All, _), [first, second]) => {
+            let is_conditional = |part: &Term| {
+                part.arguments(Head::If)
+                    .is_some_and(|parts| !is_on_indices(&parts[0]))
+            };
+            !is(first, Head::If) && is_conditional(second)
         }
         // "The sum of A and B", and "the length of S, T and U"
         (Term::Apply(Head::About, _), [subjects, _]) => {

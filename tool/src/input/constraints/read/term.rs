@@ -186,7 +186,11 @@ impl Term {
     }
 
     pub fn plus(self, step: Int) -> Self {
-        Head::Add.of([self, step.into()])
+        if step == 0 {
+            self
+        } else {
+            Head::Add.of([self, step.into()])
+        }
     }
 
     pub fn integer(&self) -> Option<Int> {

@@ -8,6 +8,7 @@ type Row = (&'static str, &'static str, &'static str);
 
 /// The rows for each way of reading.
 const LINES: &[(&str, &[Row])] = &[
+    ("s: Chars", &[("S ≠ 00", "0", "00")]),
     (
         "q: usize } for _ in 0..q { input! { t: u8, x: u8, y: u8 }",
         &[(
@@ -94,7 +95,11 @@ const LINES: &[(&str, &[Row])] = &[
     ),
     (
         "a: [u8; 3]",
-        &[("1 ≤ A ≤ 3\n1 ≤ B, C ≤ 9", "3 9 9", "9 3 3")],
+        &[(
+            "1 ≤ A ≤ 3\n1 ≤ B, C ≤ 9 ; 1 ≤ B, C ≤ 9\n1 ≤ A ≤ 3",
+            "3 9 9",
+            "9 3 3",
+        )],
     ),
     (
         "c: [[u8; 2]; 2]",

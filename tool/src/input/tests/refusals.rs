@@ -104,6 +104,7 @@ const UNREAD: &[&str] = &[
     "1 ≤ N ≤ 9, 1 ≤ A_i ≤ 9 if B_i = 1",
     "N/2 is an integer.",
     "A_{N+2} = 1",
+    "1 ≤ N/2M",
     "Σ_{i=1}^N C_{i,j} ≤ 12",
     "C_{i,j} ≠ C_{k,j} (i ≠ k)",
     "The line contains the sticks, from shortest to longest.",
@@ -130,6 +131,37 @@ fn a_clause_is_read_whole_or_not_at_all() {
         }
     }
     assert!(failures.is_empty(), "{failures:#?}");
+}
+
+#[test]
+fn a_clause_that_may_mean_other_values_is_not_read() {
+    let queries = "input! { q: usize, tx: [(u8, u8); q] }";
+    for (body, line, sample) in [
+        (
+            queries,
+            "For queries of the first type, x ≤ 3.",
+            "2 0 1 1 2",
+        ),
+        (queries, "1 種類目のクエリについて, x ≤ 3", "2 0 1 1 2"),
+        (queries, "In the first query, x ≤ 3.", "2 1 1 2 2"),
+        (
+            "input! { n: usize, m: usize, a: [u8; n] }",
+            "A_i ≤ 9 (1 ≤ i ≤ M)",
+            "2 3 1 2",
+        ),
+        (
+            "input! { s: [Chars; 2], a: usize, b: usize }",
+            "S_{A,B} = `.`",
+            ".. .. 1 2",
+        ),
+    ] {
+        let model = model(body, line, &[sample]).unwrap();
+        assert!(
+            stated(&model).is_empty() && model.rules.unread().count() == 1,
+            "{}",
+            model.rules
+        );
+    }
 }
 
 #[test]

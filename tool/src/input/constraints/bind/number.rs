@@ -90,14 +90,17 @@ impl Binder<'_> {
                 .op(Op::Add, variable.offset)
                 .excess_over(&repeat.count)
         });
-        // A range that fits another array shows that the name has been given the wrong field.
+        // A range that ends at another size shows that some name has been given the wrong field.
         let fits = |count: &Expr| {
             last.as_ref()
                 .is_some_and(|last| last.constant().is_none() && last.excess_over(count) == Some(0))
         };
+        let are_other_sizes = [last.as_ref(), Some(&repeat.count)]
+            .iter()
+            .all(|end| end.and_then(Expr::as_offset).is_some());
         if excess.is_none()
             && repeat.word.is_none()
-            && self.shape().repeats.iter().any(|other| fits(&other.count))
+            && (are_other_sizes || self.shape().repeats.iter().any(|other| fits(&other.count)))
         {
             return None;
         }

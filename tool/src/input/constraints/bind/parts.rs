@@ -62,7 +62,7 @@ impl Names<'_> {
     }
 
     /// As many names as an array has values: in the order of the array's own name if that spells
-    /// them, and else in that of the text.
+    /// them, from `A` on if there is one, and else in that of the text.
     fn elements(&self, array: FieldId, mut keys: Vec<Key>) -> Option<Vec<GuessedPart>> {
         // The array is often called after the first of them.
         keys.retain(|key| self.fields(key).iter().all(|&field| field == array));
@@ -70,6 +70,8 @@ impl Names<'_> {
         let place = |key: &Key| label.find(&key.name.to_lowercase());
         if keys.iter().all(|key| place(key).is_some()) {
             keys.sort_by_key(place);
+        } else if keys.iter().any(|key| key.name.eq_ignore_ascii_case("a")) {
+            keys.sort_by_key(|key| key.name.clone());
         }
         let dimensions = self.shape.dimensions(array).len();
         let fits = |key: &Key| key.name.len() == 1 && dimensions == 1 + usize::from(key.is_indexed);

@@ -118,19 +118,14 @@ impl Names<'_> {
                             && theirs.is_empty()
                             && other.is_indexed == key.is_indexed))
             };
-            // Queries that are all read as `t, x, y` may have the statement's x in `y`.
+            // A query `1 p x` that is read as `t, x, y` may have the statement's x in `y`.
             let is_unnamed_operand = |(other, theirs): &(&Key, Vec<FieldId>)| {
                 theirs.is_empty() && other.kinds == key.kinds && !key.kinds.is_empty()
             };
-            let is_shared = |&field: &FieldId| {
-                !shape.is_scalar(field)
-                    && shape[field].when.is_empty()
-                    && self
-                        .kind
-                        .is_some_and(|kind| shape[kind].within == shape[field].within)
-            };
+            let is_operand =
+                |&field: &FieldId| self.kind.is_some_and(|kind| shape.sees(field, kind));
             let may_be_shifted =
-                fields.iter().any(is_shared) && by_name[..place].iter().any(is_unnamed_operand);
+                fields.iter().any(is_operand) && by_name[..place].iter().any(is_unnamed_operand);
             if may_be_shifted || by_name.iter().any(contests) {
                 doubted.push((*key).clone());
             }

@@ -178,6 +178,11 @@ impl<'a> Cursor<'a> {
             }
         }
         let next = self.peek()?;
+        // `N/2K` is a half of NK to some.
+        self.tokens[..self.at - 1]
+            .last()
+            .is_none_or(|sign| !sign.is("/"))
+            .then_some(())?;
         let follows_number = self.tokens[self.at - 1].class == Class::Number;
         let is_juxtaposed = match next.class {
             Class::Word => {
@@ -278,6 +283,10 @@ impl<'a> Cursor<'a> {
             }
         };
         match (token.class, token.text.as_str()) {
+            // As a word, `00` is not `0`.
+            (Class::Number, text) if text.starts_with("00") || text.starts_with("01") => {
+                Some(Term::Text(text.to_owned()))
+            }
             (Class::Number, text) => number(text),
             (Class::Quoted, text) => Some(Term::Text(text.to_owned())),
             (Class::Word, _) => self.word(token),

@@ -1,6 +1,6 @@
 //! The rules of a whole file: read, bound to the solution's names and held against the samples.
 
-use super::bind::{Evidence, Failure, Key, Names, Part, match_by_position};
+use super::bind::{Evidence, Failure, Key, Names, match_by_position, write_out_parts};
 use super::read::{Clause, Grammar, TEMPLATES, clauses};
 use super::remark::{Remark, Trouble};
 use crate::input::rule::{Entry, Example, Origin, Plan, Rule};
@@ -26,14 +26,15 @@ pub fn read(shape: &Shape, file: &str, examples: &[Example]) -> Stated {
         return Stated::default();
     }
     let mut clauses = clauses(&GRAMMAR, file, shape);
-    for part in Vec::from_iter(
-        Clause::all_claims(&clauses)
+    let guessed_parts = write_out_parts(shape, &mut clauses);
+    let mut stated = bind(shape, &clauses, examples);
+    stated.entries.splice(
+        ..0,
+        guessed_parts
             .into_iter()
-            .filter_map(Part::stated),
-    ) {
-        Clause::change_claims(&mut clauses, |claim| part.written_out(claim));
-    }
-    bind(shape, clauses, examples)
+            .map(|(key, meaning)| guessed_name(&key, meaning)),
+    );
+    stated
 }
 
 /// What each clause claims, by any table of templates.
@@ -49,24 +50,12 @@ pub fn read_with(
         .collect()
 }
 
-fn bind(shape: &Shape, mut clauses: Vec<Clause>, examples: &[Example]) -> Stated {
+fn bind(shape: &Shape, clauses: &[Clause], examples: &[Example]) -> Stated {
     let samples = Vec::from_iter(examples.iter().filter(|example| example.is_sample));
     let inputs = Vec::from_iter(samples.iter().map(|sample| &sample.input));
-    let claims = Clause::all_claims(&clauses);
+    let claims = Clause::all_claims(clauses);
     let few = &inputs[..inputs.len().min(SAMPLES_FOR_NAMES)];
-    let mut names = Names::new(shape, &clauses, |field| values(shape, few, field));
-    let parts = names.guess_parts(&claims);
-    if !parts.is_empty() {
-        parts.iter().for_each(|(part, ..)| {
-            Clause::change_claims(&mut clauses, |claim| part.written_out(claim))
-        });
-        let mut stated = bind(shape, clauses, examples);
-        let lines = parts
-            .into_iter()
-            .map(|(_, key, text)| guessed_name(&key, text));
-        stated.entries.splice(..0, lines);
-        return stated;
-    }
+    let mut names = Names::new(shape, clauses, |field| values(shape, few, field));
     let unread = clauses.iter().filter(|clause| clause.claims.is_err());
     let mentioned = Vec::from_iter(unread.flat_map(|clause| names.mentioned_in(&clause.text)));
     let first_evidence = Evidence {
@@ -92,7 +81,7 @@ fn bind(shape: &Shape, mut clauses: Vec<Clause>, examples: &[Example]) -> Stated
         let guess = guessed_name(&key, shape.spelling(field));
         stated.entries.push(guess);
     }
-    for clause in &clauses {
+    for clause in clauses {
         let trouble = match clause
             .claims
             .as_ref()

@@ -13,6 +13,6 @@ mod ratio;
 mod readings;
 
 pub use names::{Key, Names};
-pub use parts::Part;
+pub use parts::write_out_parts;
 pub use position::match_by_position;
 pub use readings::{Evidence, Failure};

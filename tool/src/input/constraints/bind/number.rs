@@ -1,9 +1,9 @@
 //! The value of a term, once its indices are tied.
 
-use super::binder::{Binder, Element, Variable};
+use super::binder::{Binder, Element};
 use super::ratio::Ratio;
 use crate::input::constraints::read::{Head, Name, Term};
-use crate::input::shape::{Expr, Int, Kind, Op, RepeatId, UNIT};
+use crate::input::shape::{Expr, FieldId, Int, Kind, Op, RepeatId, UNIT};
 
 impl Binder<'_> {
     /// Ties the indices of these terms and finds their anchor. Returns the conditions under which
@@ -333,37 +333,27 @@ impl Binder<'_> {
             ..self.clone()
         }
         .number(body)?;
-        let over_named = named
-            .iter()
-            .map(|index| Some(self.variable(index.as_index()?.0)?.repeat))
-            .min();
-        let over = match over_named {
+        let over = match named[..] {
             _ if term.arguments(Head::Total).is_some() => *shape.nest(last).first()?,
-            Some(repeat) => repeat?,
-            None => shape.dimensions(last).first().copied().or(shape.tests())?,
+            [] => shape.dimensions(last).first().copied().or(shape.tests())?,
+            _ => self.summed_repeat(&named, last)?,
         };
-        // The sum of each column would need a total of its own.
-        let is_named = |variable: &Variable| {
-            named.iter().any(|index| {
-                index
-                    .as_index()
-                    .is_some_and(|(index, _)| index.name == variable.index.name)
-            })
-        };
-        let is_per_column = |variable: &Variable| {
-            variable.repeat > over
-                && shape[variable.repeat].fields.contains(&last)
-                && !is_named(variable)
-        };
-        if over_named.is_some()
-            && term.arguments(Head::Total).is_none()
-            && self.variables.iter().any(is_per_column)
-        {
-            return None;
-        }
         Some(Ratio {
             numerator: Expr::Sum(numerator.into(), over),
             denominator,
         })
+    }
+
+    /// The outermost repeat that these indices run over. There is none if they leave out an inner
+    /// one, since each column would need a total of its own.
+    fn summed_repeat(&self, indices: &[&Term], field: FieldId) -> Option<RepeatId> {
+        let repeat = |index: &&Term| Some(self.variable(index.as_index()?.0)?.repeat);
+        let summed: Vec<_> = indices.iter().map(repeat).collect::<Option<_>>()?;
+        let over = *summed.iter().min()?;
+        let is_left_out = |inner: RepeatId| {
+            inner > over && self.shape()[inner].fields.contains(&field) && !summed.contains(&inner)
+        };
+        let mut repeats = self.variables.iter().map(|variable| variable.repeat);
+        (!repeats.any(is_left_out)).then_some(over)
     }
 }

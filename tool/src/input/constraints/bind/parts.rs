@@ -2,21 +2,38 @@
 //! the second value of `abc: [u8; 3]`. They are written out before the claims are bound.
 
 use super::names::{Key, Names};
-use crate::input::constraints::read::{Claim, Head, Logic, Relation, Statement, Term};
-use crate::input::shape::{FieldId, Int};
+use crate::input::constraints::read::{Claim, Clause, Head, Logic, Relation, Statement, Term};
+use crate::input::shape::{FieldId, Int, Shape};
 
 #[derive(Debug)]
-pub struct Part {
+struct Part {
     name: Term,
     meaning: Term,
 }
 
 /// With the two sides of the "is read as" line that says the same.
-pub type GuessedPart = (Part, Key, String);
+type GuessedPart = (Part, Key, String);
+
+/// Returns those that it has guessed, each with what it is read as.
+pub fn write_out_parts(shape: &Shape, clauses: &mut [Clause]) -> Vec<(Key, String)> {
+    let stated = Clause::all_claims(clauses)
+        .into_iter()
+        .filter_map(Part::stated);
+    for part in Vec::from_iter(stated) {
+        part.write_out(clauses);
+    }
+    let names = Names::new(shape, clauses, |_| vec![]);
+    let guessed = names.guess_parts(&Clause::all_claims(clauses));
+    let adopt = |(part, key, text): GuessedPart| {
+        part.write_out(clauses);
+        (key, text)
+    };
+    guessed.into_iter().map(adopt).collect()
+}
 
 impl Part {
     /// The one that a line such as "B is read as abc_2" gives.
-    pub fn stated(claim: &Claim) -> Option<Self> {
+    fn stated(claim: &Claim) -> Option<Self> {
         let Statement::Property(Head::Alias, pair) = &claim.statement else {
             return None;
         };
@@ -25,8 +42,8 @@ impl Part {
         is_part.then_some(Self { name, meaning })
     }
 
-    pub fn written_out(&self, claim: &Claim) -> Claim {
-        claim.replace(&|term| self.in_term(term))
+    fn write_out(&self, clauses: &mut [Clause]) {
+        Clause::change_claims(clauses, |claim| claim.replace(&|term| self.in_term(term)));
     }
 
     fn in_term(&self, term: &Term) -> Term {
@@ -43,7 +60,7 @@ impl Part {
 
 impl Names<'_> {
     /// Finds parts for the names that no field is left for.
-    pub fn guess_parts(&self, claims: &[&Claim]) -> Vec<GuessedPart> {
+    fn guess_parts(&self, claims: &[&Claim]) -> Vec<GuessedPart> {
         let mut keys = self.in_order.clone();
         let free = self.free_fields(&keys, &[]);
         keys.retain(|key| {

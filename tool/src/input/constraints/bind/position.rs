@@ -97,7 +97,7 @@ impl Names<'_> {
                 .map(|key| (key, self.by_name(key))),
         );
         let mut doubted = vec![];
-        for (place, (key, fields)) in by_name.iter().enumerate() {
+        for (key, fields) in &by_name {
             let fit = |key: &Key, field: &FieldId| self.fits(key, *field);
             let contests = |(other, theirs): &(&Key, Vec<FieldId>)| {
                 let is_other_value = other.name != key.name
@@ -118,20 +118,21 @@ impl Names<'_> {
                             && theirs.is_empty()
                             && other.is_indexed == key.is_indexed))
             };
-            // A query `1 p x` that is read as `t, x, y` may have the statement's x in `y`.
-            let is_unnamed_operand = |(other, theirs): &(&Key, Vec<FieldId>)| {
-                theirs.is_empty() && other.kinds == key.kinds && !key.kinds.is_empty()
-            };
-            let is_operand =
-                |&field: &FieldId| self.kind.is_some_and(|kind| shape.sees(field, kind));
-            let may_be_shifted =
-                fields.iter().any(is_operand) && by_name[..place].iter().any(is_unnamed_operand);
-            if may_be_shifted || by_name.iter().any(contests) {
+            if by_name.iter().any(contests) || self.may_be_shifted(key, keys) {
                 doubted.push((*key).clone());
             }
         }
         self.chosen
             .extend(doubted.into_iter().map(|key| (key, None)));
+    }
+
+    /// A query `1 p x` that is read as `t, x, y` has the statement's x in `y`.
+    fn may_be_shifted(&self, key: &Key, keys: &[Key]) -> bool {
+        let is_operand = |field| self.kind.is_some_and(|kind| self.shape.sees(field, kind));
+        let mut earlier = keys.iter().take_while(|other| *other != key);
+        !key.kinds.is_empty()
+            && self.by_name(key).into_iter().any(is_operand)
+            && earlier.any(|other| other.kinds == key.kinds && self.fields(other).is_empty())
     }
 
     /// The fields that no name means in queries of these kinds. A query's kind seldom has a name.

@@ -6,24 +6,15 @@
 
 use super::clause::{Clause, Unread, meaning};
 use super::parse::{Language, Parser};
+use super::phrases::{may_constrain, phrases};
 use super::term::{Head, Term};
 use crate::input::constraints::text::{Class, Sentence, Token, closing, render};
-use std::ops::Range;
 
-pub fn is_on_layout(language: &Language, sentence: &Sentence) -> bool {
-    find(language, "layout", &sentence.tokens).is_some()
-}
-
-/// Where a section of the templates first matches, but for a name such as `sum_i` or `type_i`.
-pub fn find(language: &Language, section: &'static str, tokens: &[Token]) -> Option<usize> {
-    let mut parser = Parser::new(language, tokens);
-    let is_name = |at: usize| {
-        tokens[at].text.len() > 1
-            && tokens
-                .get(at + 1)
-                .is_some_and(|next| next.is("_") && !next.is_spaced)
-    };
-    (0..tokens.len()).find(|&at| !is_name(at) && parser.longest(section, at).is_some())
+/// A condition that the clauses of a sentence are under.
+#[derive(Clone, Debug)]
+struct Lead {
+    text: String,
+    condition: Term,
 }
 
 /// The clauses of a sentence that no template takes whole.
@@ -34,83 +25,82 @@ pub fn clauses(language: &Language, sentence: &Sentence, why_not: Unread) -> Vec
     {
         return vec![Clause::new(sentence.line, tokens, Ok(meaning))];
     }
-    if find(language, "aside", tokens) == Some(0) {
+    if language.find("aside", tokens) == Some(0) {
         return vec![];
     }
     let unread = |why| vec![Clause::new(sentence.line, tokens, Err(why))];
-    let (start, scope) = scope(language, tokens);
-    let (prose, brackets) = without_brackets(language, &tokens[start..]);
-    let last_bracket = brackets.last().map_or(0, |(place, _)| *place);
-    if find(language, "guarantee", &prose[..last_bracket])
-        .or(find(language, "guarantee", &prose[..prose.len().min(6)]))
-        .is_some()
-    {
+    let (start, scope) = scope(language, tokens).unzip();
+    let (prose, brackets) = without_brackets(language, &tokens[start.unwrap_or(0)..]);
+    let before_last = &prose[..brackets.last().map_or(0, |(place, _)| *place)];
+    let opening = &prose[..prose.len().min(6)];
+    if language.has("guarantee", before_last) || language.has("guarantee", opening) {
         return unread(why_not);
     }
-    let hedge = find(language, "hedge", &prose);
-    if let Some(at) = hedge.filter(|&at| at < last_bracket) {
+    if let Some(at) = language
+        .find("hedge", &prose)
+        .filter(|&at| at < before_last.len())
+    {
         return unread(Unread::Scope(prose[at].text.clone()));
     }
     // What follows a semicolon may be the next form of query.
-    if start > 0 && prose[..last_bracket].iter().any(|token| token.is(";")) {
-        return unread(Unread::Scope(render(&tokens[..start])));
+    if let Some(scope) = &scope
+        && before_last.iter().any(|token| token.is(";"))
+    {
+        return unread(Unread::Scope(scope.text.clone()));
     }
-    let scoped = |own: &str, meaning: Result<Term, Unread>| {
-        let text = match render(&tokens[..start]).trim_end_matches([',', ':']) {
-            "" => own.to_owned(),
-            lead => format!("{lead}: {own}"),
-        };
-        let meaning = meaning.map(|meaning| Head::If.of([scope.clone(), meaning]));
-        Clause {
-            text,
-            ..Clause::new(sentence.line, &[], meaning)
-        }
-    };
+
     let bracket = |&(place, inside): &(usize, &[Token])| {
         let before = &prose[..place];
         let meaning = bracket_meaning(language, before.last(), inside);
-        let clause = match unusual_numbering(language, before) {
-            Some((run, rows)) => scoped(
-                &format!("for {}: {}", render(run), render(inside)),
-                meaning.map(|meaning| Head::If.of([rows, meaning])),
-            ),
-            None => scoped(&render(inside), meaning),
-        };
+        let leads = Vec::from_iter(scope.clone().into_iter().chain(numbering(language, before)));
         Clause {
             introduction: render(before),
-            ..clause
+            ..led_clause(sentence.line, &leads, inside, meaning)
         }
     };
     let mut clauses = Vec::from_iter(brackets.iter().map(bracket));
-    let doubts = [hedge, find(language, "purpose", &prose)];
-    let certain_up_to = doubts.into_iter().flatten().min().unwrap_or(prose.len());
-    match phrases(language, &prose, certain_up_to) {
-        Ok(found) if found.is_empty() && brackets.is_empty() && !describes(language, &prose) => {
-            return unread(why_not);
-        }
-        Ok(found) => clauses.extend(
-            found
-                .into_iter()
-                .map(|(place, meaning)| scoped(&render(&prose[place]), Ok(meaning))),
-        ),
+    match phrases(language, &prose) {
+        Ok(found) => clauses.extend(found.into_iter().map(|(words, meaning)| {
+            led_clause(sentence.line, scope.as_slice(), words, Ok(meaning))
+        })),
         Err(at) => clauses.push(Clause::new(
             sentence.line,
             &prose,
             Err(Unread::at(&prose, at)),
         )),
     }
+    if clauses.is_empty() && !language.has("describing", &prose) {
+        return unread(why_not);
+    }
     clauses
 }
 
-/// A run such as `a_0, …, a_{n-1}` that ends these tokens and does not count from 1, with its rows.
-fn unusual_numbering<'t>(language: &Language, tokens: &'t [Token]) -> Option<(&'t [Token], Term)> {
-    let run = &tokens[find(language, "numbering", tokens)?..];
-    let rows = Parser::new(language, run).exactly("numbering", 0, run.len())?;
-    (rows.children()[0].integer()? != 1).then_some((run, rows))
+/// A clause that holds under these conditions, and says so in its text.
+fn led_clause(
+    line: usize,
+    leads: &[Lead],
+    tokens: &[Token],
+    mut meaning: Result<Term, Unread>,
+) -> Clause {
+    let mut text = render(tokens);
+    for lead in leads.iter().rev() {
+        text = format!("{}: {text}", lead.text);
+        meaning = meaning.map(|meaning| Head::If.of([lead.condition.clone(), meaning]));
+    }
+    Clause {
+        text,
+        ..Clause::new(line, tokens, meaning)
+    }
 }
 
-fn describes(language: &Language, prose: &[Token]) -> bool {
-    find(language, "describing", prose).is_some()
+/// The rows of a run such as `a_0, …, a_{n-1}` that ends these tokens and does not count from 1.
+fn numbering(language: &Language, tokens: &[Token]) -> Option<Lead> {
+    let run = &tokens[language.find("numbering", tokens)?..];
+    let rows = Parser::new(language, run).exactly("numbering", 0, run.len())?;
+    (rows.children()[0].integer()? != 1).then(|| Lead {
+        text: format!("for {}", render(run)),
+        condition: rows,
+    })
 }
 
 /// A gloss is a bracket of plain words, as in "E (empty cell) or R (robot)".
@@ -118,7 +108,7 @@ fn without_glosses(language: &Language, tokens: &[Token]) -> Vec<Token> {
     let is_gloss = |inside: &[Token]| {
         let is_prose = |token: &Token| token.class == Class::Word && token.text.len() > 3;
         inside.iter().any(is_prose)
-            && find(language, "hedge", inside).is_none()
+            && !language.has("hedge", inside)
             && !may_constrain(language, inside)
     };
     let mut kept = vec![];
@@ -134,17 +124,20 @@ fn without_glosses(language: &Language, tokens: &[Token]) -> Vec<Token> {
 }
 
 /// The condition that a sentence begins with, such as a kind of query, and where that ends.
-fn scope(language: &Language, tokens: &[Token]) -> (usize, Term) {
+fn scope(language: &Language, tokens: &[Token]) -> Option<(usize, Lead)> {
     // "Next n lines" is not the form of a query.
     let is_meant = |(_, scope): &(usize, Term)| {
         !scope.has(|part| {
             *part == Term::Text(tokens[0].text.clone()) && tokens[0].class == Class::Word
         })
     };
-    Parser::new(language, tokens)
+    let (end, condition) = Parser::new(language, tokens)
         .longest("scope", 0)
-        .filter(is_meant)
-        .unwrap_or((0, Head::Nothing.of([])))
+        .filter(is_meant)?;
+    let text = render(&tokens[..end])
+        .trim_end_matches([',', ':'])
+        .to_owned();
+    Some((end, Lead { text, condition }))
 }
 
 /// In "easy (k = 1) or hard" the bracket explains the word before it, and bounds nothing.
@@ -184,71 +177,4 @@ fn without_brackets<'a>(
         at += 1;
     }
     (prose, brackets)
-}
-
-fn may_constrain(language: &Language, tokens: &[Token]) -> bool {
-    find(language, "watched", tokens).is_some() && phrases(language, tokens, 0).is_err()
-}
-
-/// The phrases that say something, or else the place of a word that may and that none takes.
-/// From `hedge` on, a phrase may hold only at times.
-fn phrases(
-    language: &Language,
-    prose: &[Token],
-    hedge: usize,
-) -> Result<Vec<(Range<usize>, Term)>, usize> {
-    let mut parser = Parser::new(language, prose);
-    let mut phrases = vec![];
-    let mut at = 0;
-    let mut watched = "watched";
-    while at < prose.len() {
-        // What a number counts is story, in which only the name of a structure tells something.
-        let follows_dash = prose[..at].iter().any(|token| token.is("—"));
-        if follows_dash && parser.longest("story", at).is_some() {
-            watched = "structural";
-        } else if parser.longest("story_end", at).is_some() {
-            watched = "watched";
-        }
-        let begins_clause = at == 0 || prose[at - 1].is_any(&[",", ";", ":", "—", "."]);
-        let ends_clause = |(end, _): &(usize, Term)| match &prose[*end..] {
-            [comma, and, ..] => comma.is(",") && and.is("and") && hedge == prose.len(),
-            rest => rest.is_empty(),
-        };
-        let clause = begins_clause.then(|| parser.longest("sentence", at));
-        let phrase = clause
-            .flatten()
-            .filter(ends_clause)
-            .or_else(|| parser.longest("phrase", at));
-        match phrase {
-            Some((end, meaning)) if says_nothing(&meaning) => at = end,
-            // More words may change what it says, as in "digits except 0".
-            Some((end, _)) if end < prose.len() && parser.longest("sequel", end).is_none() => {
-                return Err(end);
-            }
-            Some((end, meaning)) if at < hedge => {
-                phrases.push((at..end, meaning));
-                at = end;
-            }
-            _ if language.is_exhausted() || parser.longest(watched, at).is_some() => {
-                return Err(at);
-            }
-            _ => at += 1,
-        }
-    }
-    Ok(phrases)
-}
-
-/// "Two integers n and k" is only on layout.
-fn says_nothing(meaning: &Term) -> bool {
-    let is_idle = |part: &&Term| {
-        matches!(
-            part,
-            Term::Subject | Term::Apply(Head::Integer | Head::Nothing | Head::All, _)
-        )
-    };
-    meaning
-        .arguments(Head::About)
-        .map_or(meaning.arguments(Head::Nothing).is_some(), |parts| {
-            parts[1].parts().iter().all(is_idle)
-        })
 }

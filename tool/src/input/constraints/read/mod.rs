@@ -10,6 +10,7 @@ mod layout;
 mod listing;
 mod logic;
 mod parse;
+mod phrases;
 mod reader;
 mod runs;
 mod scope;

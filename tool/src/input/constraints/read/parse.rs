@@ -43,6 +43,22 @@ impl Language<'_> {
         self.steps.get() > MAX_STEPS
     }
 
+    /// Where a section of the templates first matches, but for a name such as `sum_i` or `type_i`.
+    pub fn find(&self, section: &'static str, tokens: &[Token]) -> Option<usize> {
+        let mut parser = Parser::new(self, tokens);
+        let is_name = |at: usize| {
+            let has_subscript = tokens
+                .get(at + 1)
+                .is_some_and(|next| next.is("_") && !next.is_spaced);
+            tokens[at].text.len() > 1 && has_subscript
+        };
+        (0..tokens.len()).find(|&at| !is_name(at) && parser.longest(section, at).is_some())
+    }
+
+    pub fn has(&self, section: &'static str, tokens: &[Token]) -> bool {
+        self.find(section, tokens).is_some()
+    }
+
     fn is_known_word(&self, word: &Token) -> bool {
         self.grammar
             .vocabulary

@@ -40,9 +40,12 @@ pub fn clauses(grammar: &Grammar, file: &str, shape: &Shape) -> Vec<Clause> {
         indices,
         steps: 0.into(),
     };
-    let is_on_layout = sentences
-        .iter()
-        .any(|sentence| layout::is_on_layout(&language, sentence));
+    let mentions = |section| {
+        sentences
+            .iter()
+            .any(|sentence| language.has(section, &sentence.tokens))
+    };
+    let is_on_layout = mentions("layout");
     let mut heading = Heading::Nothing;
     let mut clauses = vec![];
     for (at, sentence) in sentences.iter().enumerate() {
@@ -76,9 +79,7 @@ pub fn clauses(grammar: &Grammar, file: &str, shape: &Shape) -> Vec<Clause> {
     for sentence in &sentences {
         doubt_defined_name(&language, sentence, &mut clauses);
     }
-    let is_directed =
-        |sentence: &Sentence| layout::find(&language, "direction", &sentence.tokens).is_some();
-    if sentences.iter().any(is_directed) {
+    if mentions("direction") {
         Clause::change_claims(&mut clauses, directed);
     }
     with_products(clauses, &labels)

@@ -8,6 +8,14 @@ type Row = (&'static str, &'static str, &'static str);
 
 /// The rows for each way of reading.
 const LINES: &[(&str, &[Row])] = &[
+    (
+        "s: Chars",
+        &[(
+            "The line contains a string consisting only of characters 'A', 'B', 'C' and 'D'.",
+            "ABCD",
+            "ABCE",
+        )],
+    ),
     ("s: Chars", &[("S ≠ 00", "0", "00")]),
     (
         "q: usize } for _ in 0..q { input! { t: u8, x: u8, y: u8 }",

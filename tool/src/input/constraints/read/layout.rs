@@ -69,7 +69,7 @@ pub fn clauses(language: &Language, sentence: &Sentence, why_not: Unread) -> Vec
             Err(Unread::at(&prose, at)),
         )),
     }
-    if clauses.is_empty() && !language.has("describing", &prose) {
+    if clauses.is_empty() && !language.has("describing", tokens) {
         return unread(why_not);
     }
     clauses

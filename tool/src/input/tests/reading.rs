@@ -9,6 +9,30 @@ type Row = (&'static str, &'static str, &'static str);
 /// The rows for each way of reading.
 const LINES: &[(&str, &[Row])] = &[
     (
+        "k: usize, n: usize",
+        &[("N ≤ 3\nK ≤ 9\nK is read as n", "3 3", "4 3")],
+    ),
+    (
+        "n: usize, a: [u8; n], b: [u8; n]",
+        &[("A_0 = 1\nB_1 = 2", "2 1 2 2 2", "2 1 2 2 1")],
+    ),
+    (
+        "n: usize, wuv: [(u8, u8, u8); n - 1]",
+        &[(
+            "1 ≤ w_i, u_i, v_i ≤ N\nThe graph is a tree.",
+            "2 1 2 1",
+            "2 1 2 2",
+        )],
+    ),
+    (
+        "n: usize, ab: [(u8, u8); n]",
+        &[(
+            "(A_i, B_i) ≠ (A_j, B_j) and (A_i, B_i) ≠ (B_j, A_j), if i ≠ j. ; All (A_i, B_i) are distinct.\n(A_i, B_i) ≠ (B_j, A_j)",
+            "2 1 2 1 3",
+            "2 1 2 2 1",
+        )],
+    ),
+    (
         "s: Chars",
         &[(
             "The line contains a string consisting only of characters 'A', 'B', 'C' and 'D'.",

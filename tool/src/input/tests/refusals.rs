@@ -102,6 +102,8 @@ const UNREAD: &[&str] = &[
     "If B_i = 1:\n1 ≤ A_i ≤ 9",
     "B_i = 1 のとき\n1 ≤ A_i ≤ 9",
     "1 ≤ N ≤ 9, 1 ≤ A_i ≤ 9 if B_i = 1",
+    "B_i = 1 のとき、\n1 ≤ A_i ≤ 9\nA_i ≠ 5",
+    "(A_i, B_i) ≠ (B_j, A_j) if i ≠ j",
     "N/2 is an integer.",
     "A_{N+2} = 1",
     "1 ≤ N/2M",

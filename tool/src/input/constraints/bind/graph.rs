@@ -93,7 +93,7 @@ impl Binder<'_> {
     }
 
     /// The first two neighbouring columns that may hold vertices: for a tree, in N - 1 rows if
-    /// there are such, and in one row sooner than in two arrays.
+    /// there are such, in one row sooner than in two arrays, and by names such as u and v.
     fn edges(&self, domains: &Domains, is_tree: bool) -> Option<[FieldId; 2]> {
         let shape = self.shape();
         let is_end = |field: FieldId| {
@@ -118,8 +118,18 @@ impl Binder<'_> {
                 !(is_tree && self.are_one_short([u, v])),
                 domains.labels(shape, v).is_none(),
                 shape[u].within != shape[v].within,
+                !self.have_successive_names([u, v]),
             )
         })
+    }
+
+    fn have_successive_names(&self, ends: [FieldId; 2]) -> bool {
+        let initial = |end: FieldId| {
+            let mut keys = self.names.in_order.iter();
+            let key = keys.find(|key| self.names.fields(key).contains(&end))?;
+            key.name.to_lowercase().bytes().next()
+        };
+        matches!(ends.map(initial), [Some(first), Some(second)] if first.abs_diff(second) <= 1)
     }
 
     fn are_one_short(&self, [_, v]: [FieldId; 2]) -> bool {

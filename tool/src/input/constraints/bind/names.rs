@@ -253,11 +253,18 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// An array of N + 1 values is taken to be `A_0` to `A_N`, unless the text shows otherwise.
+    /// Unless the text shows otherwise, an array of N + 1 values is `A_0` to `A_N`, and arrays of
+    /// one length all count from 0 if one of them does.
     pub fn first_row(&self, name: &Name, field: FieldId) -> Int {
-        let (_, extra_rows) = self.shape.array_of(field).count.split_offset();
-        match (self.first_rows.get(name), extra_rows) {
+        let count = &self.shape.array_of(field).count;
+        let is_beside_zero = |key: &Key| {
+            let is_as_long = |&other: &FieldId| self.shape.array_of(other).count == *count;
+            self.first_rows.get(&Name::Written(key.name.clone())) == Some(&0)
+                && self.fields(key).iter().any(is_as_long)
+        };
+        match (self.first_rows.get(name), count.split_offset().1) {
             (Some(0), _) | (None, 1) => 0,
+            (None, _) if self.in_order.iter().any(is_beside_zero) => 0,
             (Some(2), -1) => 2,
             _ => 1,
         }

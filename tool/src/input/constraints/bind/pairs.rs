@@ -21,27 +21,6 @@ fn shared_index<'a>(columns: &[&'a Term]) -> Option<&'a str> {
     indices.all(|index| index == Some(first)).then_some(first)
 }
 
-/// The columns of a key: those of a tuple or a set, or else the term itself.
-fn columns(key: &Term) -> Vec<&Term> {
-    key.arguments(Head::Tuple)
-        .or(key.arguments(Head::Set))
-        .map_or(vec![key], |parts| parts.iter().collect())
-}
-
-/// The two sides of "they differ in some column".
-fn differing_sides(logic: &Logic) -> Option<[Vec<&Term>; 2]> {
-    match logic {
-        Logic::Compare(left, Relation::Unequal | Relation::NotIn, right) => {
-            Some([columns(left), columns(right)])
-        }
-        Logic::Any(parts) => {
-            let sides: Vec<_> = parts.iter().map(differing_sides).collect::<Option<_>>()?;
-            Some([0, 1].map(|side| sides.iter().flat_map(|pair| pair[side].clone()).collect()))
-        }
-        _ => None,
-    }
-}
-
 impl Binder<'_> {
     /// For a claim with two indices, such as `A_i ≠ A_j` or `A_i ≠ B_j`.
     pub fn between_rows(&self, logic: &Logic, conditions: &[Logic]) -> Option<Vec<Rule>> {
@@ -128,8 +107,9 @@ impl Binder<'_> {
     }
 
     fn differing(&self, logic: &Logic) -> Option<Distinct> {
-        let [left, mut right] =
-            differing_sides(logic).filter(|[left, right]| left.len() == right.len())?;
+        let [left, mut right] = logic
+            .differing_sides()
+            .filter(|[left, right]| left.len() == right.len())?;
         let is_paired = |right: &[&Term]| {
             left.iter()
                 .zip(right)
@@ -150,7 +130,7 @@ impl Binder<'_> {
             });
         }
         // `A_i ≠ B_j`, or `(A_i, B_i) ≠ (C_j, D_j)`
-        let [left, right] = differing_sides(logic)?;
+        let [left, right] = logic.differing_sides()?;
         let is_of_sets = matches!(logic, Logic::Compare(Term::Apply(Head::Set, _), ..));
         (shared_index(&left)? != shared_index(&right)? && !is_of_sets).then_some(())?;
         Some(Distinct {
@@ -198,7 +178,7 @@ impl Binder<'_> {
                         .count()
             })
         };
-        columns(key).into_iter().all(is_single)
+        key.columns().into_iter().all(is_single)
     }
 
     /// "A, B and C are distinct", where each may be a value, an array or a tuple of either.
@@ -218,9 +198,10 @@ impl Binder<'_> {
                     Logic::Compare(b.clone(), Relation::Unequal, a.clone())
                 };
                 let logic = Logic::Any(
-                    columns(value)
+                    value
+                        .columns()
                         .into_iter()
-                        .zip(columns(other))
+                        .zip(other.columns())
                         .map(differs)
                         .collect(),
                 );
@@ -229,7 +210,7 @@ impl Binder<'_> {
         }
         let keys: Vec<_> = arrays
             .iter()
-            .map(|array| self.key(&columns(array)))
+            .map(|array| self.key(&array.columns()))
             .collect::<Option<_>>()?;
         let are_runs = arrays
             .iter()
@@ -269,7 +250,8 @@ impl Binder<'_> {
 
     /// The repeat over which a key varies: that of its dots, or else of its first subscript.
     fn varying(&self, key: &Term) -> Option<RepeatId> {
-        let element = columns(key)
+        let element = key
+            .columns()
             .into_iter()
             .filter_map(|column| self.element(column, false))
             .max_by_key(|element| element.field)?;

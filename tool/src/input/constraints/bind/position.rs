@@ -118,7 +118,15 @@ impl Names<'_> {
                             && theirs.is_empty()
                             && other.is_indexed == key.is_indexed))
             };
-            if by_name.iter().any(contests) || self.may_be_shifted(key, keys) {
+            let is_given_away = |&field: &FieldId| {
+                let mut aliases = self.chosen.iter();
+                shape[field].name != key.name
+                    && aliases.any(|(other, own)| *own == Some(field) && other.kinds == key.kinds)
+            };
+            if by_name.iter().any(contests)
+                || fields.iter().any(is_given_away)
+                || self.may_be_shifted(key, keys)
+            {
                 doubted.push((*key).clone());
             }
         }

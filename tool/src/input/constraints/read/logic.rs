@@ -143,6 +143,23 @@ impl Logic {
         })
     }
 
+    /// The two sides of "they differ in some column".
+    pub fn differing_sides(&self) -> Option<[Vec<&Term>; 2]> {
+        match self {
+            Self::Compare(left, Relation::Unequal | Relation::NotIn, right) => {
+                Some([left.columns(), right.columns()])
+            }
+            Self::Any(parts) => {
+                let sides: Vec<_> = parts
+                    .iter()
+                    .map(Self::differing_sides)
+                    .collect::<Option<_>>()?;
+                Some([0, 1].map(|side| sides.iter().flat_map(|pair| pair[side].clone()).collect()))
+            }
+            _ => None,
+        }
+    }
+
     /// `x = 1 or x = 2` is `x ∈ {1, 2}`.
     fn any(alternatives: Vec<Self>) -> Self {
         let alternatives =

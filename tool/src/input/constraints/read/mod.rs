@@ -3,6 +3,7 @@
 mod chain;
 mod claim;
 mod clause;
+mod doubts;
 mod formula;
 mod grammar;
 mod indices;

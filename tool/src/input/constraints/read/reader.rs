@@ -2,12 +2,13 @@
 
 use super::claim::{Claim, Statement};
 use super::clause::{Clause, Unread, meaning};
+use super::doubts::{doubt_defined_name, doubt_lone_mirror, doubt_reused_names};
 use super::grammar::Grammar;
 use super::indices::{is_on_indices, other_indices};
 use super::layout;
 use super::logic::Logic;
 use super::parse::{Language, Parser};
-use super::term::{Head, Relation, Term};
+use super::term::{Head, Term};
 use crate::input::constraints::text::{Sentence, render, sentences};
 use crate::input::shape::Shape;
 
@@ -79,6 +80,7 @@ pub fn clauses(grammar: &Grammar, file: &str, shape: &Shape) -> Vec<Clause> {
     for sentence in &sentences {
         doubt_defined_name(&language, sentence, &mut clauses);
     }
+    doubt_lone_mirror(&mut clauses);
     if mentions("direction") {
         Clause::change_claims(&mut clauses, directed);
     }
@@ -144,64 +146,6 @@ fn directed(claim: &Claim) -> Claim {
         parts[1] = Head::List.of([parts[1].clone(), Head::Directed.of([])]);
     }
     claim
-}
-
-/// Sentences on layout may give one name to the values of two kinds of query without saying so.
-/// Then it has two different ceilings.
-fn doubt_reused_names(clauses: &mut [Clause]) {
-    let ceilings = |clause: &Clause| {
-        let claims = clause
-            .claims
-            .iter()
-            .flatten()
-            .filter(|claim| claim.conditions.is_empty());
-        let bound = |claim: &Claim| match &claim.statement {
-            Statement::Holds(Logic::Compare(low, Relation::AtMost, high)) => {
-                Some((low.clone(), high.clone()))
-            }
-            _ => None,
-        };
-        let bounds = Vec::from_iter(claims.filter_map(bound));
-        // A name is introduced with both of its bounds.
-        let is_introduced = |(name, _): &&(Term, Term)| {
-            matches!(name, Term::Name(..)) && bounds.iter().any(|(_, high)| high == name)
-        };
-        Vec::from_iter(bounds.iter().filter(is_introduced).cloned())
-    };
-    let all = Vec::from_iter(clauses.iter().map(ceilings));
-    for (at, own) in all.iter().enumerate() {
-        let others = || {
-            all.iter()
-                .enumerate()
-                .filter(|(other, _)| *other != at)
-                .flat_map(|(_, ceilings)| ceilings)
-        };
-        if own
-            .iter()
-            .any(|(name, ceiling)| others().any(|other| other.0 == *name && other.1 != *ceiling))
-        {
-            clauses[at].claims = Err(Unread::Scope("one name for two values".into()));
-        }
-    }
-}
-
-/// After "Let N be the sum of n", `N` is no value of the input, whatever the solution calls `n`.
-fn doubt_defined_name(language: &Language, sentence: &Sentence, clauses: &mut [Clause]) {
-    let mut parser = Parser::new(language, &sentence.tokens);
-    let definitions = (0..sentence.tokens.len()).filter_map(|at| parser.longest("definition", at));
-    for (_, name) in definitions {
-        let has_name = |claim: &Claim| {
-            claim
-                .terms()
-                .iter()
-                .any(|term| term.has(|part| *part == name))
-        };
-        for clause in clauses.iter_mut() {
-            if clause.claims.iter().flatten().any(has_name) {
-                clause.claims = Err(Unread::Defined(sentence.line));
-            }
-        }
-    }
 }
 
 /// `NM` is a product, if the file also has `N` and `M`, and the solution has no `nm`.

@@ -253,6 +253,13 @@ impl Term {
         self.parts().into_iter().any(is_wanted)
     }
 
+    /// The columns of a key: those of a tuple or a set, or else the term itself.
+    pub fn columns(&self) -> Vec<&Self> {
+        self.arguments(Head::Tuple)
+            .or(self.arguments(Head::Set))
+            .map_or(vec![self], |parts| parts.iter().collect())
+    }
+
     pub fn is_constant(&self) -> bool {
         !self.has(|part| matches!(part, Self::Name(..) | Self::Index(_)))
     }

@@ -65,6 +65,10 @@ pub fn joined(file: &str) -> Vec<Line> {
             Some(last) if goes_on(&last.text, &line.text, is_copy && !was_typed) => {
                 last.text += &line.text
             }
+            // A copy breaks the line after a comma. One who types does so before a list.
+            Some(last) if last.text.ends_with('、') && (is_typed || line.text.contains(" ≤ ")) => {
+                lines.push(line)
+            }
             Some(last) if dangles(&last.text) && !line.text.trim().is_empty() => {
                 last.text += &format!(" {}", line.text)
             }

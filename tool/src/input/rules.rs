@@ -71,7 +71,7 @@ impl Rules {
         let unbounded = guessed
             .unbounded
             .into_iter()
-            .map(|field| shape.spelling(field))
+            .map(|field| shape.value_name(field))
             .collect();
         Ok((
             Self {

@@ -213,7 +213,9 @@ impl Builder<'_> {
                 last: range.most - range.least,
             });
         };
-        let step = self.scope.eval(&residue.modulus)?.checked_abs()?;
+        // The first row has no row before it to be a multiple of.
+        let modulus = self.scope.eval(&residue.modulus).unwrap_or(1);
+        let step = modulus.checked_abs()?;
         let remainder = self.scope.eval(&residue.remainder).unwrap_or(0);
         let first = range.least.saturating_add(
             remainder

@@ -9,6 +9,18 @@ type Row = (&'static str, &'static str, &'static str);
 /// The rows for each way of reading.
 const LINES: &[(&str, &[Row])] = &[
     (
+        "n: usize, a: [u8; n], k: usize",
+        &[("0 ≤ K < N\nA_K = 1", "2 1 1 1", "2 1 0 1")],
+    ),
+    (
+        "n: usize, m: usize, uv: [(u8, u8); m]",
+        &[(
+            "The line contains an edge from u to v. The graph is undirected and simple. ; The line contains a one-way road. There is at most one road between each pair of towns.",
+            "3 2 1 2 2 3",
+            "2 2 1 2 2 1",
+        )],
+    ),
+    (
         "k: usize, n: usize",
         &[("N ≤ 3\nK ≤ 9\nK is read as n", "3 3", "4 3")],
     ),

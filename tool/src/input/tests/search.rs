@@ -163,6 +163,12 @@ fn bounds_on_each_of_a_few_rows_bound_the_array() {
 }
 
 #[test]
+fn it_is_a_words_length_that_lacks_a_bound() {
+    let model = model("input! { s: Chars }", "S consists of digits.", &["12"]).unwrap();
+    assert_eq!(model.rules.unbounded, ["|s|"]);
+}
+
+#[test]
 fn bounds_on_some_rows_are_not_narrowed_to_the_sample() {
     for (reads, constraints) in [
         ("x: [u8; 3]", "1 ≤ A < B < C ≤ 100"),
@@ -184,6 +190,16 @@ fn bounds_on_some_rows_are_not_narrowed_to_the_sample() {
             "{}",
             model.rules
         );
+    }
+}
+
+#[test]
+fn each_value_can_be_a_multiple_of_the_one_before() {
+    let constraints = "2 ≤ N ≤ 10\n1 ≤ A_i ≤ 10^18\nA_{i+1} is a multiple of A_i.";
+    let model = model("input! { n: usize, a: [i64; n] }", constraints, &["2 3 9"]).unwrap();
+    for seed in 0..20 {
+        let input = numbers(&small(&model, seed, 10));
+        assert!(input[1..].windows(2).all(|pair| pair[1] % pair[0] == 0));
     }
 }
 

@@ -49,10 +49,10 @@ impl Binder<'_> {
         if let Some([most]) = qualities.arguments(Head::Degree) {
             rules.push(self.degree(ends, most)?);
         }
-        if has(Head::Simple) || has(Head::SingleEdges) {
-            let is_unordered = !has(Head::Directed) && !self.is_second_reading;
+        if has(Head::Simple) || has(Head::SingleEdges) || has(Head::SinglePairs) {
+            let is_ordered = has(Head::Directed) && !has(Head::SinglePairs);
             rules.push(Rule::Distinct(Distinct {
-                is_unordered,
+                is_unordered: !is_ordered && !self.is_second_reading,
                 ..Distinct::of(vec![from, v.into()], shape[v].within)
             }));
         }

@@ -79,8 +79,17 @@ pub fn names_in(claim: &Claim) -> Vec<&Term> {
     parts
 }
 
-/// 0 for a row 0, 1 for a row N + 1, and 2 for the rows from 2 to N.
-fn suggested_first_row(row: &Term) -> Option<Int> {
+/// 0 for a row that is or may be 0, 1 for a row N + 1, and 2 for the rows from 2 to N.
+fn suggested_first_row(row: &Term, claims: &[&Claim]) -> Option<Int> {
+    let is_from_zero = |claim: &&Claim| match &claim.statement {
+        Statement::Holds(Logic::Compare(low, Relation::AtMost, value @ Term::Name(..))) => {
+            low.integer() == Some(0) && value.with_children([]) == row.with_children([])
+        }
+        _ => false,
+    };
+    if claims.iter().any(is_from_zero) {
+        return Some(0);
+    }
     let [first, last] = match row {
         Term::Index(index) => [index.first.as_ref(), index.last.as_ref()],
         fixed => [Some(fixed); 2],
@@ -129,7 +138,7 @@ impl<'a> Names<'a> {
             else {
                 continue;
             };
-            if let Some(first) = suggested_first_row(row) {
+            if let Some(first) = suggested_first_row(row, &claims) {
                 let known = names
                     .first_rows
                     .entry(Name::Written(name.clone()))

@@ -65,6 +65,17 @@ pub fn doubt_defined_name(language: &Language, sentence: &Sentence, clauses: &mu
     }
 }
 
+/// Where some edges have a direction and some have none, "the graph" may be either, or both.
+pub fn doubt_graph(clauses: &mut [Clause]) {
+    let is_on_graph =
+        |claim: &Claim| matches!(claim.statement, Statement::Property(Head::Graph, _));
+    for clause in clauses {
+        if clause.claims.iter().flatten().any(is_on_graph) {
+            clause.claims = Err(Unread::Scope("two kinds of edge".into()));
+        }
+    }
+}
+
 /// `(u_i, v_i) ≠ (v_j, u_j)` is checked as "no pair comes twice, either way round". That says too
 /// much, unless the file also has `(u_i, v_i) ≠ (u_j, v_j)`.
 pub fn doubt_lone_mirror(clauses: &mut [Clause]) {

@@ -42,6 +42,10 @@ pub fn clauses(language: &Language, sentence: &Sentence, why_not: Unread) -> Vec
     {
         return unread(Unread::Scope(prose[at].text.clone()));
     }
+    // In "an income (a > 0) or an expense (a < 0)" neither bracket bounds anything.
+    if before_last.iter().any(|token| token.is("or")) {
+        return unread(Unread::Scope("or".into()));
+    }
     // What follows a semicolon may be the next form of query.
     if let Some(scope) = &scope
         && before_last.iter().any(|token| token.is(";"))

@@ -42,7 +42,10 @@ pub fn listing(groups: &[Vec<Term>], relations: &[Relation]) -> Listing {
             {
                 Listing::TwoFormulas
             }
-            _ if at == 1 && !is_alike(&groups[0][0]) => Listing::Plain,
+            _ if at == 1 && groups[0][0].is_constant() => Listing::Plain,
+            _ if at == 1 && !is_alike(&groups[0][0]) && group.iter().all(is_alike) => {
+                Listing::Plain
+            }
             _ if at > 1 && !group.iter().all(is_alike) => Listing::TwoFormulas,
             _ => Listing::Ambiguous,
         }

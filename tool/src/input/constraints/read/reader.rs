@@ -2,7 +2,7 @@
 
 use super::claim::{Claim, Statement};
 use super::clause::{Clause, Unread, meaning};
-use super::doubts::{doubt_defined_name, doubt_lone_mirror, doubt_reused_names};
+use super::doubts::{doubt_defined_name, doubt_graph, doubt_lone_mirror, doubt_reused_names};
 use super::grammar::Grammar;
 use super::indices::{is_on_indices, other_indices};
 use super::layout;
@@ -81,8 +81,10 @@ pub fn clauses(grammar: &Grammar, file: &str, shape: &Shape) -> Vec<Clause> {
         doubt_defined_name(&language, sentence, &mut clauses);
     }
     doubt_lone_mirror(&mut clauses);
-    if mentions("direction") {
-        Clause::change_claims(&mut clauses, directed);
+    match ["direction", "from_to", "no_direction"].map(mentions) {
+        [true, _, true] => doubt_graph(&mut clauses),
+        [true, _, _] | [_, true, false] => Clause::change_claims(&mut clauses, directed),
+        _ => {}
     }
     with_products(clauses, &labels)
 }

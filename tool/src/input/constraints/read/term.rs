@@ -120,6 +120,7 @@ pub enum Head {
     Simple,
     Loopless,
     SingleEdges,
+    SinglePairs,
     Directed,
     Degree,
 }

@@ -120,7 +120,7 @@ impl Names<'_> {
             };
             let is_given_away = |&field: &FieldId| {
                 let mut aliases = self.chosen.iter();
-                shape[field].name != key.name
+                ![&shape[field].name, &shape[field].label].contains(&&key.name)
                     && aliases.any(|(other, own)| *own == Some(field) && other.kinds == key.kinds)
             };
             if by_name.iter().any(contests)

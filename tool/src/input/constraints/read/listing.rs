@@ -17,6 +17,7 @@ pub fn listing(groups: &[Vec<Term>], relations: &[Relation]) -> Listing {
     let has_subscripts = |term: &Term| {
         term.has(|part| matches!(part, Term::Name(_, subscripts) if !subscripts.is_empty()))
     };
+    let is_name = |term: &Term| matches!(term, Term::Name(..) | Term::Dots);
     let of_group = |(at, group): (usize, &Vec<Term>)| {
         let has_constant = group
             .iter()
@@ -43,9 +44,7 @@ pub fn listing(groups: &[Vec<Term>], relations: &[Relation]) -> Listing {
                 Listing::TwoFormulas
             }
             _ if at == 1 && groups[0][0].is_constant() => Listing::Plain,
-            _ if at == 1 && !is_alike(&groups[0][0]) && group.iter().all(is_alike) => {
-                Listing::Plain
-            }
+            _ if at == 1 && !is_alike(&groups[0][0]) && group.iter().all(is_name) => Listing::Plain,
             _ if at > 1 && !group.iter().all(is_alike) => Listing::TwoFormulas,
             _ => Listing::Ambiguous,
         }

@@ -9,6 +9,25 @@ type Row = (&'static str, &'static str, &'static str);
 /// The rows for each way of reading.
 const LINES: &[(&str, &[Row])] = &[
     (
+        "n1: u8, n2: u8",
+        &[("1 ≤ N_1, N_2 ≤ 9\nn1 ≤ 5", "5 9", "6 9")],
+    ),
+    (
+        "n: usize, p: [u8; n]",
+        &[(
+            "p_1,p_2,..,p_N is a permutation of 1,2,..,N",
+            "2 2 1",
+            "2 2 2",
+        )],
+    ),
+    (
+        "n: usize, c: [[u8; n]; n]",
+        &[
+            ("0≤cij≤9;cij=cji", "2 0 1 1 0", "2 0 1 2 0"),
+            ("0≤cij≤9;cii=0", "2 0 1 1 0", "2 0 1 1 1"),
+        ],
+    ),
+    (
         "n: usize, a: [u8; n], k: usize",
         &[("0 ≤ K < N\nA_K = 1", "2 1 1 1", "2 1 0 1")],
     ),

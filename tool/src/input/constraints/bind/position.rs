@@ -85,9 +85,7 @@ impl Names<'_> {
             let meet = claims
                 .iter()
                 .any(|(_, own)| own.contains(key) && own.contains(other));
-            lower
-                .trim_matches('_')
-                .eq_ignore_ascii_case(other.name.trim_matches('_'))
+            lower.replace('_', "") == other.name.to_lowercase().replace('_', "")
                 && !meet
                 && !free.iter().any(is_spare)
         };

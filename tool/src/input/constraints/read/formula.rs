@@ -398,11 +398,11 @@ fn unglued(subscript: Term) -> Vec<Term> {
     match &subscript {
         Term::Name(Name::Written(name), rest)
             if name.len() == 2
-                && name.starts_with('i')
+                && (name.starts_with('i') || name == "ji")
                 && !name.ends_with(['\'', '1', '2', 'd']) =>
         {
             vec![
-                Term::named("i"),
+                Term::named(&name[..1]),
                 Term::named(&name[1..]).with_children(rest.iter().cloned()),
             ]
         }

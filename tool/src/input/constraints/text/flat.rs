@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 /// These are likelier to be themselves than 2 to the power of their last two digits.
 const ROUND_NUMBERS: [&str; 4] = ["240", "250", "255", "256"];
+const TWO_SUBSCRIPTS: [&str; 3] = ["ij", "ji", "ii"];
 
 /// The power of ten that a number such as `109` would be with its exponent raised.
 pub fn lost_exponent(number: &str) -> Option<&str> {
@@ -86,9 +87,9 @@ fn arrays(lines: &[&[Token]]) -> HashSet<String> {
             .filter(|(_, token)| token.class == Class::Word)
         {
             let next = tokens.get(at + 1).filter(|next| !next.is_spaced);
-            let stem = token
-                .text
-                .strip_suffix("ij")
+            let stem = TWO_SUBSCRIPTS
+                .iter()
+                .find_map(|subscripts| token.text.strip_suffix(subscripts))
                 .or(token.text.strip_suffix(['i', 'j']))
                 .unwrap_or_default();
             let is_in_formula = (at > 0 && !token.is_spaced)
@@ -187,7 +188,7 @@ fn split_name<'a>(
             1 => {
                 is_in_formula || ["i", "j"].contains(start) || (*start == "k" && word.text != "ok")
             }
-            _ => *start == "ij",
+            _ => TWO_SUBSCRIPTS.contains(start),
         })
 }
 

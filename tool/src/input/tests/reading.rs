@@ -9,6 +9,14 @@ type Row = (&'static str, &'static str, &'static str);
 /// The rows for each way of reading.
 const LINES: &[(&str, &[Row])] = &[
     (
+        "a: f64, b: f64, x: f64",
+        &[(
+            "All values are integers.\nx ≤ a^2b ; a and b are integers.\nx ≤ a × a × b",
+            "10 20 2000",
+            "10 20 2001",
+        )],
+    ),
+    (
         "n1: u8, n2: u8",
         &[("1 ≤ N_1, N_2 ≤ 9\nn1 ≤ 5", "5 9", "6 9")],
     ),

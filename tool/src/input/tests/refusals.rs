@@ -151,6 +151,7 @@ fn a_clause_that_may_mean_other_values_is_not_read() {
         ),
         (queries, "1 種類目のクエリについて, x ≤ 3", "2 0 1 1 2"),
         (queries, "In the first query, x ≤ 3.", "2 1 1 2 2"),
+        ("input! { x: f64, y: f64 }", "x × y × y ≤ 900", "1.5 2"),
         (
             "input! { n: usize, m: usize, a: [u8; n] }",
             "A_i ≤ 9 (1 ≤ i ≤ M)",

@@ -28,6 +28,8 @@ pub struct Names<'a> {
     pub in_order: Vec<Key>,
     /// The meanings that are not by name. Where there is none, the name misleads.
     pub chosen: HashMap<Key, Option<FieldId>>,
+    /// The decimals that the text says are integers.
+    pub integers: Vec<FieldId>,
     /// The names that have an index somewhere.
     arrays: HashSet<String>,
     /// The subscript that the text suggests for a name's first row.
@@ -130,6 +132,7 @@ impl<'a> Names<'a> {
             has_kind_zero,
             in_order: vec![],
             chosen: HashMap::new(),
+            integers: vec![],
             arrays: HashSet::new(),
             first_rows: HashMap::new(),
         };
@@ -151,6 +154,8 @@ impl<'a> Names<'a> {
         }
         names.in_order = names.keys_in_order(clauses);
         claims.iter().for_each(|claim| names.take_alias(claim));
+        let integers = claims.iter().flat_map(|claim| names.whole_decimals(claim));
+        names.integers = integers.collect();
         names
     }
 

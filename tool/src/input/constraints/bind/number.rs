@@ -237,10 +237,25 @@ impl Binder<'_> {
             (_, [only]) => return self.function(head, only),
             _ => return None,
         };
-        parts
-            .iter()
-            .map(|part| self.number(part))
-            .reduce(|a, b| a?.op(op, b?))?
+        let is_linear = op != Op::Pow && (op != Op::Mul || parts.iter().any(Term::is_constant));
+        let operand = |part| {
+            if is_linear {
+                self.number(part)
+            } else {
+                self.factor(part)
+            }
+        };
+        parts.iter().map(operand).reduce(|a, b| a?.op(op, b?))?
+    }
+
+    /// An integer that is read as a decimal sheds its places, which a product has no room for.
+    fn factor(&self, term: &Term) -> Option<Ratio> {
+        match self.element(term, false) {
+            Some(element) if self.names.integers.contains(&element.field) => {
+                Some(self.value(&element)?.op(Op::Div, UNIT).into())
+            }
+            _ => self.number(term),
+        }
     }
 
     fn number_at(&self, element: &Element) -> Option<Ratio> {

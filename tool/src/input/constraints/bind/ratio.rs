@@ -1,6 +1,6 @@
 //! Exact arithmetic on fractions, so that `N/2 ≤ K` and decimals lose nothing to rounding.
 
-use crate::input::shape::{Expr, Int, Interval, Op};
+use crate::input::shape::{Expr, Int, Interval, Op, UNIT};
 
 /// A bound beyond this is taken to be this, which leaves room for arithmetic.
 const LARGEST: Int = Interval::ALL.most / 4;
@@ -43,6 +43,8 @@ impl Ratio {
 
     pub fn op(self, op: Op, other: Self) -> Option<Self> {
         let (numerator, denominator) = match op {
+            // With the places of two decimals, a product would overflow.
+            Op::Mul if self.denominator.min(other.denominator) >= UNIT => return None,
             Op::Mul => (
                 self.numerator.op(op, other.numerator),
                 self.denominator.checked_mul(other.denominator)?,

@@ -57,8 +57,10 @@ impl Names<'_> {
         let instances = match &claim.statement {
             Statement::Property(Head::Alias, _) => return Ok(vec![]),
             Statement::Property(Head::Graph, _) if evidence.domains.is_none() => return Ok(vec![]),
-            Statement::Property(Head::Integer, subject) => {
-                return self.verified(self.integers(&subject[0], claim), evidence);
+            Statement::Property(Head::Integer, _) => {
+                let decimals = self.whole_decimals(claim).into_iter();
+                let rules = decimals.filter_map(|field| places(field, 0));
+                return self.verified(rules.collect(), evidence);
             }
             _ => self.instances(claim)?,
         };
@@ -81,23 +83,20 @@ impl Names<'_> {
         Ok(results.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
     }
 
-    /// That says something only of what the solution reads as a decimal.
-    fn integers(&self, subject: &Term, claim: &Claim) -> Vec<Rule> {
-        let fields = match subject {
+    /// The fields that the solution reads as decimals, and that a claim says are integers.
+    pub fn whole_decimals(&self, claim: &Claim) -> Vec<FieldId> {
+        let Statement::Property(Head::Integer, subjects) = &claim.statement else {
+            return vec![];
+        };
+        let mut fields = match &subjects[0] {
             Term::Name(Name::Written(name), subscripts) => {
                 self.fields(&self.key(name, subscripts, &claim.kinds()).0)
             }
-            _ => self
-                .shape
-                .tokens()
-                .filter(|_| subject.arguments(Head::Nothing).is_some())
-                .collect(),
+            Term::Apply(Head::Nothing, _) => self.shape.tokens().collect(),
+            _ => vec![],
         };
+        fields.retain(|&field| self.shape[field].kind == Kind::Decimal);
         fields
-            .into_iter()
-            .filter(|&field| self.shape[field].kind == Kind::Decimal)
-            .filter_map(|field| places(field, 0))
-            .collect()
     }
 
     fn verified(&self, rules: Vec<Rule>, evidence: Evidence) -> Result<Vec<Rule>, Failure> {

@@ -170,19 +170,15 @@ fn it_is_a_words_length_that_lacks_a_bound() {
 
 #[test]
 fn bounds_on_some_rows_are_not_narrowed_to_the_sample() {
-    for (reads, constraints) in [
-        ("x: [u8; 3]", "1 ≤ A < B < C ≤ 100"),
-        ("n: u8, x: [u8; 2]", "1 ≤ N ≤ 100\n1 ≤ A ≤ B ≤ N"),
+    for (reads, constraints, sample) in [
+        ("x: [u8; 3]", "1 ≤ A < B < C ≤ 100", "1 2 3"),
+        ("n: u8, x: [u8; 2]", "1 ≤ N ≤ 100\n1 ≤ A ≤ B ≤ N", "2 1 2"),
         (
             "n: usize, a: [u8; n]",
             "N = 2\nA_1 = 1\n1 ≤ A_i ≤ 100 (2 ≤ i ≤ N)",
+            "2 1 2",
         ),
     ] {
-        let sample = if reads.starts_with('x') {
-            "1 2 3"
-        } else {
-            "2 1 2"
-        };
         let model = model(&format!("input! {{ {reads} }}"), constraints, &[sample]).unwrap();
         assert_eq!(model.rules.unbounded, [""; 0]);
         assert!(

@@ -62,7 +62,7 @@ impl Names<'_> {
     /// Finds parts for the names that no field is left for.
     fn guess_parts(&self, claims: &[&Claim]) -> Vec<GuessedPart> {
         let mut keys = self.in_order.clone();
-        let free = self.free_fields(&keys, &[]);
+        let free = self.free_fields(&[]);
         keys.retain(|key| {
             let is_plain = |&field: &FieldId| {
                 self.shape.dimensions(field).len() == usize::from(key.is_indexed)

@@ -32,7 +32,7 @@ pub fn match_by_position(
 ) -> (Way, Vec<FieldId>) {
     let keys = names.in_order.clone();
     let claims = Vec::from_iter(claims.iter().map(|claim| (*claim, names.keys(claim))));
-    names.doubt_contested(&keys, &claims);
+    names.doubt_contested(&claims);
     let mut scopes = Vec::from_iter(keys.iter().map(|key| key.kinds.clone()));
     scopes.sort();
     scopes.dedup();
@@ -48,7 +48,7 @@ pub fn match_by_position(
                     && (key.is_indexed || key.name.len() <= 2 || key.name.contains('_'))
             };
             let unknown = Vec::from_iter(keys.iter().filter(is_due));
-            let mut free = names.free_fields(&keys, kinds);
+            let mut free = names.free_fields(kinds);
             free.retain(|field| !mentioned.contains(field));
             let mut search = Search {
                 names,
@@ -64,15 +64,15 @@ pub fn match_by_position(
             guessed.extend(way);
         }
     }
-    (guessed, names.free_fields(&keys, &[]))
+    (guessed, names.free_fields(&[]))
 }
 
 impl Names<'_> {
     /// Forgets what a name means by its letters, where another name has as good a claim to that
     /// field, or may have one to a field of the same name.
-    fn doubt_contested(&mut self, keys: &[Key], claims: &[(&Claim, Vec<Key>)]) {
+    fn doubt_contested(&mut self, claims: &[(&Claim, Vec<Key>)]) {
         let shape = self.shape;
-        let free = self.free_fields(keys, &[]);
+        let free = self.free_fields(&[]);
         // A pasted `N` and a typed `n` are one value, unless a claim has both or the solution has
         // something like `nn` to spare.
         let are_one = |key: &Key, other: &Key| {
@@ -90,7 +90,8 @@ impl Names<'_> {
                 && !free.iter().any(is_spare)
         };
         let by_name = Vec::from_iter(
-            keys.iter()
+            self.in_order
+                .iter()
                 .filter(|key| !self.chosen.contains_key(key))
                 .map(|key| (key, self.by_name(key))),
         );
@@ -123,7 +124,7 @@ impl Names<'_> {
             };
             if by_name.iter().any(contests)
                 || fields.iter().any(is_given_away)
-                || self.may_be_shifted(key, keys)
+                || self.may_be_shifted(key)
             {
                 doubted.push((*key).clone());
             }
@@ -133,22 +134,23 @@ impl Names<'_> {
     }
 
     /// A query `1 p x` that is read as `t, x, y` has the statement's x in `y`.
-    fn may_be_shifted(&self, key: &Key, keys: &[Key]) -> bool {
+    fn may_be_shifted(&self, key: &Key) -> bool {
         let is_operand = |field| self.kind.is_some_and(|kind| self.shape.sees(field, kind));
-        let mut earlier = keys.iter().take_while(|other| *other != key);
+        let mut earlier = self.in_order.iter().take_while(|other| *other != key);
         !key.kinds.is_empty()
             && self.by_name(key).into_iter().any(is_operand)
             && earlier.any(|other| other.kinds == key.kinds && self.fields(other).is_empty())
     }
 
     /// The fields that no name means in queries of these kinds. A query's kind seldom has a name.
-    pub fn free_fields(&self, keys: &[Key], kinds: &[i128]) -> Vec<FieldId> {
+    pub fn free_fields(&self, kinds: &[i128]) -> Vec<FieldId> {
         let applies = |key: &&Key| {
             kinds.is_empty()
                 || key.kinds.is_empty()
                 || key.kinds.iter().any(|kind| kinds.contains(kind))
         };
-        let taken = Vec::from_iter(keys.iter().filter(applies).flat_map(|key| self.fields(key)));
+        let keys = self.in_order.iter().filter(applies);
+        let taken = Vec::from_iter(keys.flat_map(|key| self.fields(key)));
         let is_in_scope = |field: FieldId| {
             self.is_read_for(field, kinds)
                 && (kinds.is_empty()

@@ -243,8 +243,7 @@ impl Names<'_> {
                 .filter(|rules| !rules.iter().any(|rule| self.misreads_kind(rule)))?;
             Some(self.verified(rules, evidence))
         };
-        let is_graph = matches!(claim.statement, Statement::Property(Head::Graph, _));
-        let sizes = 0..if is_graph { MAX_SIZES } else { 1 };
+        let sizes = 0..if claim.is_on_graph() { MAX_SIZES } else { 1 };
         let mut readings = sizes.flat_map(|size| [(size, false), (size, true)]);
         match read(readings.next()?)? {
             Err(refutation) => Some(

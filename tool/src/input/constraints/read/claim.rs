@@ -108,6 +108,10 @@ impl Claim {
         }
     }
 
+    pub fn is_on_graph(&self) -> bool {
+        matches!(self.statement, Statement::Property(Head::Graph, _))
+    }
+
     /// The kinds of query that it is about, if it is only about some.
     pub fn kinds(&self) -> Vec<Int> {
         let options = self

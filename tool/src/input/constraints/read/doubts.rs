@@ -7,6 +7,15 @@ use super::parse::{Language, Parser};
 use super::term::{Head, Relation, Term};
 use crate::input::constraints::text::Sentence;
 
+/// Takes back each clause that has a doubtful claim.
+fn doubt(clauses: &mut [Clause], why: Unread, is_doubtful: impl Fn(&Claim) -> bool) {
+    for clause in clauses {
+        if clause.claims.iter().flatten().any(&is_doubtful) {
+            clause.claims = Err(why.clone());
+        }
+    }
+}
+
 /// Sentences on layout may give one name to the values of two kinds of query without saying so.
 /// Then it has two different ceilings.
 pub fn doubt_reused_names(clauses: &mut [Clause]) {
@@ -57,23 +66,14 @@ pub fn doubt_defined_name(language: &Language, sentence: &Sentence, clauses: &mu
                 .iter()
                 .any(|term| term.has(|part| *part == name))
         };
-        for clause in clauses.iter_mut() {
-            if clause.claims.iter().flatten().any(has_name) {
-                clause.claims = Err(Unread::Defined(sentence.line));
-            }
-        }
+        doubt(clauses, Unread::Defined(sentence.line), has_name);
     }
 }
 
 /// Where some edges have a direction and some have none, "the graph" may be either, or both.
 pub fn doubt_graph(clauses: &mut [Clause]) {
-    let is_on_graph =
-        |claim: &Claim| matches!(claim.statement, Statement::Property(Head::Graph, _));
-    for clause in clauses {
-        if clause.claims.iter().flatten().any(is_on_graph) {
-            clause.claims = Err(Unread::Scope("two kinds of edge".into()));
-        }
-    }
+    let why = Unread::Scope("two kinds of edge".into());
+    doubt(clauses, why, Claim::is_on_graph);
 }
 
 /// `(u_i, v_i) ≠ (v_j, u_j)` is checked as "no pair comes twice, either way round". That says too
@@ -86,12 +86,9 @@ pub fn doubt_lone_mirror(clauses: &mut [Clause]) {
         let repeats_nothing = |[first, second]: &[Vec<Term>; 2]| *first == left && first == second;
         is_mirrored && !pairs.iter().any(repeats_nothing)
     };
-    for clause in clauses {
-        let mut own = clause.claims.iter().flatten().filter_map(unequal_pairs);
-        if own.any(is_lone_mirror) {
-            clause.claims = Err(Unread::Construction);
-        }
-    }
+    doubt(clauses, Unread::Construction, |claim| {
+        unequal_pairs(claim).is_some_and(is_lone_mirror)
+    });
 }
 
 /// The names, without their subscripts, in two tuples that are said to differ.

@@ -36,10 +36,8 @@ pub fn clauses(language: &Language, sentence: &Sentence, why_not: Unread) -> Vec
     if language.has("guarantee", before_last) || language.has("guarantee", opening) {
         return unread(why_not);
     }
-    if let Some(at) = language
-        .find("hedge", &prose)
-        .filter(|&at| at < before_last.len())
-    {
+    let hedge = language.find("hedge", &prose);
+    if let Some(at) = hedge.filter(|&at| at < before_last.len()) {
         return unread(Unread::Scope(prose[at].text.clone()));
     }
     // In "an income (a > 0) or an expense (a < 0)" neither bracket bounds anything.
@@ -63,7 +61,7 @@ pub fn clauses(language: &Language, sentence: &Sentence, why_not: Unread) -> Vec
         }
     };
     let mut clauses = Vec::from_iter(brackets.iter().map(bracket));
-    match phrases(language, &prose) {
+    match phrases(language, &prose, hedge) {
         Ok(found) => clauses.extend(found.into_iter().map(|(words, meaning)| {
             led_clause(sentence.line, scope.as_slice(), words, Ok(meaning))
         })),

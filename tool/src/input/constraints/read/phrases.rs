@@ -11,10 +11,11 @@ pub fn may_constrain(language: &Language, tokens: &[Token]) -> bool {
     language.has("watched", tokens) && phrases_before(language, tokens, 0).is_err()
 }
 
-pub fn phrases<'t>(language: &Language, prose: &'t [Token]) -> Found<'t> {
-    let doubts = ["hedge", "purpose"].map(|section| language.find(section, prose));
-    let hedge = doubts.into_iter().flatten().min();
-    phrases_before(language, prose, hedge.unwrap_or(prose.len()))
+/// `hedge` is the place of the first word such as "if".
+pub fn phrases<'t>(language: &Language, prose: &'t [Token], hedge: Option<usize>) -> Found<'t> {
+    let purpose = language.find("purpose", prose);
+    let first_doubt = hedge.into_iter().chain(purpose).min();
+    phrases_before(language, prose, first_doubt.unwrap_or(prose.len()))
 }
 
 /// From `hedge` on, a phrase may hold only at times, and so is not taken.

@@ -81,10 +81,15 @@ pub fn clauses(grammar: &Grammar, file: &str, shape: &Shape) -> Vec<Clause> {
         doubt_defined_name(&language, sentence, &mut clauses);
     }
     doubt_lone_mirror(&mut clauses);
-    match ["direction", "from_to", "no_direction"].map(mentions) {
-        [true, _, true] => doubt_graph(&mut clauses),
-        [true, _, _] | [_, true, false] => Clause::change_claims(&mut clauses, directed),
-        _ => {}
+    let has_graph = Clause::all_claims(&clauses)
+        .into_iter()
+        .any(Claim::is_on_graph);
+    if has_graph {
+        match ["direction", "from_to", "no_direction"].map(mentions) {
+            [true, _, true] => doubt_graph(&mut clauses),
+            [true, _, _] | [_, true, false] => Clause::change_claims(&mut clauses, directed),
+            _ => {}
+        }
     }
     with_products(clauses, &labels)
 }

@@ -1,6 +1,6 @@
 //! The least and the greatest value that each field has had.
 
-use super::shape::{FieldId, Input, Interval, Kind, ROOT, Scope, Shape, Step, walk};
+use super::shape::{FieldId, Input, Interval, ROOT, Scope, Shape, Step, walk};
 use std::collections::BTreeMap;
 
 #[derive(Debug, Default)]
@@ -11,7 +11,7 @@ impl Spans {
         let mut spans = Self::default();
         walk(&mut Scope::new(shape), ROOT, input, &mut |_, step| {
             if let Step::Value(field, value) = step
-                && shape[field].kind != Kind::Letter
+                && !shape.is_letter(field)
             {
                 spans.include(field, Interval::new(value, value));
             }

@@ -7,7 +7,7 @@ use super::aim::{Choice, Extreme, TREES};
 use super::pairwise::combinations;
 use super::purpose::{Analysis, Purpose, kinds};
 use crate::input::rule::Plan;
-use crate::input::shape::{FieldId, Kind, Shape};
+use crate::input::shape::{FieldId, Shape};
 
 /// So many of the values outside arrays are each taken to both ends of their range.
 const MAX_SCALARS: usize = 12;
@@ -59,7 +59,7 @@ fn fixed_axes(shape: &Shape, plan: &Plan, analysis: &Analysis) -> Vec<Vec<Choice
     let is_element = |field| {
         matches!(usage(field).purpose, Purpose::Element | Purpose::Key) && !analysis.is_end(field)
     };
-    let is_letter = |field: FieldId| shape[field].kind == Kind::Letter;
+    let is_letter = |field: FieldId| shape.is_letter(field);
     let is_number = |field| is_element(field) && !is_letter(field);
     let column = |field: FieldId| plan.domains[field].column.as_ref();
     let is_sorted = |field| column(field).is_some_and(|column| column.direction.is_some());

@@ -5,7 +5,7 @@ use super::builder::Builder;
 use super::purpose::Purpose;
 use super::values::Steps;
 use crate::input::rule::last_where;
-use crate::input::shape::{FieldId, Int, Kind, RepeatId};
+use crate::input::shape::{FieldId, FieldType, Int, RepeatId};
 
 /// How far above their floors the sizes of a miniature are.
 const MINIATURE: Int = 24;
@@ -91,7 +91,7 @@ impl Builder<'_> {
         use Choice::*;
         let row = self.scope.rows[self.shape[field].within];
         let patterns: &[_] = match self.shape[field].kind {
-            Kind::Letter => &[OneLetter, SortedLetters, AlternatingLetters, ShortPeriod],
+            FieldType::Letter => &[OneLetter, SortedLetters, AlternatingLetters, ShortPeriod],
             _ => &[Largest, Smallest, Increasing, Decreasing, Alternating],
         };
 

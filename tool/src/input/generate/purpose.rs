@@ -1,7 +1,7 @@
 //! What each field is for, as far as the shape and the rules show it. That decides how it is drawn.
 
 use crate::input::rule::{Limit, Plan, Rule, WALL};
-use crate::input::shape::{Expr, FieldId, Int, Kind, Op, Shape, Table, as_char};
+use crate::input::shape::{Expr, FieldId, Int, Op, Shape, Table, as_char};
 
 /// A field with more values than this is no query's kind.
 const MAX_KINDS: usize = 9;
@@ -74,10 +74,10 @@ impl Analysis {
             let domain = &plan.domains[field];
             let is_fixed =
                 |limit: &Limit| limit.value.constant().is_some() && limit.premises.guard.is_none();
-            let is_cell = shape[field].kind == Kind::Letter && shape.dimensions(field).len() > 1;
+            let is_cell = shape.is_letter(field) && shape.dimensions(field).len() > 1;
             Usage {
                 purpose: purpose(shape, plan, &edges, field),
-                may_be_wide: shape[field].kind != Kind::Letter && !lengthens(shape, plan, field),
+                may_be_wide: !shape.is_letter(field) && !lengthens(shape, plan, field),
                 has_fixed_range: domain.lower.iter().chain(&domain.upper).all(is_fixed),
                 is_left_end: shape.fields.ids().any(|right| is_floor_of(field, right)),
                 is_right_end: shape.fields.ids().any(|left| is_floor_of(left, field)),
@@ -188,7 +188,7 @@ pub fn kinds(shape: &Shape, plan: &Plan, field: FieldId) -> Option<Vec<String>> 
         return None;
     }
     let show = |value: Int| {
-        if shape[field].kind == Kind::Letter {
+        if shape.is_letter(field) {
             as_char(value).into()
         } else {
             value.to_string()

@@ -7,7 +7,7 @@ use super::aim::Scale;
 use super::builder::Builder;
 use super::purpose::Purpose;
 use super::values::Steps;
-use crate::input::shape::{FieldId, Int, Kind, Table};
+use crate::input::shape::{FieldId, Int, Table};
 
 /// How the numbers of one input are drawn.
 #[derive(Debug, Default)]
@@ -151,8 +151,8 @@ impl Builder<'_> {
         if self.is_retrying || (steps.last <= 2 * size && distribution.span > 3) {
             distribution.span = distribution.span.max(4 * size);
         }
-        let is_related = self.shape[field].kind == Kind::Integer
-            && self.rng.u8(..4) < self.distributions.related_share;
+        let is_related =
+            self.shape.is_integer(field) && self.rng.u8(..4) < self.distributions.related_share;
         let reach = self.distributions.reach.max(2 * distribution.span);
         let related_value = is_related.then(|| self.related_value(reach)).flatten();
         let place = match related_value

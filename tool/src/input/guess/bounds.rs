@@ -2,7 +2,7 @@
 
 use super::guesser::{ENOUGH, Guesser, Rows, entry};
 use crate::input::rule::{Entry, Limit, Plan, places};
-use crate::input::shape::{Expr, FieldId, Int, Interval, Kind, Op, PLACES, UNIT};
+use crate::input::shape::{Expr, FieldId, FieldType, Int, Interval, Op, PLACES, UNIT};
 
 /// How many times as wide a guessed range is while it is broken on purpose. Much more would
 /// mostly find the limits that the statement really has.
@@ -27,9 +27,7 @@ impl Guesser<'_> {
     /// Returns the fields whose ceiling is only the greatest value in the examples.
     pub fn bounds(&mut self) -> Vec<FieldId> {
         let shape = self.shape;
-        let numbers = shape
-            .tokens()
-            .filter(|&field| shape[field].kind != Kind::Letter);
+        let numbers = shape.tokens().filter(|&field| !shape.is_letter(field));
         let all_rows = Vec::from_iter(numbers.clone().flat_map(|field| self.rows_of(field)));
         let is_sized = Vec::from_iter(all_rows.iter().map(|&rows| self.bound_by_size(rows)));
         // A stated rule such as H × W ≤ 60 gives ceilings only once there are floors.
@@ -120,7 +118,7 @@ impl Guesser<'_> {
 
     /// A query of a kind that no example has is given the value 1.
     fn seen(&self, rows: Rows) -> Interval {
-        let one = if self.shape[rows.field].kind == Kind::Decimal {
+        let one = if self.shape[rows.field].kind == FieldType::Decimal {
             UNIT
         } else {
             1
@@ -153,7 +151,7 @@ impl Guesser<'_> {
         let is_bit = seen.most <= 1 && count >= ENOUGH;
         if count == 0
             || is_bit
-            || shape[field].kind != Kind::Integer
+            || !shape.is_integer(field)
             || shape.is_scalar(field)
             || self.settled.contains(&field)
             || self.range(rows).has_ceiling()
@@ -167,9 +165,9 @@ impl Guesser<'_> {
             self.holds(&self.below(rows, size, 0)) && !self.holds(&self.below(rows, size, gap + 1))
         };
         // The left end of a range has the size that its right end has.
-        let right_end = shape.after(field).filter(|&next| {
-            shape[next].kind == Kind::Integer && shape[next].within == shape[field].within
-        });
+        let right_end = shape
+            .after(field)
+            .filter(|&next| shape.is_integer(next) && shape[next].within == shape[field].within);
         let right_end = right_end
             .filter(|&next| self.holds(&self.below(rows, next, 0)))
             .map(|field| Rows { field, ..rows });
@@ -198,7 +196,7 @@ impl Guesser<'_> {
         let field = rows.field;
         let range = self.range(rows);
         // A word has the floor 1 without any rule.
-        let is_free_word = self.shape.letters_of(field).is_some()
+        let is_free_word = self.shape.is_word(field)
             && !range.has_ceiling()
             && self.plan.domains[field].lower.is_empty();
         if range.has_floor() && !is_free_word {

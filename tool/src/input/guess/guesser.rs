@@ -2,7 +2,7 @@
 
 use crate::input::rule::{Domains, Entry, Example, Formula, Origin, Plan, Rule, obeys};
 use crate::input::shape::{
-    Expr, FieldId, Int, Kind, Op, ROOT, Scope, Shape, Step, Table, as_char, walk,
+    Expr, FieldId, FieldType, Int, Op, ROOT, Scope, Shape, Step, Table, as_char, walk,
 };
 use std::collections::BTreeSet;
 
@@ -127,8 +127,7 @@ impl<'a> Guesser<'a> {
         };
         // A coincidence in small examples must not cut the top off a stated range.
         let narrows = |field: FieldId| {
-            let is_stated =
-                self.shape[field].kind == Kind::Integer && self.stated[field].range.has_ceiling();
+            let is_stated = self.shape.is_integer(field) && self.stated[field].range.has_ceiling();
             is_stated && plan.domains[field].range.most < self.plan.domains[field].range.most / 2
         };
         if self.shape.fields.ids().any(narrows) {
@@ -218,8 +217,12 @@ impl<'a> Guesser<'a> {
     /// The integers and lengths outside its array that a field can depend on.
     pub fn scalars(&self, field: FieldId) -> Vec<FieldId> {
         let shape = self.shape;
-        let is_number =
-            |other: FieldId| matches!(shape[other].kind, Kind::Integer | Kind::Word { .. });
+        let is_number = |other: FieldId| {
+            matches!(
+                shape[other].kind,
+                FieldType::Integer | FieldType::Word { .. }
+            )
+        };
         let is_outside =
             |other: FieldId| shape[other].within != shape[field].within || shape.is_scalar(field);
         let earlier = shape
@@ -253,8 +256,8 @@ impl<'a> Guesser<'a> {
         let tag = array.fields.start;
         let is_named_so = self.counts_queries(array.count.as_offset()?.0)
             || shape[tag].name.starts_with(['t', 'k', 'o']);
-        let is_small = shape[tag].kind == Kind::Integer
-            && self.values(tag).iter().all(|kind| (0..=4).contains(kind));
+        let is_small =
+            shape.is_integer(tag) && self.values(tag).iter().all(|kind| (0..=4).contains(kind));
         let has_few_kinds = self.stated[tag].few_values(5).is_some() || !self.is_bounded(tag);
         let is_first_of_row = shape[tag].within == shape[field].within
             && array.body.len() > 2

@@ -2,7 +2,7 @@
 
 use super::guesser::Guesser;
 use crate::input::rule::{Entry, Example, Plan};
-use crate::input::shape::{FieldId, Kind, Shape};
+use crate::input::shape::{FieldId, FieldType, Shape};
 
 #[derive(Debug)]
 pub struct Guessed {
@@ -24,18 +24,18 @@ pub fn guess(
     let mut guesser = Guesser::new(shape, stated, plan, examples, doubtful, are_ranges_weak);
     for field in shape.tokens() {
         match shape[field].kind {
-            Kind::Integer => guesser.structure(field),
-            Kind::Decimal => guesser.decimal_places(field),
-            Kind::Letter => guesser.alphabet(field),
-            Kind::Word { letters } => guesser.word(field, letters),
+            FieldType::Integer => guesser.structure(field),
+            FieldType::Decimal => guesser.decimal_places(field),
+            FieldType::Letter => guesser.alphabet(field),
+            FieldType::Word { letters } => guesser.word(field, letters),
         }
     }
     let unbounded = guesser.bounds();
     for field in shape.tokens() {
         match shape[field].kind {
-            Kind::Integer | Kind::Decimal => guesser.number_patterns(field),
-            Kind::Letter => guesser.letter_patterns(field),
-            Kind::Word { letters } => guesser.word_patterns(field, letters),
+            FieldType::Integer | FieldType::Decimal => guesser.number_patterns(field),
+            FieldType::Letter => guesser.letter_patterns(field),
+            FieldType::Word { letters } => guesser.word_patterns(field, letters),
         }
     }
     Guessed {

@@ -4,7 +4,7 @@ use super::guesser::{ENOUGH, Guesser, Rows, entry, quoted_letters};
 use crate::input::rule::{
     Balanced, Direction, Distinct, Entry, Formula, Prime, Rule, Sorted, Symmetric,
 };
-use crate::input::shape::{Expr, FieldId, Int, Kind, Node, Op};
+use crate::input::shape::{Expr, FieldId, FieldType, Int, Node, Op};
 
 /// A number is compared with this many of those before it.
 const MAX_PEERS: usize = 4;
@@ -18,7 +18,7 @@ impl Guesser<'_> {
         for rows in self.rows_of(field) {
             self.compare_with_peers(rows);
         }
-        if !self.is_open(field) || shape[field].kind != Kind::Integer {
+        if !self.is_open(field) || !shape.is_integer(field) {
             return;
         }
         let is_array =
@@ -206,7 +206,7 @@ impl Guesser<'_> {
                 .is_some_and(|column| column.gap > 0)
         };
         if second != v
-            || self.shape[u].kind != Kind::Integer
+            || !self.shape.is_integer(u)
             || self.tag_of(v).is_some()
             || is_query_or_tree
             || is_distinct(u)
@@ -246,7 +246,7 @@ impl Guesser<'_> {
             [Rule::Symmetric(Symmetric(cell))],
         )]);
         let (written, is_telling) = match shape[cell].kind {
-            Kind::Letter => (quoted_letters([corner]), is_symmetric),
+            FieldType::Letter => (quoted_letters([corner]), is_symmetric),
             _ => (
                 corner.to_string(),
                 shape[*lines].count == shape[*columns].count,

@@ -2,7 +2,7 @@
 
 use super::guesser::{ENOUGH, Guesser, entry};
 use crate::input::rule::{Graph, OneOf, Permutation, Rule};
-use crate::input::shape::{Expr, FieldId, Int, Kind, Node, Op};
+use crate::input::shape::{Expr, FieldId, Int, Node, Op};
 
 /// A field with more values than this is no query's kind.
 const MAX_KINDS: usize = 9;
@@ -38,7 +38,7 @@ impl Guesser<'_> {
             .iter()
             .any(|rule| matches!(rule, Rule::Graph(_)));
         if first != u
-            || self.shape[v].kind != Kind::Integer
+            || !self.shape.is_integer(v)
             || has_graph
             || self.tag_of(u).is_some()
             || !(self.is_open(v) || self.is_short_by_one(v))

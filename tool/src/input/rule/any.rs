@@ -6,7 +6,7 @@ use super::count::{Balanced, Count};
 use super::formula::Formula;
 use super::graph::Graph;
 use super::grid::{Reachable, Symmetric};
-use super::kind::{Finished, Kind};
+use super::kind::{Finished, RuleKind};
 use super::order::{Permutation, Sorted};
 use super::pool::Distinct;
 use crate::input::shape::{Expr, FieldId, Shape};
@@ -35,7 +35,7 @@ impl From<Expr> for Rule {
 }
 
 impl Rule {
-    pub(super) fn kind(&self) -> &dyn Kind {
+    pub(super) fn kind(&self) -> &dyn RuleKind {
         match self {
             Self::Formula(rule) => rule,
             Self::OneOf(rule) => rule,

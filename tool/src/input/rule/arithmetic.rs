@@ -3,11 +3,11 @@
 use super::any::Rule;
 use super::domain::Premises;
 use super::formula::Formula;
-use super::kind::{Kind, Memory};
+use super::kind::{Memory, RuleKind};
 use super::planner::{Planned, Planner};
 use crate::input::shape::{Expr, FieldId, Int, Op, PLACES, Point, Scope, Shape};
 
-impl Kind for Formula {
+impl RuleKind for Formula {
     fn checkpoints(&self, shape: &Shape) -> Vec<Point> {
         vec![self.point(shape)]
     }

@@ -1,6 +1,6 @@
 //! Words whose round brackets match.
 
-use super::kind::{Finished, Kind, Memory};
+use super::kind::{Finished, Memory, RuleKind};
 use super::planner::{Planned, Planner};
 use crate::input::shape::{FieldId, Int, Op, Point, Scope, Shape, cells};
 
@@ -29,7 +29,7 @@ fn unmatched(letters: &[Int]) -> Vec<usize> {
     places
 }
 
-impl Kind for Brackets {
+impl RuleKind for Brackets {
     fn checkpoints(&self, shape: &Shape) -> Vec<Point> {
         vec![shape.end_of(shape[self.0].within)]
     }

@@ -1,6 +1,6 @@
 //! Rules that name the values which a field may have.
 
-use super::kind::{Kind, Memory};
+use super::kind::{Memory, RuleKind};
 use super::planner::{Planned, Planner};
 use crate::input::shape::{Expr, FieldId, Int, Interval, Point, Scope, Shape, letters};
 
@@ -47,7 +47,7 @@ fn require_around(
     }
 }
 
-impl Kind for OneOf {
+impl RuleKind for OneOf {
     fn checkpoints(&self, _: &Shape) -> Vec<Point> {
         vec![Point::after(self.field)]
     }
@@ -67,7 +67,7 @@ impl Kind for OneOf {
     }
 }
 
-impl Kind for Words {
+impl RuleKind for Words {
     fn checkpoints(&self, shape: &Shape) -> Vec<Point> {
         Vec::from_iter(
             shape
@@ -96,7 +96,7 @@ impl Kind for Words {
     }
 }
 
-impl Kind for Prime {
+impl RuleKind for Prime {
     fn checkpoints(&self, _: &Shape) -> Vec<Point> {
         vec![Point::after(self.0)]
     }

@@ -1,7 +1,7 @@
 //! Rules on how often values occur.
 
 use super::grid::WALL;
-use super::kind::{Finished, Kind, Memory};
+use super::kind::{Finished, Memory, RuleKind};
 use super::planner::{Planned, Planner};
 use crate::input::shape::{Expr, FieldId, Int, Op, Point, RepeatId, Scope, Shape, cells};
 use std::collections::HashMap;
@@ -35,7 +35,7 @@ impl Count {
     }
 }
 
-impl Kind for Count {
+impl RuleKind for Count {
     fn checkpoints(&self, shape: &Shape) -> Vec<Point> {
         vec![Point::after(self.field), shape.end_of(self.over)]
     }
@@ -89,7 +89,7 @@ impl Kind for Count {
     }
 }
 
-impl Kind for Balanced {
+impl RuleKind for Balanced {
     fn checkpoints(&self, shape: &Shape) -> Vec<Point> {
         vec![shape.end_of(shape[self.field].within)]
     }

@@ -1,12 +1,12 @@
 //! Distinct keys as a rule.
 
 use super::domain::Sources;
-use super::kind::{Kind, Memory};
+use super::kind::{Memory, RuleKind};
 use super::planner::{Planned, Planner};
 use super::pool::{Distinct, Pool};
 use crate::input::shape::{Expr, FieldId, Int, Op, Point, RepeatId, Scope, Shape};
 
-impl Kind for Distinct {
+impl RuleKind for Distinct {
     /// One for each key, and then the end of the repeat.
     fn checkpoints(&self, shape: &Shape) -> Vec<Point> {
         [self.points(shape), vec![shape.end_of(self.over)]].concat()

@@ -1,7 +1,7 @@
 //! The values that each field may take, once the earlier ones are known.
 
 use super::formula::Formula;
-use crate::input::shape::{Expr, FieldId, Int, Interval, Kind, Op, RepeatId, Shape, Table};
+use crate::input::shape::{Expr, FieldId, FieldType, Int, Interval, Op, RepeatId, Shape, Table};
 use std::collections::BTreeSet;
 use std::ops::{Deref, DerefMut};
 
@@ -150,7 +150,7 @@ impl Domains {
             .filter_map(|limit| limit.value.as_offset());
         sizes
             .filter(|&(size, offset)| {
-                (-2..=0).contains(&offset) && shape[size].kind != Kind::Decimal
+                (-2..=0).contains(&offset) && shape[size].kind != FieldType::Decimal
             })
             .map(|(size, _)| size)
             .find(|&size| shape[size].within != shape[field].within || shape.is_count(size))

@@ -1,6 +1,6 @@
 //! Trees and connected graphs.
 
-use super::kind::{Kind, Memory};
+use super::kind::{Memory, RuleKind};
 use super::planner::{Planned, Planner};
 use crate::input::shape::{Expr, FieldId, Int, Op, Point, Scope, Shape};
 use fastrand::Rng;
@@ -58,7 +58,7 @@ impl Graph {
     }
 }
 
-impl Kind for Graph {
+impl RuleKind for Graph {
     fn checkpoints(&self, shape: &Shape) -> Vec<Point> {
         vec![shape.end_of(shape[self.ends[1]].within)]
     }

@@ -1,6 +1,6 @@
 //! Rules on a whole grid or table.
 
-use super::kind::{Finished, Kind, Memory};
+use super::kind::{Finished, Memory, RuleKind};
 use crate::input::shape::{FieldId, Int, Point, Scope, Shape, cells};
 
 pub const WALL: Int = b'#' as Int;
@@ -43,7 +43,7 @@ fn is_its_grid(finished: &Finished, cell: FieldId) -> bool {
     finished.scope.shape.array_of(cell).within == finished.repeat
 }
 
-impl Kind for Symmetric {
+impl RuleKind for Symmetric {
     fn checkpoints(&self, shape: &Shape) -> Vec<Point> {
         line_and_grid_ends(shape, self.0)
     }
@@ -100,7 +100,7 @@ impl Reachable {
     }
 }
 
-impl Kind for Reachable {
+impl RuleKind for Reachable {
     fn checkpoints(&self, shape: &Shape) -> Vec<Point> {
         line_and_grid_ends(shape, self.cell)
     }

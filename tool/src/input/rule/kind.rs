@@ -6,7 +6,7 @@ use super::pool::Pool;
 use crate::input::shape::{FieldId, Int, Point, RepeatId, Scope, Shape, Value};
 use fastrand::Rng;
 
-pub trait Kind {
+pub trait RuleKind {
     /// The moments in reading an input at which it is to be checked.
     fn checkpoints(&self, shape: &Shape) -> Vec<Point>;
 

@@ -2,7 +2,7 @@
 
 use super::domain::Direction;
 use super::formula::Formula;
-use super::kind::{Kind, Memory};
+use super::kind::{Memory, RuleKind};
 use super::planner::{Planned, Planner};
 use super::pool::Distinct;
 use crate::input::shape::{Expr, FieldId, Int, Op, Point, Scope, Shape};
@@ -56,7 +56,7 @@ impl Sorted {
     }
 }
 
-impl Kind for Sorted {
+impl RuleKind for Sorted {
     fn checkpoints(&self, shape: &Shape) -> Vec<Point> {
         vec![shape.end_of(shape[self.field].within)]
     }
@@ -100,7 +100,7 @@ impl Kind for Sorted {
     }
 }
 
-impl Kind for Permutation {
+impl RuleKind for Permutation {
     fn checkpoints(&self, shape: &Shape) -> Vec<Point> {
         vec![shape.end_of(shape[self.field].within)]
     }

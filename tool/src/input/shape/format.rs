@@ -3,7 +3,7 @@
 use super::expr::{Int, PLACES, UNIT, decimal};
 use super::ids::{FieldId, ROOT, RepeatId};
 use super::scope::Scope;
-use super::tree::{Kind, Node, Shape};
+use super::tree::{FieldType, Node, Shape};
 use super::value::{Input, Step, Value, walk};
 use crate::engine::text::{clip, visible};
 use anyhow::{Context, Result, bail, ensure};
@@ -107,14 +107,14 @@ impl Format {
         text + "\n"
     }
 
-    fn write(&self, text: &mut String, field: FieldId, kind: Kind, value: Int) {
+    fn write(&self, text: &mut String, field: FieldId, kind: FieldType, value: Int) {
         let _ = match (kind, i64::try_from(value)) {
-            (Kind::Word { .. }, _) => Ok(()),
-            (Kind::Letter, _) => text.write_char(as_char(value)),
+            (FieldType::Word { .. }, _) => Ok(()),
+            (FieldType::Letter, _) => text.write_char(as_char(value)),
             // The narrower type prints several times as fast.
-            (Kind::Integer, Ok(small)) => write!(text, "{small}"),
-            (Kind::Integer, Err(_)) => write!(text, "{value}"),
-            (Kind::Decimal, _) => text.write_str(&decimal(
+            (FieldType::Integer, Ok(small)) => write!(text, "{small}"),
+            (FieldType::Integer, Err(_)) => write!(text, "{value}"),
+            (FieldType::Decimal, _) => text.write_str(&decimal(
                 value,
                 self.places.get(&field).copied().unwrap_or(0),
             )),
@@ -210,16 +210,16 @@ impl Parser<'_> {
             .entry((id, after))
             .or_insert(gap.contains('\n'));
         let value = match field.kind {
-            Kind::Word { .. } => Some(token.chars().count() as Int),
-            Kind::Letter => token
+            FieldType::Word { .. } => Some(token.chars().count() as Int),
+            FieldType::Letter => token
                 .parse::<char>()
                 .ok()
                 .map(|letter| u32::from(letter).into()),
-            Kind::Integer => token
+            FieldType::Integer => token
                 .parse()
                 .ok()
                 .or(token.parse::<u128>().ok().map(|_| Int::MAX)),
-            Kind::Decimal => self.decimal(id, token),
+            FieldType::Decimal => self.decimal(id, token),
         };
         value.with_context(|| {
             format!(

@@ -13,5 +13,5 @@ pub use format::{Format, as_char};
 pub use ids::{FieldId, ROOT, RepeatId, Table};
 pub use scope::Scope;
 pub use source::{INPUT_MACROS, read};
-pub use tree::{Kind, Node, Point, Shape};
+pub use tree::{FieldType, Node, Point, Shape};
 pub use value::{Input, Step, Value, cells, walk};

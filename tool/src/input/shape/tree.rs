@@ -25,7 +25,7 @@ pub struct Field {
     pub name: String,
     /// The name, made unique: two that are called `x` are `x@1` and `x@2`.
     pub label: String,
-    pub kind: Kind,
+    pub kind: FieldType,
     /// What its type in the source can hold.
     pub capacity: Interval,
     pub within: RepeatId,
@@ -35,7 +35,7 @@ pub struct Field {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum FieldType {
     Integer,
     Decimal,
     Letter,
@@ -162,9 +162,21 @@ impl Shape {
         (is_named_so && self[tests].word.is_none()).then_some(tests)
     }
 
+    pub fn is_integer(&self, field: FieldId) -> bool {
+        self[field].kind == FieldType::Integer
+    }
+
+    pub fn is_letter(&self, field: FieldId) -> bool {
+        self[field].kind == FieldType::Letter
+    }
+
+    pub fn is_word(&self, field: FieldId) -> bool {
+        self.letters_of(field).is_some()
+    }
+
     pub fn letters_of(&self, word: FieldId) -> Option<FieldId> {
         match self[word].kind {
-            Kind::Word { letters } => Some(letters),
+            FieldType::Word { letters } => Some(letters),
             _ => None,
         }
     }
@@ -280,7 +292,7 @@ impl Shape {
     /// How a formula writes a field's value, which for a word is its length.
     pub fn value_name(&self, field: FieldId) -> String {
         match self[field].kind {
-            Kind::Word { .. } => format!("|{}|", self.spelling(field)),
+            FieldType::Word { .. } => format!("|{}|", self.spelling(field)),
             _ => self.spelling(field),
         }
     }
@@ -288,7 +300,7 @@ impl Shape {
     /// How a formula writes one of a field's values.
     pub fn number(&self, field: FieldId, value: Int) -> String {
         match self[field].kind {
-            Kind::Decimal => decimal(value, 0),
+            FieldType::Decimal => decimal(value, 0),
             _ => value.to_string(),
         }
     }

@@ -3,7 +3,7 @@
 use super::cut::{Cut, Labels, MAX_SIZE, label_columns, size_of};
 use super::shrinker::{FEW, Shrinker, halves};
 use super::site::Site;
-use crate::input::shape::{FieldId, Input, Int, Kind, Value};
+use crate::input::shape::{FieldId, Input, Int, Value};
 use anyhow::Result;
 
 /// Up to this side, a square also loses each column with each row.
@@ -25,8 +25,8 @@ impl Shrinker<'_> {
         let mut changed = false;
         for size in shape.fields.ids() {
             let domain = &self.domains()[size];
-            let follows_another = shape.letters_of(size).is_some()
-                && (domain.words.is_some() || domain.tied_to().is_some());
+            let follows_another =
+                shape.is_word(size) && (domain.words.is_some() || domain.tied_to().is_some());
             if follows_another || !(shape.is_count(size) || self.is_labelled(size)) {
                 continue;
             }
@@ -104,7 +104,7 @@ impl Shrinker<'_> {
     pub fn drop_and_raise(&mut self) -> Result<bool> {
         let shape = self.shape();
         let is_element = |field: FieldId| {
-            shape[field].kind == Kind::Integer
+            shape.is_integer(field)
                 && !shape.is_scalar(field)
                 && !shape.is_count(field)
                 && !shape.is_tag(field)

@@ -2,7 +2,7 @@
 
 use super::shrinker::{FEW, Shrinker, halves, magnitude, values};
 use super::site::Site;
-use crate::input::shape::{FieldId, Input, Int, Kind, Value, letters};
+use crate::input::shape::{FieldId, FieldType, Input, Int, Value, letters};
 use anyhow::Result;
 use std::collections::BTreeSet;
 
@@ -88,7 +88,7 @@ impl Shrinker<'_> {
         for field in &free {
             changed |= self.lower_group(std::slice::from_ref(field))?;
         }
-        for kind in [Kind::Integer, Kind::Letter] {
+        for kind in [FieldType::Integer, FieldType::Letter] {
             let alike = Vec::from_iter(
                 free.iter()
                     .copied()

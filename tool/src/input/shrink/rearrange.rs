@@ -2,12 +2,12 @@
 
 use super::shrinker::{FEW, Shrinker};
 use super::site::Site;
-use crate::input::shape::{FieldId, Input, Kind, Value};
+use crate::input::shape::{FieldId, Input, Value};
 use anyhow::Result;
 
 impl Shrinker<'_> {
     pub fn move_large_to_end(&mut self) -> Result<bool> {
-        let sites = self.sites(|field| self.shape().letters_of(field).is_none());
+        let sites = self.sites(|field| !self.shape().is_word(field));
         if sites.len() > FEW {
             return Ok(false);
         }
@@ -32,8 +32,7 @@ impl Shrinker<'_> {
         if earlier.field == later.field && self.attempt(|input| set(input, b, a))? {
             return Ok(true);
         }
-        let is_number =
-            |site: &Site| shape[site.field].kind != Kind::Letter && !shape.is_count(site.field);
+        let is_number = |site: &Site| !shape.is_letter(site.field) && !shape.is_count(site.field);
         if !is_number(earlier) || !is_number(later) {
             return Ok(false);
         }

@@ -3,7 +3,7 @@
 use super::binder::{Binder, Element};
 use crate::input::constraints::read::{Head, Logic, Name, Relation, Term};
 use crate::input::rule::{Count, Direction, Formula, OneOf, Rule, Sorted, Words};
-use crate::input::shape::{Expr, FieldId, Int, Kind, Op, hash, letters};
+use crate::input::shape::{Expr, FieldId, FieldType, Int, Op, hash, letters};
 
 /// A span such as `a` to `z` has at most this many options.
 const MAX_SPAN: Int = 128;
@@ -91,11 +91,11 @@ impl Binder<'_> {
         sides.find(|side| Some(side.field) == self.anchor)?;
         match (low, relation, high) {
             (Some(element), Relation::In | Relation::Equal, None)
-                if relation == Relation::In || shape[element.field].kind != Kind::Integer =>
+                if relation == Relation::In || !shape.is_integer(element.field) =>
             {
                 let field = element.field;
                 Some(vec![match shape[field].kind {
-                    Kind::Word { .. } => Rule::Words(Words {
+                    FieldType::Word { .. } => Rule::Words(Words {
                         word: field,
                         options: texts(right)?,
                     }),
@@ -134,7 +134,7 @@ impl Binder<'_> {
             && shape[follows].within == shape[field].within;
         let is_plain = field <= follows
             && shape[follows].kind == shape[field].kind
-            && shape.letters_of(field).is_none()
+            && !shape.is_word(field)
             && shape[follows].when == shape.array_of(field).when;
         (is_row_before && is_plain).then_some(Rule::Sorted(Sorted {
             field,
@@ -172,7 +172,7 @@ impl Binder<'_> {
     /// The values that these options are for a field. A word's are hashes.
     pub fn options(&self, field: FieldId, options: &Term) -> Option<Vec<Int>> {
         match self.shape()[field].kind {
-            Kind::Integer => options
+            FieldType::Integer => options
                 .items()
                 .iter()
                 .map(|option| match option {
@@ -187,13 +187,13 @@ impl Binder<'_> {
                 })
                 .collect::<Option<Vec<_>>>()
                 .map(|lists| lists.concat()),
-            Kind::Word { .. } => Some(
+            FieldType::Word { .. } => Some(
                 texts(options)?
                     .iter()
                     .map(|word| hash(letters(word)))
                     .collect(),
             ),
-            Kind::Letter => {
+            FieldType::Letter => {
                 let texts = texts(options)?;
                 // Among several, a word stands for itself and not for its letters.
                 let is_word = |text: &String| {
@@ -204,7 +204,7 @@ impl Binder<'_> {
                 };
                 (!texts.iter().any(is_word)).then(|| letters(&texts.concat()).collect())
             }
-            Kind::Decimal => None,
+            FieldType::Decimal => None,
         }
     }
 
@@ -276,7 +276,10 @@ impl Binder<'_> {
     }
 
     pub fn is_text(&self, field: FieldId) -> bool {
-        matches!(self.shape()[field].kind, Kind::Letter | Kind::Word { .. })
+        matches!(
+            self.shape()[field].kind,
+            FieldType::Letter | FieldType::Word { .. }
+        )
     }
 
     /// An element as it is compared: a word by its hash.
@@ -311,9 +314,7 @@ impl Binder<'_> {
         let over = match whole {
             Some(_) if is_on_some_rows => return None,
             Some(_) if is_of_each_word => shape[field].within,
-            Some(word) if shape.letters_of(word.field).is_some() && !word.rows.is_empty() => {
-                shape[field].within
-            }
+            Some(word) if shape.is_word(word.field) && !word.rows.is_empty() => shape[field].within,
             Some(part)
                 if !part.rows.is_empty() && part.rows.len() < shape.dimensions(field).len() =>
             {

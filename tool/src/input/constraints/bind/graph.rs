@@ -3,7 +3,7 @@
 use super::binder::Binder;
 use crate::input::constraints::read::{Head, Term};
 use crate::input::rule::{Distinct, Domains, Graph, Rule};
-use crate::input::shape::{Expr, FieldId, Kind, Op};
+use crate::input::shape::{Expr, FieldId, Op};
 
 impl Binder<'_> {
     /// `domains` are those of the other rules. Their bounds tell the edges from other pairs.
@@ -33,7 +33,7 @@ impl Binder<'_> {
         };
         let [u, v] = ends;
         let in_one_row = shape[u].within == shape[v].within;
-        let are_integers = ends.iter().all(|&end| shape[end].kind == Kind::Integer);
+        let are_integers = ends.iter().all(|&end| shape.is_integer(end));
         if u >= v || !are_integers || !(in_one_row || shape.are_parallel(u, v)) {
             return None;
         }
@@ -97,7 +97,7 @@ impl Binder<'_> {
     fn edges(&self, domains: &Domains, is_tree: bool) -> Option<[FieldId; 2]> {
         let shape = self.shape();
         let is_end = |field: FieldId| {
-            shape[field].kind == Kind::Integer
+            shape.is_integer(field)
                 && !shape.is_scalar(field)
                 && shape[field].when.is_empty()
                 && !shape.is_tag(field)
@@ -153,7 +153,7 @@ impl Binder<'_> {
         let is_size = |&size: &FieldId| {
             shape.sees(v, size)
                 && shape.is_scalar(size)
-                && shape[size].kind == Kind::Integer
+                && shape.is_integer(size)
                 && is_in_test(size)
         };
         let likely = domains

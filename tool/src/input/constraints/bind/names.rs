@@ -3,7 +3,7 @@
 use crate::input::constraints::read::{
     Claim, Clause, Head, Logic, Name, Relation, Statement, Term,
 };
-use crate::input::shape::{FieldId, Int, Kind, Shape};
+use crate::input::shape::{FieldId, Int, Shape};
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
@@ -118,8 +118,7 @@ impl<'a> Names<'a> {
                 && !shape.is_alone(field)
         };
         let leaders = shape.tokens().filter(leads_row).filter(|&field| {
-            shape[field].kind == Kind::Integer
-                && values(field).iter().all(|kind| (0..10).contains(kind))
+            shape.is_integer(field) && values(field).iter().all(|kind| (0..10).contains(kind))
         });
         let kind = leaders
             .clone()
@@ -291,7 +290,7 @@ impl<'a> Names<'a> {
     }
 
     fn is_number(&self, field: FieldId) -> bool {
-        self.shape.is_scalar(field) && self.shape.letters_of(field).is_none()
+        self.shape.is_scalar(field) && !self.shape.is_word(field)
     }
 
     /// The keys of a claim's names, less the letters that may stand for themselves.
@@ -365,9 +364,7 @@ impl<'a> Names<'a> {
     /// The fields that something which a sentence does not name may be.
     pub fn unnamed(&self, name: &Name) -> Vec<FieldId> {
         let shape = self.shape;
-        let words = shape
-            .tokens()
-            .filter(|&field| shape.letters_of(field).is_some());
+        let words = shape.tokens().filter(|&field| shape.is_word(field));
         match name {
             Name::Kind => Vec::from_iter(self.kind),
             Name::Grid => words.filter(|&word| !shape.is_scalar(word)).collect(),
@@ -375,9 +372,7 @@ impl<'a> Names<'a> {
             Name::Array => shape
                 .tokens()
                 .filter(|&field| {
-                    shape[field].kind == Kind::Integer
-                        && !shape.is_scalar(field)
-                        && shape.is_alone(field)
+                    shape.is_integer(field) && !shape.is_scalar(field) && shape.is_alone(field)
                 })
                 .collect(),
             Name::Written(_) => vec![],
@@ -400,7 +395,7 @@ impl<'a> Names<'a> {
 
     /// Whether a field has the dimensions that a key suggests.
     pub fn fits(&self, key: &Key, field: FieldId) -> bool {
-        self.shape.letters_of(field).is_some() || key.is_indexed != self.shape.is_scalar(field)
+        self.shape.is_word(field) || key.is_indexed != self.shape.is_scalar(field)
     }
 
     /// The fields whose names are nearest to a key's.

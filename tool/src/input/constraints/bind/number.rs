@@ -3,7 +3,7 @@
 use super::binder::{Binder, Element};
 use super::ratio::Ratio;
 use crate::input::constraints::read::{Head, Name, Term};
-use crate::input::shape::{Expr, FieldId, Int, Kind, Op, RepeatId, UNIT};
+use crate::input::shape::{Expr, FieldId, FieldType, Int, Op, RepeatId, UNIT};
 
 impl Binder<'_> {
     /// Ties the indices of these terms and finds their anchor. Returns the conditions under which
@@ -260,9 +260,9 @@ impl Binder<'_> {
 
     fn number_at(&self, element: &Element) -> Option<Ratio> {
         let denominator = match self.shape()[element.field].kind {
-            Kind::Integer => 1,
-            Kind::Decimal => UNIT,
-            Kind::Letter | Kind::Word { .. } => return None,
+            FieldType::Integer => 1,
+            FieldType::Decimal => UNIT,
+            FieldType::Letter | FieldType::Word { .. } => return None,
         };
         Some(Ratio {
             numerator: self.value(element)?,
@@ -285,7 +285,7 @@ impl Binder<'_> {
             shape.dimensions(array.field).len() == 1 || (is_jagged && is_unnamed)
         };
         match (head, &whole) {
-            (Head::Bars | Head::Length, Some(word)) if shape.letters_of(word.field).is_some() => {
+            (Head::Bars | Head::Length, Some(word)) if shape.is_word(word.field) => {
                 return Some(self.value(word)?.into());
             }
             (Head::Length, Some(array)) if has_one_length(array) && !is_any_row(array) => {

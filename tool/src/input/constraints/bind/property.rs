@@ -6,14 +6,14 @@ use crate::input::rule::{
     Balanced, Brackets, Direction, Distinct, OneOf, Permutation, Prime, Reachable, Rule, Sorted,
     places,
 };
-use crate::input::shape::{FieldId, Int, Kind, Op, ROOT};
+use crate::input::shape::{FieldId, FieldType, Int, Op, ROOT};
 use std::collections::BTreeSet;
 
 impl Binder<'_> {
     pub fn property(&self, head: Head, arguments: &[Term]) -> Option<Vec<Rule>> {
         let shape = self.shape();
         let subject = arguments.first()?;
-        let of_kind = |kind: Kind| {
+        let of_kind = |kind: FieldType| {
             Some(self.in_all_rows(subject)?.field).filter(|&field| shape[field].kind == kind)
         };
         let sorted = |direction, is_strict| {
@@ -37,13 +37,13 @@ impl Binder<'_> {
             (Head::Matched, []) => Rule::Brackets(Brackets(
                 shape.letters_of(self.element(subject, true)?.field)?,
             )),
-            (Head::Prime, []) => Rule::Prime(Prime(of_kind(Kind::Integer)?)),
-            (Head::Places, [count]) => places(of_kind(Kind::Decimal)?, count.integer()?)?,
+            (Head::Prime, []) => Rule::Prime(Prime(of_kind(FieldType::Integer)?)),
+            (Head::Places, [count]) => places(of_kind(FieldType::Decimal)?, count.integer()?)?,
             (Head::Balanced, [times]) => {
                 let field = self.whole_array(subject)?.field;
-                let times = self.integer(times).filter(|times| {
-                    shape.is_known_before(times, field) && shape.letters_of(field).is_none()
-                })?;
+                let times = self
+                    .integer(times)
+                    .filter(|times| shape.is_known_before(times, field) && !shape.is_word(field))?;
                 Rule::Balanced(Balanced { field, times })
             }
             (Head::Reachable, [from, to]) => {
@@ -87,7 +87,7 @@ impl Binder<'_> {
         }
         let field = self.whole_array(subject)?.field;
         let array = shape.array_of(field);
-        (shape[field].kind == Kind::Integer && shape[field].when == array.when).then_some(())?;
+        (shape.is_integer(field) && shape[field].when == array.when).then_some(())?;
         let Some(span) = span else {
             let first = if self.is_second_reading { 0 } else { 1 };
             return Some(vec![Rule::Permutation(Permutation { field, first })]);

@@ -4,7 +4,7 @@ use super::binder::Binder;
 use super::names::{Key, Names, names_in};
 use crate::input::constraints::read::{Claim, Head, Logic, Name, Relation, Statement, Term};
 use crate::input::rule::{Domains, Rule, obeys, places};
-use crate::input::shape::{Expr, FieldId, Input, Kind, Op};
+use crate::input::shape::{Expr, FieldId, FieldType, Input, Op};
 
 /// A claim whose names can be combined in more ways than this is not read.
 const MAX_INSTANCES: usize = 64;
@@ -95,7 +95,7 @@ impl Names<'_> {
             Term::Apply(Head::Nothing, _) => self.shape.tokens().collect(),
             _ => vec![],
         };
-        fields.retain(|&field| self.shape[field].kind == Kind::Decimal);
+        fields.retain(|&field| self.shape[field].kind == FieldType::Decimal);
         fields
     }
 
@@ -131,9 +131,9 @@ impl Names<'_> {
         };
         // The index of `A_i` may run over a1, a2 and a3.
         let is_family = fields.len() > 1
-            && fields.iter().all(|&field| {
-                self.shape.nest(field).is_empty() && self.shape.letters_of(field).is_none()
-            });
+            && fields
+                .iter()
+                .all(|&field| self.shape.nest(field).is_empty() && !self.shape.is_word(field));
         let absorbed = usize::from(is_family && matches!(kept, [Term::Index(_)]));
         Ok(fields
             .into_iter()
@@ -193,7 +193,10 @@ impl Names<'_> {
             );
             is_element
                 && fields.iter().any(|&(_, field, _)| {
-                    matches!(self.shape[field].kind, Kind::Letter | Kind::Word { .. })
+                    matches!(
+                        self.shape[field].kind,
+                        FieldType::Letter | FieldType::Word { .. }
+                    )
                 })
         };
         claim.map(&|left, relation, right| {

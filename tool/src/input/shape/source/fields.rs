@@ -5,7 +5,7 @@ use super::declaration::Type;
 use super::reader::Reader;
 use crate::input::shape::expr::{Expr, Interval, Op};
 use crate::input::shape::ids::{FieldId, RepeatId};
-use crate::input::shape::tree::{Field, Kind, Node, Repeat};
+use crate::input::shape::tree::{Field, FieldType, Node, Repeat};
 use syn::Pat;
 use syn::spanned::Spanned;
 
@@ -60,7 +60,7 @@ impl Reader<'_> {
                 let count = match length {
                     Some(length) => self.count(&length)?,
                     None => self
-                        .field(&format!("{name}.len"), Kind::Integer, "usize", line)
+                        .field(&format!("{name}.len"), FieldType::Integer, "usize", line)
                         .into(),
                 };
                 let repeat = self.open(count.clone(), None);
@@ -74,18 +74,18 @@ impl Reader<'_> {
 
     fn read_token(&mut self, name: &str, type_name: &str, line: usize) -> Binding {
         let kind = match type_name {
-            "char" => Kind::Letter,
-            "f32" | "f64" => Kind::Decimal,
+            "char" => FieldType::Letter,
+            "f32" | "f64" => FieldType::Decimal,
             // Also a modular or a big integer, with which the samples have to agree.
-            _ => Kind::Integer,
+            _ => FieldType::Integer,
         };
         let field = self.field(name, kind, type_name, line);
         match type_name {
             "string" | "chars" | "bytes" => {
                 let repeat = self.open(field.into(), Some(field));
-                let letters = self.field(name, Kind::Letter, "char", line);
+                let letters = self.field(name, FieldType::Letter, "char", line);
                 self.close(repeat);
-                self.shape.fields[field].kind = Kind::Word { letters };
+                self.shape.fields[field].kind = FieldType::Word { letters };
                 Binding::List(field.into(), Binding::Number(letters.into()).into())
             }
             "f32" | "f64" => Binding::Unknown,
@@ -94,7 +94,7 @@ impl Reader<'_> {
         }
     }
 
-    fn field(&mut self, name: &str, kind: Kind, type_name: &str, line: usize) -> FieldId {
+    fn field(&mut self, name: &str, kind: FieldType, type_name: &str, line: usize) -> FieldId {
         let id = self.shape.fields.next_id();
         let name = name.trim_start_matches("r#").to_owned();
         self.shape.fields.push(Field {

@@ -12,7 +12,7 @@ const WITNESSES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
 pub struct OneOf {
     pub field: FieldId,
     /// In ascending order.
-    options: Vec<Int>,
+    pub options: Vec<Int>,
 }
 
 /// The words that a word may be.

@@ -3,6 +3,7 @@
 mod guesses;
 mod mutation;
 mod pastes;
+mod printer;
 mod reading;
 mod refusals;
 mod search;

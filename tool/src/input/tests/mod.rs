@@ -1,5 +1,6 @@
 //! Tests of the way from a source and a text to inputs.
 
+mod fixture;
 mod guesses;
 mod mutation;
 mod pastes;

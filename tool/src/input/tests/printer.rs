@@ -1,15 +1,16 @@
-//! Prints lowered rules in the solution's names, so that a snapshot shows what a text came to.
+//! Prints lowered rules and shapes in the solution's names, so that a snapshot shows what a text came to.
 //!
 //! Every struct is taken apart without `..`, so a new part of a rule cannot be left unprinted.
 //! `a_i` is the value in the current row, `|s|` is a word's length, and `units(x)` is a decimal
 //! times 10^12. A strict comparison is lowered to `≤`, so `a < b` is printed as `a + 1 ≤ b`.
+//! A word is compared with a literal by its hash, which is printed as a number.
 
 use crate::input::Model;
 use crate::input::rule::{
     Balanced, Brackets, Count, Direction, Distinct, Formula, Graph, OneOf, Origin, Permutation,
     Prime, Reachable, Rule, Sorted, Symmetric, Words,
 };
-use crate::input::shape::{Expr, FieldId, FieldType, Int, Op, ROOT, RepeatId, Shape};
+use crate::input::shape::{Expr, FieldId, FieldType, Int, Node, Op, ROOT, RepeatId, Shape};
 
 /// The name of the row in each dimension, outermost first.
 const INDICES: [&str; 4] = ["i", "j", "k", "l"];
@@ -34,7 +35,12 @@ pub fn outcome(model: &Model) -> Vec<String> {
     lines
 }
 
-pub struct Printer<'a>(pub &'a Shape);
+/// What a shape reads, one field or repeat a line, with the rows of a repeat indented.
+pub fn layout(shape: &Shape) -> Vec<String> {
+    Printer(shape).rows(ROOT)
+}
+
+struct Printer<'a>(&'a Shape);
 
 /// How tightly an operator binds its operands, from the loosest to the tightest.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -48,7 +54,35 @@ enum Precedence {
 }
 
 impl Printer<'_> {
-    pub fn rule(&self, rule: &Rule) -> String {
+    fn rows(&self, repeat: RepeatId) -> Vec<String> {
+        let mut lines = vec![];
+        for &node in &self.0[repeat].body {
+            let mut line = match node {
+                Node::Field(field) => self.declaration(field),
+                Node::Repeat(inner) => format!("{} times", self.expr(&self.0[inner].count)),
+            };
+            for condition in &self.0.conditions(node)[self.0[repeat].when.len()..] {
+                line += &format!(", if {}", self.expr(condition));
+            }
+            lines.push(line);
+            if let Node::Repeat(inner) = node {
+                lines.extend(self.rows(inner).iter().map(|line| format!("    {line}")));
+            }
+        }
+        lines
+    }
+
+    fn declaration(&self, field: FieldId) -> String {
+        let kind = match self.0[field].kind {
+            FieldType::Integer => "integer",
+            FieldType::Decimal => "decimal",
+            FieldType::Letter => "letter",
+            FieldType::Word { .. } => "word",
+        };
+        format!("{}: {kind}", self.0.spelling(field))
+    }
+
+    fn rule(&self, rule: &Rule) -> String {
         match rule {
             Rule::Formula(Formula { when, holds }) => match when {
                 Some(when) => format!("if {}: {}", self.expr(when), self.expr(holds)),

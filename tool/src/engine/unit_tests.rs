@@ -14,6 +14,9 @@ use crate::engine::verdict::{self, Detail, Excerpt, Failure, Judgement, Subject,
 use anyhow::{Result, ensure};
 use std::time::Duration;
 
+/// An attribute with one of these words in its name makes a test.
+const TEST_WORDS: [&str; 4] = ["test", "rstest", "proptest", "gtest"];
+
 const MACROS_WITHOUT_TESTS: [&str; 6] = [
     "macro_rules",
     "thread_local",
@@ -53,11 +56,27 @@ impl Evidence {
     }
 
     pub fn has_attribute(source: &str) -> bool {
-        let attributes = code_lines(source).flat_map(|line| line.split("#[").skip(1));
-        attributes
-            .filter_map(|rest| rest.split(']').next())
-            .any(|attribute| attribute.contains("test"))
+        code_lines(source).any(|line| {
+            let outside_strings = String::from_iter(line.split('"').step_by(2));
+            let code = outside_strings.split("//").next().unwrap_or_default();
+            code.split("#[").skip(1).any(starts_test_attribute)
+        })
     }
+}
+
+/// Whether the text after a `#[` marks a test or a module of tests, as `test]`, `test_case(1)]` and
+/// `cfg(all(test, unix))]` do. Only whole words count, so `cfg(contest)]` does not.
+fn starts_test_attribute(text: &str) -> bool {
+    let attribute = text.split(']').next().unwrap_or_default();
+    let (path, arguments) = attribute.split_once('(').unwrap_or((attribute, ""));
+    if path.starts_with("cfg") {
+        let condition = arguments.replace("not(test)", "");
+        return condition
+            .split(['(', ')', ',', ' '])
+            .any(|word| word == "test");
+    }
+    path.split([':', '_', ' '])
+        .any(|word| TEST_WORDS.contains(&word))
 }
 
 fn code_lines(source: &str) -> impl Iterator<Item = &str> {
@@ -204,6 +223,27 @@ mod tests {
             ("snippets::examples! { \"1\" => \"2\" }", Evidence::Hidden),
         ] {
             assert_eq!(Evidence::of(source), evidence, "{source}");
+        }
+    }
+
+    #[test]
+    fn only_an_attribute_that_makes_a_test_counts() {
+        for (source, has_tests) in [
+            ("#[tokio::test]", true),
+            ("#[test_case(\"a\", 1)]", true),
+            ("#[cfg(any(feature = \"contest\", test))]", true),
+            ("#[cfg_attr(unix, test)]", true),
+            ("#[cfg(feature = \"contest\")]", false),
+            ("#[cfg(feature = \"test\")]", false),
+            ("#[cfg(local_test)]", false),
+            ("#[cfg(not(test))]", false),
+            ("#[contest::main]", false),
+            ("#[doc = \"a test\"]", false),
+            ("#[allow(clippy::items_after_test_module)]", false),
+            ("#[inline] fn test() {} // #[test]", false),
+            ("let text = \"#[test]\";", false),
+        ] {
+            assert_eq!(Evidence::has_attribute(source), has_tests, "{source}");
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Spinners and progress bars.
 
 use super::console::note;
+use crate::engine::build::cargo::OBSERVER;
 use crate::engine::process::locked;
 use crate::engine::text::{count, visible};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
@@ -20,7 +21,7 @@ struct BuildProgress {
     crates: usize,
 }
 
-pub fn show_compiled(name: &str) {
+fn show_compiled(name: &str) {
     let Some(build) = &mut *locked(&BUILD) else {
         return;
     };
@@ -31,10 +32,11 @@ pub fn show_compiled(name: &str) {
         visible(name)
     );
     match &build.spinner {
-        Some(spinner) => spinner
-            .upgrade()
-            .iter()
-            .for_each(|spinner| spinner.set_message(message.clone())),
+        Some(spinner) => {
+            if let Some(spinner) = spinner.upgrade() {
+                spinner.set_message(message);
+            }
+        }
         None if build.began.elapsed() > LONG_BUILD => note(message),
         None => {}
     }
@@ -53,6 +55,7 @@ impl Activity {
     }
 
     pub fn building() -> Self {
+        OBSERVER.get_or_init(|| show_compiled);
         let activity = Self::spinner("building");
         *locked(&BUILD) = Some(BuildProgress {
             spinner: activity.0.as_ref().map(ProgressBar::downgrade),

@@ -1,6 +1,5 @@
 //! What the commands share in talking to the user.
 
-use crate::engine::build::cargo::OBSERVER;
 use crate::engine::layout::{Choice, Solution, Workspace};
 use crate::engine::process::Usage;
 use crate::engine::process::interrupt::{self, Interrupted};
@@ -70,7 +69,6 @@ impl From<Verdict> for Status {
 /// The workspace around the current folder. From here on, a signal stops work in good order.
 pub fn enter() -> Result<Workspace> {
     interrupt::catch_signals()?;
-    OBSERVER.get_or_init(|| super::activity::show_compiled);
     Workspace::discover()
 }
 

@@ -5,7 +5,7 @@ use super::console::{self, Status};
 use super::stress::describe;
 use crate::engine::layout::{Solution, Workspace};
 use crate::generation::{Derived, Inputs, Round};
-use crate::stress::largest::{self, Largest};
+use crate::stress::{Largest, largest};
 use anyhow::{Context, Result};
 use clap::value_parser;
 

@@ -1,13 +1,12 @@
 //! What a stress test says while it runs.
 
-use super::largest::Largest;
 use super::probe::SeedFault;
-use super::referee::Referee;
-use super::search::Coverage;
 use crate::engine::layout::{Case, Choice};
 use crate::engine::process::Limits;
-use crate::engine::verdict::{Failure, Judgement};
+use crate::engine::program::Program;
+use crate::engine::verdict::{Failure, Grader, Judgement};
 use crate::generation::{Derived, Inputs};
+use crate::input::{Extreme, Spans};
 use std::path::Path;
 
 pub type Report<'a> = &'a mut (dyn FnMut(Event) + Send);
@@ -24,7 +23,8 @@ pub enum Event<'a> {
     /// Inputs are made by these rules.
     Derived(&'a Derived),
     SeedIgnored(&'a str, SeedFault),
-    Searching(&'a Referee, &'a Inputs),
+    /// The search begins, against this reference if there is one.
+    Searching(&'a Grader, Option<&'a Program>, &'a Inputs),
     /// A round of this size is over.
     Played(u32),
     OftenSkipped(&'a Failure),
@@ -44,4 +44,31 @@ pub enum Event<'a> {
     /// The input cannot be edited, for this reason.
     NotEditable(anyhow::Error),
     CutShort(anyhow::Error),
+}
+
+/// What the rounds that passed were like.
+#[derive(Debug, Default)]
+pub struct Coverage {
+    pub passed: usize,
+    pub different: usize,
+    /// The reference gave no answer in so many rounds.
+    pub skipped: usize,
+    pub spans: Spans,
+    /// Inputs were kept smaller for the reference's sake.
+    pub is_held_back: bool,
+}
+
+impl Coverage {
+    /// Whether the reference has failed in a tenth of the rounds.
+    pub fn is_often_skipped(&self) -> bool {
+        10 * self.skipped >= self.passed + self.skipped
+    }
+}
+
+/// One of the largest inputs, before it is made.
+#[derive(Debug)]
+pub struct Largest {
+    pub extreme: Extreme,
+    /// What `gen --max` makes it from. Its remainder chooses the extreme.
+    pub seed: u64,
 }

@@ -1,6 +1,6 @@
 //! Runs a solution on the largest inputs that the rules allow.
 
-use super::event::{Event, Report};
+use super::event::{Event, Largest, Report};
 use super::referee::{Counterexample, Referee, Trial};
 use crate::common::parallel;
 use crate::engine::process::interrupt::Interrupted;
@@ -15,13 +15,6 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 /// After this many inputs that are too slow, the rest would only take time.
 const ENOUGH_TIMEOUTS: usize = 3;
-
-#[derive(Debug)]
-pub struct Largest {
-    pub extreme: Extreme,
-    /// What `gen --max` makes it from. Its remainder chooses the extreme.
-    pub seed: u64,
-}
 
 #[derive(Debug)]
 enum Ending {
@@ -63,11 +56,10 @@ pub fn run(
             return Ok((largest, Ending::NotRun));
         }
         let ending = judge(referee, model, largest, &shown)?;
-        if let Ending::Judged(_, Trial::Failed(found)) = &ending {
-            timeouts.fetch_add(
-                (found.judgement.verdict == Verdict::TimeLimit).into(),
-                SeqCst,
-            );
+        if let Ending::Judged(_, Trial::Failed(found)) = &ending
+            && found.judgement.verdict == Verdict::TimeLimit
+        {
+            timeouts.fetch_add(1, SeqCst);
         }
         Ok((largest, ending))
     };

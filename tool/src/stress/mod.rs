@@ -16,11 +16,10 @@ mod search;
 mod shrink;
 mod workflow;
 
-pub use event::Event;
+pub use event::{Coverage, Event, Largest};
 pub use finding::{Finding, Standing};
 pub use probe::SeedFault;
-pub use referee::{Referee, WrongReference};
+pub use referee::WrongReference;
 pub use save::Saved;
 pub use schedule::{DEFAULT_MAX_SIZE, Schedule};
-pub use search::Coverage;
 pub use workflow::{Goal, Request, stress};

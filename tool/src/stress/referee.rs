@@ -83,7 +83,7 @@ pub fn reference(
                 report(Event::Chose(&choice));
                 choice.solution.source
             };
-            Some(reference).filter(|reference| *reference != solution.source)
+            (reference != solution.source).then_some(reference)
         }
         (_, brute) => brute.cloned(),
     })
@@ -116,11 +116,9 @@ impl Referee {
         };
         let built = build();
         // A helper may fail to compile for lack of a crate that the solutions have gained since.
-        let failure = built
-            .as_ref()
-            .err()
-            .and_then(anyhow::Error::downcast_ref::<Failure>);
-        if failure.is_some_and(|failure| failure.judgement.verdict == Verdict::InternalError)
+        if let Err(error) = &built
+            && let Some(Failure { judgement, .. }) = error.downcast_ref()
+            && judgement.verdict == Verdict::InternalError
             && let Some(manifest) = import::share_crates(workspace)?
         {
             report(Event::SharedCrates(&manifest));
@@ -237,12 +235,12 @@ impl Referee {
                 _ => {}
             }
         }
-        match crash.filter(|_| !has_answered) {
-            Some(trial) => bail!(WrongReference::of(
+        match crash {
+            Some(trial) if !has_answered => bail!(WrongReference::of(
                 trial,
                 "the reference itself passes no sample, so its answers are not believed"
             )),
-            None => Ok(()),
+            _ => Ok(()),
         }
     }
 }

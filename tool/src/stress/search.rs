@@ -6,7 +6,7 @@
 //! Derived inputs come in *lanes*. The first obeys every guess, and has the first sweep to itself.
 //! The next sweep is shared by the others, each of which breaks a weak guess on purpose.
 
-use super::event::{Event, Report};
+use super::event::{Coverage, Event, Report};
 use super::referee::{Counterexample, NoAnswer, Referee, Trial};
 use super::schedule::{Ceiling, DEFAULT_MAX_SIZE, Schedule};
 use crate::common::parallel;
@@ -25,18 +25,6 @@ use std::time::{Duration, Instant};
 const PATIENCE: Duration = Duration::from_millis(100);
 /// Long rounds stop growing at so many bytes, which a grid soon has.
 const LONG_BYTES: usize = 20_000;
-
-/// What the rounds that passed were like.
-#[derive(Debug, Default)]
-pub struct Coverage {
-    pub passed: usize,
-    pub different: usize,
-    /// The reference gave no answer in so many rounds.
-    pub skipped: usize,
-    pub spans: Spans,
-    /// Inputs were kept smaller for the reference's sake.
-    pub is_held_back: bool,
-}
 
 /// A failure, and where its input came from.
 #[derive(Debug)]
@@ -98,13 +86,6 @@ pub struct Search<'a> {
     pub coverage: Coverage,
     /// The failures beyond a guess that the search went on after.
     pub asides: Vec<Hit<'a>>,
-}
-
-impl Coverage {
-    /// Whether the reference has failed in a tenth of the rounds.
-    fn is_often_skipped(&self) -> bool {
-        10 * self.skipped >= self.passed + self.skipped
-    }
 }
 
 impl<'a> Search<'a> {

@@ -99,7 +99,11 @@ impl std::fmt::Debug for Stress<'_> {
 
 impl Stress<'_> {
     fn search(&mut self, inputs: &Inputs, schedule: Schedule) -> Result<Option<Finding>> {
-        (self.report)(Event::Searching(&self.referee, inputs));
+        (self.report)(Event::Searching(
+            &self.referee.grader,
+            self.referee.reference.as_ref(),
+            inputs,
+        ));
         match inputs {
             Inputs::Derived(derived) => (self.report)(Event::Derived(derived)),
             Inputs::Generator(generator, _) => {

@@ -9,35 +9,26 @@ use crate::bundle::prune::tree::{Kind, UnitId, Visibility};
 use crate::bundle::tokens::{self, Cursor, Tokens};
 use crate::engine::text::shown;
 use anyhow::{Result, ensure};
-use proc_macro2::TokenStream;
 use std::collections::BTreeSet;
 
 impl Writer<'_> {
-    pub(super) fn children(&self, id: UnitId) -> impl Iterator<Item = UnitId> {
-        self.tree[id]
-            .children
-            .iter()
-            .copied()
-            .filter(|child| self.kept.units.contains(child))
-    }
-
     /// Writes what is between a module's braces. Imports go last, since a macro can be
     /// imported only below its definition.
     pub(super) fn module(&self, module: UnitId, bundle: &mut Bundle) -> Result<()> {
         let tree = self.tree;
         let krate = &tree.crates[tree[module].krate].name;
-        for child in self
-            .children(module)
-            .filter(|&child| !matches!(tree[child].kind, Kind::Import(_)))
-        {
+        for child in self.children(module) {
+            if let Kind::Import(_) = tree[child].kind {
+                continue;
+            }
             let start = bundle.text.len();
             self.unit(child, bundle)?;
             if tree[module].parent.is_none() {
-                let submodule = tree[child].name.as_ref().filter(|_| tree.is_module(child));
-                bundle.weigh(
-                    &submodule.map_or(krate.clone(), |name| format!("{krate}::{name}")),
-                    start,
-                );
+                let part = match &tree[child].name {
+                    Some(name) if tree.is_module(child) => &format!("{krate}::{name}"),
+                    _ => krate,
+                };
+                bundle.weigh(part, start);
             }
         }
         bundle.push_code(
@@ -90,21 +81,6 @@ impl Writer<'_> {
             );
         }
         Ok(())
-    }
-
-    pub(super) fn minify(&self, code: TokenStream) -> String {
-        Printer::item(code, &self.quoting)
-    }
-
-    /// The place of code that `holder` holds.
-    pub(super) fn place_in(&self, holder: UnitId) -> Place {
-        let krate = self.tree[holder].krate;
-        let depth = self.tree.lineage(self.tree.module_of(holder)).count() - 1;
-        Place {
-            krate,
-            host: krate,
-            to_root: ["self", "super", "super::super"].get(depth).copied(),
-        }
     }
 
     /// The crate that `crate::` means in a rule: the one that calls the macro.

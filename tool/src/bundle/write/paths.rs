@@ -4,7 +4,7 @@
 use super::writer::Writer;
 use crate::bundle::crates::CrateId;
 use crate::bundle::edits::Edits;
-use crate::bundle::prune::tree::Extern;
+use crate::bundle::prune::tree::{Extern, UnitId};
 use crate::bundle::tokens::{self, Cursor, Tokens, lex};
 use proc_macro2::{Group, Span};
 use std::collections::BTreeSet;
@@ -36,6 +36,17 @@ struct Rewriter<'a> {
 }
 
 impl Writer<'_> {
+    /// The place of code that `holder` holds.
+    pub(super) fn place_in(&self, holder: UnitId) -> Place {
+        let krate = self.tree[holder].krate;
+        let depth = self.tree.lineage(self.tree.module_of(holder)).count() - 1;
+        Place {
+            krate,
+            host: krate,
+            to_root: ["self", "super", "super::super"].get(depth).copied(),
+        }
+    }
+
     pub(super) fn rewrite(&self, text: &str, place: Place) -> String {
         let mut rewriter = Rewriter {
             writer: self,
@@ -108,9 +119,8 @@ impl Rewriter<'_> {
     /// `at` is the name after `extern crate`.
     fn rewrite_extern(&mut self, at: Cursor, krate: CrateId) {
         let name = at.word().unwrap_or_default();
-        if let Some(path) = self
-            .moved(krate, &name)
-            .filter(|path| path.starts_with("crate"))
+        if let Some(path) = self.moved(krate, &name)
+            && path.starts_with("crate")
         {
             let alias = if (at + 1).is_word("as") {
                 String::new()

@@ -4,12 +4,12 @@ use crate::cli::activity::Activity;
 use crate::cli::console::{self};
 use crate::engine::layout::{Case, Method, Solution};
 use crate::engine::process::Limits;
+use crate::engine::program::Program;
 use crate::engine::report::{self, DIM, GOOD, paint};
 use crate::engine::text::{clip, count, shown, visible};
-use crate::engine::verdict::{Failure, Judgement};
+use crate::engine::verdict::{Failure, Grader, Judgement};
 use crate::generation::{Derived, Inputs};
-use crate::stress::largest::Largest;
-use crate::stress::{Coverage, DEFAULT_MAX_SIZE, Event, Goal, Referee, Schedule, SeedFault};
+use crate::stress::{Coverage, DEFAULT_MAX_SIZE, Event, Goal, Largest, Schedule, SeedFault};
 
 /// The most names whose ranges a pass gives, and the most characters of what it assumed.
 const SHOWN_SPANS: usize = 8;
@@ -88,7 +88,9 @@ impl<'a> Progress<'a> {
                 self.activity.suspend(|| describe(self.solution, derived));
             }
             Event::SeedIgnored(generator, fault) => self.warn(ignored_seed(generator, fault)),
-            Event::Searching(referee, inputs) => self.begin_search(referee, inputs),
+            Event::Searching(grader, reference, inputs) => {
+                self.begin_search(grader, reference, inputs)
+            }
             Event::Played(size) => {
                 self.activity.step();
                 self.activity.describe(format!("size {size}"));
@@ -123,7 +125,7 @@ impl<'a> Progress<'a> {
         self.say(console::case_line(&name, judgement, 0));
     }
 
-    fn begin_search(&mut self, referee: &Referee, inputs: &Inputs) {
+    fn begin_search(&mut self, grader: &Grader, reference: Option<&Program>, inputs: &Inputs) {
         let Some(Goal::Search(Schedule {
             seed,
             runs,
@@ -133,9 +135,9 @@ impl<'a> Progress<'a> {
             return;
         };
         self.activity.begin(|| Activity::bar(runs as usize));
-        let opponent = match &referee.grader.method {
+        let opponent = match &grader.method {
             Method::Interactor(interactor) => Some(interactor),
-            _ => referee.reference.as_ref(),
+            _ => reference,
         };
         let against = opponent
             .map(|opponent| format!(" against {opponent}"))
@@ -146,10 +148,10 @@ impl<'a> Progress<'a> {
             .unwrap_or_default();
         self.say(format!(
             "{}{against}: --seed {seed} --runs {runs}{max_size}",
-            referee.grader.solution
+            grader.solution
         ));
         if opponent.is_none() {
-            let has_checker = matches!(referee.grader.method, Method::Checker(_));
+            let has_checker = matches!(grader.method, Method::Checker(_));
             let checked = if has_checker {
                 ", and for what the checker rejects"
             } else {

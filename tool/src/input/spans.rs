@@ -1,8 +1,11 @@
-//! The least and the greatest value that each field has had.
+//! The least and the greatest value that each field has had in some inputs.
+//!
+//! A stress test that passes reports them, as in "n from 1 to 20", to show what it has covered.
 
 use super::shape::{FieldId, Input, Interval, ROOT, Scope, Shape, Step, walk};
 use std::collections::BTreeMap;
 
+/// The range of each number and each word's length. Letters are left out.
 #[derive(Debug, Default)]
 pub struct Spans(BTreeMap<FieldId, Interval>);
 
@@ -22,8 +25,7 @@ impl Spans {
 
     fn include(&mut self, field: FieldId, values: Interval) {
         let span = self.0.entry(field).or_insert(values);
-        span.least = span.least.min(values.least);
-        span.most = span.most.max(values.most);
+        *span = span.hull(values);
     }
 
     pub fn extend(&mut self, other: &Self) {
@@ -32,7 +34,7 @@ impl Spans {
         }
     }
 
-    /// How many bits the value that is furthest from zero has.
+    /// The bit length of the value that is furthest from zero, such as 7 if that is -100.
     pub fn bits(&self) -> u32 {
         let ends = self.0.values().flat_map(|span| [span.least, span.most]);
         ends.map(|end| u128::BITS - end.unsigned_abs().leading_zeros())
@@ -40,16 +42,18 @@ impl Spans {
             .unwrap_or(0)
     }
 
+    /// A phrase for each field, such as `k = 3` or `n from 1 to 20`.
     pub(super) fn describe(&self, shape: &Shape) -> Vec<String> {
-        let describe = |(&field, span): (&FieldId, &Interval)| {
+        let mut phrases = vec![];
+        for (&field, span) in &self.0 {
             let name = shape.value_name(field);
             let [least, most] = [span.least, span.most].map(|end| shape.number(field, end));
-            if least == most {
+            phrases.push(if least == most {
                 format!("{name} = {most}")
             } else {
                 format!("{name} from {least} to {most}")
-            }
-        };
-        self.0.iter().map(describe).collect()
+            });
+        }
+        phrases
     }
 }

@@ -1,12 +1,14 @@
 //! Arithmetic over an input's values. Lengths, conditions and most rules are expressions.
 
 use super::ids::{FieldId, RepeatId};
+use std::ops::{Add, Div, Mul, Rem, Sub};
 
-/// Every value of an input: a number, a character's code, or a decimal times [`UNIT`].
+/// The one type that every value of an input is kept in: an integer, a character's code, or a decimal times [`UNIT`].
 pub type Int = i128;
 
-/// How many decimal places a value keeps.
+/// How many places after the point a decimal keeps.
 pub const PLACES: u32 = 12;
+/// The integer that stands for the decimal 1, so 0.5 is kept as `UNIT / 2`.
 pub const UNIT: Int = 10i128.pow(PLACES);
 
 /// The values from `least` to `most`, both included.
@@ -16,33 +18,34 @@ pub struct Interval {
     pub most: Int,
 }
 
-/// A condition is an expression that is 1 or 0.
-#[derive(Clone, Debug, PartialEq)]
+/// A formula over the values of an input, such as `2 × N` or `L ≤ R`. A condition is a formula
+/// whose value is 1 if it holds and 0 if not.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Expr {
     Const(Int),
-    /// The value that was read last.
+    /// The field's latest value, which for an array is that of the current row.
     Field(FieldId),
-    /// The value in a row, counted from 1.
+    /// The field's value in the given row, counted from 1, as in `A_{i-1}`.
     At(FieldId, Box<Expr>),
-    /// A hash of the word whose letters are this field.
+    /// A hash of the word whose letters are this field, so that words compare as numbers.
     Word(FieldId),
-    /// The `Min` or the `Max` of an array that has been read.
+    /// The least (`Op::Min`) or greatest (`Op::Max`) value of an array that has been read.
     Extreme(Op, FieldId),
-    /// The current row, counted from 1.
+    /// The number of the repeat's current row, counted from 1.
     Index(RepeatId),
-    /// How many rows follow the current one.
+    /// How many rows of the repeat follow the current one.
     Rest(RepeatId),
-    /// The total over the rows so far.
+    /// The total of a term over the repeat's rows so far, as in the sum of N over test cases.
     Sum(Box<Expr>, RepeatId),
     Binary(Op, Box<Expr>, Box<Expr>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Op {
     Add,
     Sub,
     Mul,
-    /// Rounds down.
+    /// Division that rounds down, so -1 / 2 is -1.
     Div,
     Rem,
     Pow,
@@ -57,27 +60,34 @@ pub enum Op {
 }
 
 impl Interval {
-    /// Its ends stand for no limit, and leave room for arithmetic.
+    /// The interval with no limits. Its ends are huge, yet far enough inside `Int` that adding
+    /// or subtracting two of them cannot overflow.
     pub const ALL: Self = Self::new(-(1 << 125), 1 << 125);
 
     pub const fn new(least: Int, most: Int) -> Self {
         Self { least, most }
     }
 
-    /// The smallest that holds these values, as far as they are within [`Self::ALL`].
+    /// The smallest interval that holds these values, cut off at the ends of [`Self::ALL`].
     pub fn around(values: impl IntoIterator<Item = Int>) -> Option<Self> {
-        let values = values
-            .into_iter()
-            .map(|value| value.clamp(Self::ALL.least, Self::ALL.most));
         values
+            .into_iter()
+            .map(|value| value.clamp(Self::ALL.least, Self::ALL.most))
             .map(|value| Self::new(value, value))
-            .reduce(|a, b| Self::new(a.least.min(b.least), a.most.max(b.most)))
+            .reduce(Self::hull)
+    }
+
+    /// The smallest interval that holds both this one and `other`.
+    pub fn hull(self, other: Self) -> Self {
+        Self::new(self.least.min(other.least), self.most.max(other.most))
     }
 
     pub fn contains(self, value: Int) -> bool {
         (self.least..=self.most).contains(&value)
     }
 
+    /// Whether there is a real lower limit. An end near that of [`Self::ALL`] is none, since
+    /// "no limit, plus 5" is still no limit.
     pub fn has_floor(self) -> bool {
         self.least > Self::ALL.least / 2
     }
@@ -87,8 +97,15 @@ impl Interval {
     }
 }
 
+impl Default for Interval {
+    fn default() -> Self {
+        Self::ALL
+    }
+}
+
 impl Op {
-    /// It saturates, so that a bound such as 10^100 is simply very large.
+    /// Works out `a op b`, or nothing for a division by zero or a negative power. The result
+    /// saturates, so that a bound such as 10^100 is simply very large.
     pub fn apply(self, a: Int, b: Int) -> Option<Int> {
         Some(match self {
             Self::Add => a.saturating_add(b),
@@ -96,6 +113,7 @@ impl Op {
             Self::Mul => a.saturating_mul(b),
             Self::Div => a.checked_div_euclid(b)?,
             Self::Rem => a.checked_rem_euclid(b)?,
+            // Any base but 0 and ±1 saturates by the 200th power, so only the parity is kept.
             Self::Pow => a.saturating_pow(u32::try_from(b.min(200 + b % 2)).ok()?),
             Self::Min => a.min(b),
             Self::Max => a.max(b),
@@ -122,8 +140,27 @@ impl From<FieldId> for Expr {
     }
 }
 
+/// Lets an operator of Rust build a formula, as in `count * 2 - 1`.
+macro_rules! operator {
+    ($op:ident, $method:ident) => {
+        impl<T: Into<Self>> $op<T> for Expr {
+            type Output = Self;
+
+            fn $method(self, other: T) -> Self {
+                self.op(Op::$op, other)
+            }
+        }
+    };
+}
+
+operator!(Add, add);
+operator!(Sub, sub);
+operator!(Mul, mul);
+operator!(Div, div);
+operator!(Rem, rem);
+
 impl Expr {
-    /// `self op other`, with constants folded.
+    /// The formula `self op other`, with constants folded: `(N + 1) - 3` becomes `N + -2`.
     pub fn op(self, op: Op, other: impl Into<Self>) -> Self {
         let other = other.into();
         if let (Self::Const(a), Self::Const(b)) = (&self, &other)
@@ -139,14 +176,15 @@ impl Expr {
             (Self::Binary(Op::Add, inner, a), Op::Add, Self::Const(b))
                 if a.constant().is_some() =>
             {
-                inner.op(Op::Add, a.op(Op::Add, b))
+                *inner + (*a + b)
             }
-            // The planner splits a bound by a minimum or a maximum, so that stays outermost.
+            // `min(A, B) + 1` becomes `min(A + 1, B + 1)`. The planner can split `x ≤ min(…)` into
+            // two limits only if the `min` is outermost.
             (Self::Binary(pick @ (Op::Min | Op::Max), a, b), Op::Add, Self::Const(c))
             | (Self::Binary(pick @ (Op::Min | Op::Max), a, b), Op::Mul, Self::Const(c @ 1..)) => {
                 a.op(op, c).op(pick, b.op(op, c))
             }
-            (left, Op::Sub, Self::Const(b)) => left.op(Op::Add, b.saturating_neg()),
+            (left, Op::Sub, Self::Const(b)) => left + b.saturating_neg(),
             (left, _, right) => Self::Binary(op, left.into(), right.into()),
         }
     }
@@ -156,11 +194,15 @@ impl Expr {
     }
 
     pub fn less(self, other: impl Into<Self>) -> Self {
-        self.op(Op::Add, 1).at_most(other)
+        (self + 1).at_most(other)
+    }
+
+    pub fn equals(self, other: impl Into<Self>) -> Self {
+        self.op(Op::Eq, other)
     }
 
     pub fn not(self) -> Self {
-        self.op(Op::Eq, 0)
+        self.equals(0)
     }
 
     pub fn constant(&self) -> Option<Int> {
@@ -170,6 +212,7 @@ impl Expr {
         }
     }
 
+    /// The two operands, if the outermost operation is `wanted`.
     pub fn sides(&self, wanted: Op) -> Option<(&Self, &Self)> {
         match self {
             Self::Binary(op, left, right) if *op == wanted => Some((left, right)),
@@ -177,7 +220,7 @@ impl Expr {
         }
     }
 
-    /// The two parts of `base + constant`.
+    /// Splits `base + constant` into its two parts. Any other formula is its own base, plus 0.
     pub fn split_offset(&self) -> (&Self, Int) {
         match self.sides(Op::Add) {
             Some((base, Self::Const(offset))) => (base, *offset),
@@ -185,7 +228,7 @@ impl Expr {
         }
     }
 
-    /// The field and the constant of `field + constant`.
+    /// The field and the constant, if the formula is as simple as `N` or `N - 1`.
     pub fn as_offset(&self) -> Option<(FieldId, Int)> {
         match self.split_offset() {
             (Self::Field(field), offset) => Some((*field, offset)),
@@ -193,7 +236,8 @@ impl Expr {
         }
     }
 
-    /// Itself and all that is in it, but for what a sum adds up.
+    /// The formula and all its subformulas. The term of a `Sum` is left out, since the total
+    /// stands for it.
     pub fn parts(&self) -> Vec<&Self> {
         let mut parts = vec![self];
         let mut next = 0;
@@ -216,7 +260,7 @@ impl Expr {
         self.has(|part| *part == Self::Field(field))
     }
 
-    /// The same, with each part for which `new` gives something replaced by that.
+    /// A copy of the formula in which each part that `new` has a replacement for is replaced.
     pub fn replace(&self, new: &dyn Fn(&Self) -> Option<Self>) -> Self {
         new(self).unwrap_or_else(|| match self {
             Self::At(field, row) => Self::At(*field, row.replace(new).into()),
@@ -225,12 +269,14 @@ impl Expr {
         })
     }
 
+    /// A copy of the formula with `new` in place of each `old`.
     pub fn with(&self, old: impl Into<Self>, new: impl Into<Self>) -> Self {
         let [old, new] = [old.into(), new.into()];
         self.replace(&|part| (*part == old).then(|| new.clone()))
     }
 
-    /// `(a, b)` such that it is `a × unknown + b`, if it is that simple.
+    /// Writes the formula as `a × unknown + b` with a constant `a`, and returns `(a, b)`. In X,
+    /// `2(X + N)` gives `(2, 2N)`, and `X × N` gives nothing.
     pub fn linear_in(&self, unknown: &Self) -> Option<(Int, Self)> {
         match self {
             _ if self == unknown => Some((1, 0.into())),
@@ -246,29 +292,14 @@ impl Expr {
                     None => (right.constant()?, left),
                 };
                 let (a, b) = other.linear_in(unknown)?;
-                Some((a.checked_mul(factor)?, b.op(Op::Mul, factor)))
+                Some((a.checked_mul(factor)?, b * factor))
             }
             _ => None,
         }
     }
-
-    /// `self - other`, if that is the same whatever the input. Two formulas of the kind that
-    /// statements have are equal if they agree at a few arbitrary points.
-    pub fn excess_over(&self, other: &Self) -> Option<Int> {
-        let difference = self.clone().op(Op::Sub, other.clone());
-        let [first, others @ ..] = [1, 2, 3].map(|point| {
-            let arbitrary =
-                |part: &Self| hash(letters(&format!("{part:?}")).chain([point])) % 61 + 2;
-            let is_leaf = |part: &Self| !matches!(part, Self::Const(_) | Self::Binary(..));
-            difference
-                .replace(&|part| is_leaf(part).then(|| arbitrary(part).into()))
-                .constant()
-        });
-        first.filter(|_| others == [first; 2])
-    }
 }
 
-/// What [`Expr::Word`] is for these letters.
+/// A 64-bit hash of some values. For a word's letters, it is the value of [`Expr::Word`].
 pub fn hash(values: impl IntoIterator<Item = Int>) -> Int {
     let mix = |hash: u64, value: Int| {
         let folded = value as u64 ^ ((value >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93);
@@ -278,11 +309,12 @@ pub fn hash(values: impl IntoIterator<Item = Int>) -> Int {
     values.into_iter().fold(0x1234_5678_9abc_def1, mix).into()
 }
 
+/// The character codes of a word.
 pub fn letters(word: &str) -> impl Iterator<Item = Int> {
-    word.chars().map(|letter| u32::from(letter).into())
+    word.chars().map(|letter| letter as Int)
 }
 
-/// A decimal with at least `places` places.
+/// Writes a decimal with at least `places` places: a half is `0.5` with none, and `0.50` with 2.
 pub fn decimal(value: Int, places: usize) -> String {
     let fraction = format!("{:01$}", (value % UNIT).abs(), PLACES as usize);
     let fraction = format!("{:0<places$}", fraction.trim_end_matches('0'));

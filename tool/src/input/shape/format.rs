@@ -1,4 +1,7 @@
-//! An input's way from and to text.
+//! Parses an input's text by its shape, and prints values in the layout of the samples.
+//!
+//! `input!` ignores line breaks, but a brute force or a checker may read by lines. So parsing a
+//! sample also learns where its lines begin, and printing follows that.
 
 use super::expr::{Int, PLACES, UNIT, decimal};
 use super::ids::{FieldId, ROOT, RepeatId};
@@ -9,30 +12,34 @@ use crate::engine::text::{clip, visible};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::HashMap;
 use std::fmt::Write;
+use std::str::Chars;
 
 /// How the samples are laid out.
 #[derive(Clone, Debug, Default)]
 pub struct Format {
-    /// Whether a line begins at a field: after a row of this repeat or, for the root, in mid-row.
+    /// Whether a line break comes before a field, given the repeat whose next row has just begun
+    /// (`ROOT` if none has). In a grid, a cell gets one after a row of the outer repeat, and none
+    /// after a row of the inner one.
     breaks: HashMap<(FieldId, RepeatId), bool>,
-    /// The fewest decimal places that a field was written with.
+    /// The fewest decimal places that each field was written with, such as 2 for `0.50`.
     places: HashMap<FieldId, usize>,
 }
 
 #[derive(Debug)]
-struct Parser<'a> {
+struct InputParser<'a> {
     scope: Scope<'a>,
     format: &'a mut Format,
     text: &'a str,
+    /// The part of the text that is still unread.
     rest: &'a str,
-    /// The letters of the word that is being read.
-    word: std::str::Chars<'a>,
-    /// The repeat whose next row has just begun.
+    /// The remaining letters of the word that is being read.
+    word: Chars<'a>,
+    /// The repeat that has begun a new row since the last token, if one has.
     advanced: Option<RepeatId>,
-    tests: Option<RepeatId>,
-    /// Where each test case begins in the text.
+    /// The byte offset in the text at which each test case begins.
     test_starts: Vec<usize>,
-    /// How many more rows may be read. A row whose branches read nothing takes no text.
+    /// How many more rows may be read. The end of the text is no limit, since a row whose branches
+    /// read nothing takes none of it, and a count of 10^18 such rows would never end.
     rows_left: Int,
 }
 
@@ -42,16 +49,15 @@ impl Format {
         Ok(self.parse_with_tests(shape, text)?.0)
     }
 
-    /// The same, and where each test case begins.
+    /// Parses as [`Self::parse`] does, and also returns the byte offset of each test case.
     pub fn parse_with_tests(&mut self, shape: &Shape, text: &str) -> Result<(Input, Vec<usize>)> {
-        let mut parser = Parser {
+        let mut parser = InputParser {
             scope: Scope::new(shape),
             format: self,
             text,
             rest: text,
             word: "".chars(),
             advanced: None,
-            tests: shape.tests(),
             test_starts: vec![],
             rows_left: 4 * text.len() as Int + 100,
         };
@@ -59,13 +65,7 @@ impl Format {
         parser.rest = parser.rest.trim_start();
         if let Some(extra) = parser.rest.split_whitespace().next() {
             let last = &shape[shape.end_of(ROOT).field];
-            bail!(
-                "after `{}` (line {} of the source), `{}` on line {} is still unread",
-                last.name,
-                last.line,
-                clip(&visible(extra), 20),
-                parser.line()
-            );
+            bail!("after {last}, {} is still unread", parser.quote(extra));
         }
         Ok((input, parser.test_starts))
     }
@@ -91,7 +91,8 @@ impl Format {
                     }
                     self.write(&mut text, field, shape[field].kind, value);
                 }
-                // An empty array keeps its line, for a program that reads by lines.
+                // An array that would fill one line leaves a blank line when it is empty, so that
+                // a program which reads by lines stays in step.
                 Step::Leave(repeat) if scope.rows[repeat].count == 0 => {
                     let field = shape[repeat].fields.start;
                     let has_line =
@@ -109,9 +110,10 @@ impl Format {
 
     fn write(&self, text: &mut String, field: FieldId, kind: FieldType, value: Int) {
         let _ = match (kind, i64::try_from(value)) {
+            // A word's value is its length, which is not written. Its letters follow.
             (FieldType::Word { .. }, _) => Ok(()),
             (FieldType::Letter, _) => text.write_char(as_char(value)),
-            // The narrower type prints several times as fast.
+            // An `i64` prints several times as fast as an `i128`.
             (FieldType::Integer, Ok(small)) => write!(text, "{small}"),
             (FieldType::Integer, Err(_)) => write!(text, "{value}"),
             (FieldType::Decimal, _) => text.write_str(&decimal(
@@ -121,7 +123,9 @@ impl Format {
         };
     }
 
-    /// As in the samples or, where they do not show it, as is usual.
+    /// Whether a line break comes before `field` when the repeat `after` has just begun a row.
+    /// Where no sample shows that, the usual layout is taken: an array starts a line, plain
+    /// numbers share it, and each tuple gets its own.
     fn breaks_at(&self, shape: &Shape, field: FieldId, after: RepeatId) -> bool {
         let before = shape.tokens().rfind(|&other| other < field);
         let usual = match after {
@@ -139,33 +143,30 @@ pub fn as_char(letter: Int) -> char {
     char::from_u32(letter as u32).unwrap_or(char::REPLACEMENT_CHARACTER)
 }
 
-impl Parser<'_> {
-    fn line(&self) -> usize {
-        1 + self.text[..self.text.len() - self.rest.len()]
-            .matches('\n')
-            .count()
+impl InputParser<'_> {
+    /// Names a token for an error, with the line that the parser has reached.
+    fn quote(&self, token: &str) -> String {
+        let read = &self.text[..self.text.len() - self.rest.len()];
+        let line = 1 + read.matches('\n').count();
+        format!("`{}` on line {line}", clip(&visible(token), 20))
     }
 
     fn repeat(&mut self, id: RepeatId) -> Result<Vec<Value>> {
         let shape = self.scope.shape;
         let repeat = &shape[id];
-        let first = &shape[repeat.fields.start];
-        let count = self
-            .scope
-            .eval(&repeat.count)
-            .filter(|count| (0..=self.rows_left).contains(count));
-        let count = count.with_context(|| {
-            format!(
-                "the length of `{}` (line {} of the source) does not fit it",
-                first.name, first.line
-            )
-        })?;
+        let count = match self.scope.eval(&repeat.count) {
+            Some(count @ 0..) if count <= self.rows_left => count,
+            _ => bail!(
+                "the length of {} does not fit it",
+                shape[repeat.fields.start]
+            ),
+        };
         self.rows_left -= count;
         self.scope.enter(id, count);
         let mut rows = vec![];
         for index in 1..=count {
             self.scope.rows[id].index = index;
-            if self.tests == Some(id) {
+            if shape.tests() == Some(id) {
                 self.test_starts
                     .push(self.text.len() - self.rest.trim_start().len());
             }
@@ -192,16 +193,10 @@ impl Parser<'_> {
 
     fn token(&mut self, id: FieldId) -> Result<Int> {
         let field = &self.scope.shape[id];
-        let (gap, start) = self
-            .rest
-            .split_at(self.rest.len() - self.rest.trim_start().len());
+        let start = self.rest.trim_start();
+        let gap = &self.rest[..self.rest.len() - start.len()];
         let (token, rest) = start.split_at(start.find(char::is_whitespace).unwrap_or(start.len()));
-        ensure!(
-            !token.is_empty(),
-            "it ends before `{}` (line {} of the source) is read",
-            field.name,
-            field.line
-        );
+        ensure!(!token.is_empty(), "it ends before {field} is read");
         self.rest = rest;
         self.word = token.chars();
         let after = self.advanced.take().unwrap_or(ROOT);
@@ -211,27 +206,19 @@ impl Parser<'_> {
             .or_insert(gap.contains('\n'));
         let value = match field.kind {
             FieldType::Word { .. } => Some(token.chars().count() as Int),
-            FieldType::Letter => token
-                .parse::<char>()
-                .ok()
-                .map(|letter| u32::from(letter).into()),
-            FieldType::Integer => token
-                .parse()
-                .ok()
-                .or(token.parse::<u128>().ok().map(|_| Int::MAX)),
+            FieldType::Letter => token.parse().ok().map(|letter: char| letter as Int),
+            // A `u128` that is too large for `Int` saturates.
+            FieldType::Integer => match token.parse::<u128>() {
+                Ok(value) => Some(value.try_into().unwrap_or(Int::MAX)),
+                Err(_) => token.parse().ok(),
+            },
             FieldType::Decimal => self.decimal(id, token),
         };
-        value.with_context(|| {
-            format!(
-                "`{}` on line {} cannot be `{}` (line {} of the source)",
-                clip(&visible(token), 20),
-                self.line(),
-                field.name,
-                field.line
-            )
-        })
+        value.with_context(|| format!("{} cannot be {field}", self.quote(token)))
     }
 
+    /// Parses a decimal, and notes how many places it has. `0.1` is read exactly; only a form such
+    /// as `1e-3` goes through a float.
     fn decimal(&mut self, id: FieldId, token: &str) -> Option<Int> {
         let (whole, fraction) = token.split_once('.').unwrap_or((token, ""));
         let places = self.format.places.entry(id).or_insert(fraction.len());

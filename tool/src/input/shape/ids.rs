@@ -3,11 +3,11 @@
 use std::marker::PhantomData;
 use std::ops::{Deref, Index, IndexMut};
 
-/// Fields are numbered in reading order.
+/// Names a field of a shape. Ids follow the reading order, so a lower one is read earlier.
 #[derive(Clone, Copy, Debug, Default, Hash, PartialEq, Eq, PartialOrd, Ord)]
 pub struct FieldId(usize);
 
-/// A repeat's number is lower than those of the repeats in it.
+/// Names a repeat of a shape. A repeat's id is lower than those of the repeats inside it.
 #[derive(Clone, Copy, Debug, Default, Hash, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RepeatId(usize);
 
@@ -39,7 +39,7 @@ impl Id for RepeatId {
     }
 }
 
-/// One item for each id.
+/// A vector with one item for each id. A field's id cannot index a table of repeats by mistake.
 #[derive(Clone, Debug)]
 pub struct Table<I, T>(Vec<T>, PhantomData<I>);
 
@@ -60,7 +60,7 @@ impl<I: Id, T> Table<I, T> {
         self.0.pop();
     }
 
-    /// A table for the same ids.
+    /// Makes another table with the same ids, by calling `item` on each id.
     pub fn map<U>(&self, item: impl FnMut(I) -> U) -> Table<I, U> {
         Table(self.ids().map(item).collect(), PhantomData)
     }

@@ -1,8 +1,13 @@
-//! What an input consists of, as a solution's `input!` calls say, and inputs as values of it.
+//! The shape of an input: which tokens it has, and how many of each.
+//!
+//! `source` derives a shape from a solution's `input!` calls, and `tree` is that shape. An input
+//! is a `value` of it, which `format` parses and prints. Lengths and conditions are an `expr`,
+//! which is evaluated in the `scope` of the values that have been read so far.
 
 mod expr;
 mod format;
 mod ids;
+mod polynomial;
 mod scope;
 mod source;
 mod tree;

@@ -4,27 +4,30 @@ use super::expr::{Expr, Int, Op, hash};
 use super::ids::{FieldId, RepeatId, Table};
 use super::tree::Shape;
 
+/// What is known at one moment of reading, checking or making an input.
 #[derive(Debug)]
 pub struct Scope<'a> {
     pub shape: &'a Shape,
-    /// For each field, its values since its repeat began.
+    /// Each field's values since its repeat last began. For a grid, that is the current line.
     pub columns: Table<FieldId, Vec<Int>>,
-    pub rows: Table<RepeatId, Progress>,
+    pub rows: Table<RepeatId, RowCounter>,
     totals: Vec<Total>,
 }
 
+/// How far a repeat has got.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Progress {
-    /// The current row, from 1.
+pub struct RowCounter {
+    /// The number of the current row, counted from 1.
     pub index: Int,
     pub count: Int,
 }
 
+/// The running value of an [`Expr::Sum`], kept so that no row has to add up all those before it.
 #[derive(Debug)]
 struct Total {
     term: Expr,
     over: RepeatId,
-    /// The field after which `term` is added.
+    /// The last field that `term` needs. The term is added whenever that field gets a value.
     after: FieldId,
     value: Int,
 }
@@ -34,12 +37,13 @@ impl<'a> Scope<'a> {
         Self {
             shape,
             columns: shape.fields.map(|_| vec![]),
-            rows: shape.repeats.map(|_| Progress::default()),
+            rows: shape.repeats.map(|_| RowCounter::default()),
             totals: vec![],
         }
     }
 
-    /// Keeps the totals that `expr` needs.
+    /// Starts a running total for each sum in `expr` that has none yet. Without one, a sum
+    /// cannot be evaluated.
     pub fn track(&mut self, expr: &Expr) {
         for part in expr.parts() {
             if let Expr::Sum(term, over) = part
@@ -56,16 +60,20 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// Begins a repeat of `count` rows, and forgets the values of its previous run.
     pub fn enter(&mut self, repeat: RepeatId, count: Int) {
-        self.rows[repeat] = Progress { index: 0, count };
+        self.rows[repeat] = RowCounter { index: 0, count };
         for field in self.shape.fields_in(repeat) {
             self.columns[field].clear();
         }
-        for total in self.totals.iter_mut().filter(|total| total.over == repeat) {
-            total.value = 0;
+        for total in &mut self.totals {
+            if total.over == repeat {
+                total.value = 0;
+            }
         }
     }
 
+    /// Records a field's next value.
     pub fn push(&mut self, field: FieldId, value: Int) {
         self.columns[field].push(value);
         for index in 0..self.totals.len() {
@@ -76,7 +84,8 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// The running totals, for a row that may be taken back.
+    /// A snapshot of the running totals, which [`Self::restore_totals`] goes back to when a row is
+    /// discarded and drawn again.
     pub fn totals(&self) -> Vec<Int> {
         self.totals.iter().map(|total| total.value).collect()
     }
@@ -91,10 +100,11 @@ impl<'a> Scope<'a> {
         self.columns[field].last().copied()
     }
 
-    /// There is no value for a row that does not exist, or for a division by zero.
+    /// The value of an expression now. It has none if it divides by zero or needs a row that does
+    /// not exist, as `A_{i-1}` does in the first row.
     #[inline(always)]
     pub fn eval(&self, expr: &Expr) -> Option<Int> {
-        // Most expressions and most operands are one of these, which are not worth a call.
+        // Most operands are a constant or a field. Handling those inline saves a call for each.
         match expr {
             Expr::Const(value) => Some(*value),
             Expr::Field(field) => self.last(*field),
@@ -115,8 +125,12 @@ impl<'a> Scope<'a> {
             Expr::Index(repeat) => Some(self.rows[*repeat].index),
             Expr::Rest(repeat) => Some(self.rows[*repeat].count - self.rows[*repeat].index),
             Expr::Sum(term, over) => {
-                let is_it = |total: &&Total| total.over == *over && total.term == **term;
-                Some(self.totals.iter().find(is_it)?.value)
+                let mut totals = self.totals.iter();
+                Some(
+                    totals
+                        .find(|total| total.over == *over && total.term == **term)?
+                        .value,
+                )
             }
             Expr::Binary(op, left, right) => match (op, self.eval(left)?) {
                 (Op::Or, 1) => Some(1),
@@ -126,9 +140,10 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// Whether all the conditions hold now. One that has no value does not.
     pub fn meets(&self, conditions: &[Expr]) -> bool {
         conditions
             .iter()
-            .all(|condition| self.eval(condition).is_some_and(|value| value != 0))
+            .all(|condition| self.eval(condition).unwrap_or(0) != 0)
     }
 }

@@ -7,30 +7,40 @@
 use super::expr::{Expr, Int, Interval, decimal};
 use super::ids::{FieldId, ROOT, RepeatId, Table};
 use std::cmp::Reverse;
+use std::fmt::{self, Display, Formatter};
 use std::ops::{Index, Range};
 
+/// The names that count test cases only if each row holds an array. `q` rows of two numbers are
+/// queries, but `q` rows of `n: usize, a: [u64; n]` are test cases.
+const VAGUE_NAMES: [&str; 3] = ["q", "times", "total"];
+
+/// What a solution reads, as a tree of repeats whose leaves are fields.
 #[derive(Debug, Default)]
 pub struct Shape {
     pub fields: Table<FieldId, Field>,
     pub repeats: Table<RepeatId, Repeat>,
-    /// The string literals of the source.
+    /// The string literals of the source, which hint at the words that an input may hold.
     pub literals: Vec<String>,
-    /// Its integer literals, such as a modulus.
+    /// The integer literals of the source, such as a modulus.
     pub numbers: Vec<Int>,
+    tests: Option<RepeatId>,
 }
 
+/// All the tokens that one place in the source reads, such as `n`, or every element of `a`.
 #[derive(Debug)]
 pub struct Field {
-    /// As in the source: `n`, or `edges.0` for a column of tuples.
+    /// The variable's name in the source, such as `n`, or `edges.0` for a column of tuples.
     pub name: String,
-    /// The name, made unique: two that are called `x` are `x@1` and `x@2`.
+    /// The name, made unique: two fields that are called `x` are `x@1` and `x@2`.
     pub label: String,
     pub kind: FieldType,
-    /// What its type in the source can hold.
+    /// The values that the field's type in the source can hold, such as 0 to 255 for `u8`.
     pub capacity: Interval,
+    /// The innermost repeat around the field.
     pub within: RepeatId,
-    /// The conditions of the branches that it is read in.
+    /// The conditions of the branches that the field is read in, outermost first.
     pub when: Vec<Expr>,
+    /// The line of the source that reads the field.
     pub line: usize,
 }
 
@@ -39,22 +49,23 @@ pub enum FieldType {
     Integer,
     Decimal,
     Letter,
-    /// Its value is the word's length.
+    /// A word. The field's value is the word's length, and `letters` holds its characters.
     Word {
         letters: FieldId,
     },
 }
 
+/// Rows that are read one after another: an array, a loop, or a word's letters.
 #[derive(Debug)]
 pub struct Repeat {
     pub count: Expr,
-    /// What a row holds.
+    /// The fields and inner repeats that each row holds, in reading order.
     pub body: Vec<Node>,
     pub within: RepeatId,
     pub when: Vec<Expr>,
-    /// Its fields, at any depth.
+    /// The repeat's fields, with those of the repeats inside it.
     pub fields: Range<FieldId>,
-    /// The word whose letters it holds, if it does.
+    /// If the rows are the letters of a word, the field that holds the word's length.
     pub word: Option<FieldId>,
 }
 
@@ -64,11 +75,14 @@ pub enum Node {
     Repeat(RepeatId),
 }
 
-/// A moment in reading an input: just after a field, or at the end of a repeat whose last
-/// field that is. Later moments are greater.
+/// A moment in reading an input: just after a field, or at the end of a repeat. Later moments
+/// compare as greater.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Point {
+    /// The last field before this moment.
     pub field: FieldId,
+    /// The repeat that ends here, if one does. The order is reversed since an inner repeat, which
+    /// has the greater id, ends before the one around it.
     pub end: Option<Reverse<RepeatId>>,
 }
 
@@ -77,10 +91,32 @@ impl Point {
         Self { field, end: None }
     }
 
-    /// What has just been read.
+    /// The field or the repeat that has just been read at this moment.
     pub fn node(self) -> Node {
-        self.end
-            .map_or(Node::Field(self.field), |end| Node::Repeat(end.0))
+        match self.end {
+            Some(Reverse(repeat)) => Node::Repeat(repeat),
+            None => Node::Field(self.field),
+        }
+    }
+}
+
+/// Whether one lower-case word of a name means test cases, as `t`, `tc`, `cases` and `numtests` do.
+/// The whole word has to match, so `teams` and `contests` do not.
+fn means_test_cases(word: &str) -> bool {
+    let mut noun = word.replace(char::is_numeric, "");
+    for filler in ["number", "num", "count", "cnt", "total", "of", "n"] {
+        noun = noun.replace(filler, "");
+    }
+    matches!(
+        noun.trim_end_matches('s'),
+        "t" | "tt" | "ttt" | "tc" | "tcase" | "test" | "case" | "testcase"
+    )
+}
+
+/// Names a field in an error about an input's text.
+impl Display for Field {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, "`{}` (line {} of the source)", self.name, self.line)
     }
 }
 
@@ -101,6 +137,39 @@ impl Index<RepeatId> for Shape {
 }
 
 impl Shape {
+    /// Works out what needs all the fields to be known: their labels, and the loop over test cases.
+    pub(super) fn finish(&mut self) {
+        for id in self.fields.ids() {
+            let name = &self[id].name;
+            let namesakes =
+                Vec::from_iter(self.tokens().filter(|&other| self[other].name == *name));
+            self.fields[id].label = match namesakes.len() {
+                1 => name.clone(),
+                _ => format!("{name}@{}", namesakes.partition_point(|&other| other <= id)),
+            };
+        }
+        self.tests = self.find_tests();
+    }
+
+    /// Finds a loop over test cases: the input is only a count and that many rows, and the count
+    /// is named as one of test cases is. By its structure alone, `t: usize, a: [u64; t]` cannot be
+    /// told from `teams: usize, a: [u64; teams]`.
+    fn find_tests(&self) -> Option<RepeatId> {
+        let [Node::Field(count), Node::Repeat(rows)] = self[ROOT].body[..] else {
+            return None;
+        };
+        let has_arrays = self
+            .repeats
+            .iter()
+            .any(|inner| inner.within == rows && inner.word.is_none());
+        let name = self[count].name.to_lowercase();
+        let is_named_so = name.split('_').any(means_test_cases)
+            || (has_arrays && VAGUE_NAMES.contains(&name.trim_matches('_')));
+        let is_counted = self.is_integer(count) && self[rows].count == count.into();
+        (is_named_so && is_counted).then_some(rows)
+    }
+
+    /// The conditions of the branches that a field or a repeat is read in.
     pub fn conditions(&self, node: Node) -> &[Expr] {
         match node {
             Node::Field(field) => &self[field].when,
@@ -108,7 +177,7 @@ impl Shape {
         }
     }
 
-    /// The repeat in whose own rows a field is.
+    /// The innermost repeat around a field. For a field outside any array, that is the root.
     pub fn array_of(&self, field: FieldId) -> &Repeat {
         &self[self[field].within]
     }
@@ -127,39 +196,28 @@ impl Shape {
             .filter(|&field| self.word_of(field).is_none())
     }
 
-    /// The repeats around a field, outermost first, less the root.
+    /// The repeats around a field, outermost first, without the root.
     pub fn nest(&self, field: FieldId) -> Vec<RepeatId> {
         let is_around = |&repeat: &RepeatId| repeat != ROOT && self[repeat].fields.contains(&field);
         self.repeats.ids().filter(is_around).collect()
     }
 
-    /// The same, less the loop over test cases.
+    /// The repeats that a statement gives a field a subscript for: two for `A_{i,j}`. They are all
+    /// those around it but the loop over test cases.
     pub fn dimensions(&self, field: FieldId) -> Vec<RepeatId> {
-        let tests = self.tests();
         let mut nest = self.nest(field);
-        nest.retain(|&repeat| Some(repeat) != tests);
+        nest.retain(|&repeat| Some(repeat) != self.tests);
         nest
     }
 
+    /// Whether a field has one value in each test case, as `N` has and `A_i` has not.
     pub fn is_scalar(&self, field: FieldId) -> bool {
         self.dimensions(field).is_empty()
     }
 
-    /// The loop over test cases, if the input is only their number and that loop.
+    /// The loop over test cases, if the input has one.
     pub fn tests(&self) -> Option<RepeatId> {
-        let [Node::Field(count), Node::Repeat(tests)] = self[ROOT].body[..] else {
-            return None;
-        };
-        let name = self[count].name.trim_start_matches('_').to_lowercase();
-        let has_arrays = self
-            .repeats
-            .iter()
-            .any(|inner| inner.within == tests && inner.word.is_none());
-        let is_named_so = name.starts_with('t')
-            || name.contains("test")
-            || name.contains("case")
-            || (name == "q" && has_arrays);
-        (is_named_so && self[tests].word.is_none()).then_some(tests)
+        self.tests
     }
 
     pub fn is_integer(&self, field: FieldId) -> bool {
@@ -185,7 +243,7 @@ impl Shape {
         self.array_of(letter).word
     }
 
-    /// Whether some branch depends on it, as on the kind of a query.
+    /// Whether some branch depends on a field, as `match kind { 1 => … }` does on `kind`.
     pub fn is_tag(&self, field: FieldId) -> bool {
         let value = self
             .letters_of(field)
@@ -194,27 +252,28 @@ impl Shape {
         conditions.any(|condition| condition.has(|part| *part == value))
     }
 
-    /// Whether some repeat's length depends on it.
+    /// Whether some repeat's length depends on a field, as that of `[u8; n - 1]` does on `n`.
     pub fn is_count(&self, field: FieldId) -> bool {
         let reads =
             |part: &Expr| matches!(*part, Expr::Field(read) | Expr::At(read, _) if read == field);
         self.repeats.iter().any(|repeat| repeat.count.has(reads))
     }
 
-    /// Whether `earlier` has just one value for each value of `later`.
+    /// Whether `earlier` has exactly one current value whenever `later` is read. `A_i` sees the
+    /// `N` before it, but a `K` after the array does not see `A_i`.
     pub fn sees(&self, later: FieldId, earlier: FieldId) -> bool {
         earlier <= later
             && self.array_of(earlier).fields.contains(&later)
             && self[later].when.starts_with(&self[earlier].when)
     }
 
-    /// Whether two fields are arrays of one length, side by side.
+    /// Whether two fields are in separate arrays of one length, as in `a: [u8; n], b: [u8; n]`.
     pub fn are_parallel(&self, a: FieldId, b: FieldId) -> bool {
         let [a, b] = [a, b].map(|field| self.array_of(field));
         a.fields != b.fields && a.within == b.within && a.count == b.count && a.when == b.when
     }
 
-    /// Whether a field is all that its array's rows hold.
+    /// Whether a field is all that its array's rows hold, as in `[u8; n]` but not `[(u8, u8); n]`.
     pub fn is_alone(&self, field: FieldId) -> bool {
         self.array_of(field).body == [Node::Field(field)]
     }
@@ -224,9 +283,14 @@ impl Shape {
         self[field].when == self.array_of(field).when
     }
 
-    /// The token that is read next.
+    /// The field that comes after this one in the source, not counting a word's letters.
     pub fn after(&self, field: FieldId) -> Option<FieldId> {
         self.tokens().find(|&other| other > field)
+    }
+
+    /// The moment at which the innermost repeat around a field ends.
+    pub fn end_of_array(&self, field: FieldId) -> Point {
+        self.end_of(self[field].within)
     }
 
     pub fn end_of(&self, repeat: RepeatId) -> Point {
@@ -236,8 +300,8 @@ impl Shape {
         }
     }
 
-    /// Whether an expression has its value before a field is read. A constant has it even
-    /// before the first.
+    /// Whether all that an expression needs has been read before `field` is. A constant needs
+    /// nothing, so it is known even before the first field.
     pub fn is_known_before(&self, expr: &Expr, field: FieldId) -> bool {
         expr.constant().is_some() || self.point(expr).field < field
     }
@@ -246,7 +310,7 @@ impl Shape {
     pub fn point(&self, expr: &Expr) -> Point {
         let point = |part: &Expr| match *part {
             Expr::Field(field) | Expr::At(field, _) => Point::after(field),
-            Expr::Word(field) | Expr::Extreme(_, field) => self.end_of(self[field].within),
+            Expr::Word(field) | Expr::Extreme(_, field) => self.end_of_array(field),
             Expr::Index(repeat) | Expr::Rest(repeat) => Point::after(self[repeat].fields.start),
             Expr::Sum(_, repeat) => self.end_of(repeat),
             Expr::Const(_) | Expr::Binary(..) => Point::default(),
@@ -258,38 +322,37 @@ impl Shape {
             .unwrap_or_default()
     }
 
-    /// Whether at that moment each of its parts has the one value that it is meant to have: no
-    /// loop that it is in has ended, and no branch that it is in has been left.
+    /// Whether an expression has one clear value at its [`Self::point`]. `A_i ≤ K` has none if `K`
+    /// is read after the array, since no row is current by then. Neither has `x ≤ y` if the two
+    /// are read in different branches.
     pub fn can_evaluate(&self, expr: &Expr) -> bool {
         let point = self.point(expr);
-        let place = point
-            .end
-            .map_or(self[point.field].within, |end| self[end.0].within);
+        let innermost = match point.node() {
+            Node::Field(field) => self[field].within,
+            Node::Repeat(ended) => self[ended].within,
+        };
         let is_open =
-            |repeat: RepeatId| repeat <= place && self[repeat].fields.contains(&point.field);
+            |repeat: RepeatId| repeat <= innermost && self[repeat].fields.contains(&point.field);
         let is_taken = |branch: &[Expr]| self.conditions(point.node()).starts_with(branch);
         let is_at_hand = |array: &Repeat| is_open(array.within) && is_taken(&array.when);
-        !expr.has(|part| {
-            let is_known = match *part {
-                Expr::Field(field) => is_open(self[field].within) && is_taken(&self[field].when),
-                Expr::At(field, _) | Expr::Word(field) | Expr::Extreme(_, field) => {
-                    is_at_hand(self.array_of(field)) && self.is_in_every_row(field)
-                }
-                Expr::Index(repeat) | Expr::Rest(repeat) => is_open(repeat),
-                Expr::Sum(ref term, over) => {
-                    let due = self.point(term);
-                    is_at_hand(&self[over])
-                        && self.can_evaluate(term)
-                        && due.end.is_none()
-                        && self[over].fields.contains(&due.field)
-                }
-                Expr::Const(_) | Expr::Binary(..) => true,
-            };
-            !is_known
+        expr.parts().into_iter().all(|part| match *part {
+            Expr::Field(field) => is_open(self[field].within) && is_taken(&self[field].when),
+            Expr::At(field, _) | Expr::Word(field) | Expr::Extreme(_, field) => {
+                is_at_hand(self.array_of(field)) && self.is_in_every_row(field)
+            }
+            Expr::Index(repeat) | Expr::Rest(repeat) => is_open(repeat),
+            Expr::Sum(ref term, over) => {
+                let due = self.point(term);
+                is_at_hand(&self[over])
+                    && self.can_evaluate(term)
+                    && due.end.is_none()
+                    && self[over].fields.contains(&due.field)
+            }
+            Expr::Const(_) | Expr::Binary(..) => true,
         })
     }
 
-    /// How a formula writes a field's value, which for a word is its length.
+    /// How a rule writes a field's value: `A_i` for a number, and `|S|` for a word's length.
     pub fn value_name(&self, field: FieldId) -> String {
         match self[field].kind {
             FieldType::Word { .. } => format!("|{}|", self.spelling(field)),
@@ -297,7 +360,7 @@ impl Shape {
         }
     }
 
-    /// How a formula writes one of a field's values.
+    /// Writes one value of a field as the user knows it, so a decimal gets its point back.
     pub fn number(&self, field: FieldId, value: Int) -> String {
         match self[field].kind {
             FieldType::Decimal => decimal(value, 0),
@@ -305,7 +368,7 @@ impl Shape {
         }
     }
 
-    /// How to write a field in a rule: with a subscript for each dimension.
+    /// How a rule writes a field, with a subscript for each dimension: `n`, `a_i` or `c_{i,j}`.
     pub fn spelling(&self, field: FieldId) -> String {
         let label = &self[field].label;
         match &["i", "j", "k", "l"][..self.dimensions(field).len().min(4)] {

@@ -1,23 +1,25 @@
-//! An input as values.
+//! An input as a tree of values that mirrors its shape, and the ways to go through one.
 
 use super::expr::Int;
 use super::ids::{FieldId, RepeatId};
 use super::scope::Scope;
 use super::tree::{Node, Shape};
 
+/// What an input has for one field or one repeat in one row.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
-    /// It belongs to a branch that was not taken.
+    /// Nothing was read, since the field or the repeat is in a branch that this row did not take.
     Absent,
     Int(Int),
-    /// A repeat's rows, end to end. Each has a value for each node of the repeat's body.
+    /// A repeat's rows, end to end: the pairs (1, 2) and (3, 4) are the values 1, 2, 3, 4. Each row
+    /// has one value for each node of the repeat's body.
     Rows(Vec<Value>),
 }
 
-/// The one row of the root.
+/// A whole input, which is the one row of the root repeat.
 pub type Input = Vec<Value>;
 
-/// What [`walk`] meets.
+/// An event that [`walk`] reports as it goes through an input.
 #[derive(Clone, Copy, Debug)]
 pub enum Step {
     /// A row after the first begins.
@@ -26,8 +28,8 @@ pub enum Step {
     Leave(RepeatId),
 }
 
-/// Visits an input in reading order, with the values so far in `scope`, until `visit`
-/// returns false.
+/// Visits a repeat's rows in reading order, with the values so far in `scope`. Once `visit` has
+/// returned false, the walk ends with that row and returns false too.
 pub fn walk(
     scope: &mut Scope,
     id: RepeatId,
@@ -56,7 +58,8 @@ pub fn walk(
     visit(scope, Step::Leave(id))
 }
 
-/// A field's values among the rows of a repeat: a line for each run of the field's own repeat.
+/// A field's values within the rows of the repeat `id`, for editing. They come as one line for each
+/// run of the field's innermost repeat, so a grid gives its lines and a flat array gives one.
 pub fn cells<'v>(
     shape: &Shape,
     id: RepeatId,
@@ -67,14 +70,15 @@ pub fn cells<'v>(
     let mut own = vec![];
     for (&node, value) in shape[id].body.iter().cycle().zip(rows) {
         match value {
-            Value::Int(value) => own.extend((node == Node::Field(field)).then_some(value)),
-            Value::Rows(rows) => match node {
-                Node::Repeat(inner) if shape[inner].fields.contains(&field) => {
-                    lines.extend(cells(shape, inner, rows, field))
+            Value::Int(value) if node == Node::Field(field) => own.push(value),
+            Value::Rows(rows) => {
+                if let Node::Repeat(inner) = node
+                    && shape[inner].fields.contains(&field)
+                {
+                    lines.extend(cells(shape, inner, rows, field));
                 }
-                _ => {}
-            },
-            Value::Absent => {}
+            }
+            _ => {}
         }
     }
     if shape[field].within == id {

@@ -3,6 +3,7 @@
 use super::fixture::{check, lines};
 use super::printer::layout;
 use super::{Scale, model};
+use crate::input::shape;
 use anyhow::{Result, bail, ensure};
 use expect_test::expect_file;
 
@@ -51,5 +52,28 @@ fn a_source_that_nests_too_deeply_is_refused() {
         let body = format!("input! {{ n: u8 }} {nested};");
         let error = format!("{:#}", model(&body, "", &["1\n"]).expect_err(open));
         assert!(error.contains("nests too deeply"), "{open}: {error}");
+    }
+}
+
+#[test]
+fn only_a_count_that_is_named_so_counts_test_cases() {
+    let has_tests = |declarations: String| {
+        let source = format!("fn main() {{ input! {{ {declarations} }} }}");
+        shape::read(&source).unwrap().tests().is_some()
+    };
+    let numbers = |name: &str| has_tests(format!("{name}: usize, a: [u64; {name}]"));
+    let arrays = |name: &str| has_tests(format!("{name}: usize, a: [[u64]; {name}]"));
+    let always = "t T _t tc tt cases test_cases testcases num_tests numTests ntest case_count";
+    for name in always.split(' ') {
+        assert!(numbers(name) && arrays(name), "{name}");
+    }
+    for name in ["q", "times", "total"] {
+        assert!(!numbers(name) && arrays(name), "{name}");
+    }
+    for name in ["n", "teams", "towns", "tents", "contests", "suitcases"] {
+        assert!(!numbers(name) && !arrays(name), "{name}");
+    }
+    for declarations in ["t: usize, a: [u64; 3]", "t: Chars"] {
+        assert!(!has_tests(declarations.into()), "{declarations}");
     }
 }

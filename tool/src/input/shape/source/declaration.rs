@@ -2,24 +2,25 @@
 
 use syn::parse::ParseStream;
 use syn::spanned::Spanned;
-use syn::{Pat, Token, token};
+use syn::{Error, Expr, Ident, Pat, Path, Result, Token, token};
 
-/// Those that declare variables.
+/// The macros of proconio that declare variables, as in `input! { n: usize }`.
 pub const INPUT_MACROS: [&str; 3] = ["input", "input_interactive", "input_once"];
-/// Those that give one value.
+/// The macros of proconio that return one value, as in `read_value!(usize)`.
 pub const VALUE_MACROS: [&str; 3] = ["read_value", "read_value_interactive", "read_value_once"];
 
-/// What `input!` is asked for.
+/// A type as `input!` writes it, such as `[(Usize1, i64); n]`.
 #[derive(Clone, Debug)]
-pub enum Type {
+pub enum ReadType {
     Named(String),
-    Tuple(Vec<Type>),
-    /// With no length, the input gives it first.
-    Array(Box<Type>, Option<Box<syn::Expr>>),
+    Tuple(Vec<ReadType>),
+    /// An element type and a length. Where there is no length, as in `[u8]`, the input gives it
+    /// just before the elements.
+    Array(Box<ReadType>, Option<Box<Expr>>),
 }
 
-impl Type {
-    pub fn parse(input: ParseStream) -> syn::Result<Self> {
+impl ReadType {
+    pub fn parse(input: ParseStream) -> Result<Self> {
         let inside;
         if input.peek(token::Bracket) {
             syn::bracketed!(inside in input);
@@ -31,53 +32,48 @@ impl Type {
             Ok(Self::Array(element, length))
         } else if input.peek(token::Paren) {
             syn::parenthesized!(inside in input);
-            Ok(Self::Tuple(
-                inside
-                    .parse_terminated(Self::parse, Token![,])?
-                    .into_iter()
-                    .collect(),
-            ))
+            let columns = inside.parse_terminated(Self::parse, Token![,])?;
+            Ok(Self::Tuple(Vec::from_iter(columns)))
         } else {
-            let path: syn::Path = input.parse()?;
+            let path: Path = input.parse()?;
             let name = last_name(&path);
             if name == "with" {
-                return Err(syn::Error::new(
-                    path.span(),
-                    "`with` reads in a way of its own",
-                ));
+                return Err(Error::new(path.span(), "`with` reads in a way of its own"));
             }
             Ok(Self::Named(name))
         }
     }
 }
 
-pub fn last_name(path: &syn::Path) -> String {
+/// The last word of a path, such as `Chars` in `proconio::marker::Chars`.
+pub fn last_name(path: &Path) -> String {
     path.segments
         .last()
         .map(|last| last.ident.to_string())
         .unwrap_or_default()
 }
 
-/// Another source is taken for stdin. If it is not, the samples will not fit.
-fn skip_source(input: ParseStream) -> syn::Result<()> {
-    let word = input.fork().parse::<syn::Ident>();
+/// Skips the `from source,` that may open a macro. That source is assumed to wrap stdin; if it
+/// does not, the samples will not fit the shape.
+fn skip_source(input: ParseStream) -> Result<()> {
+    let word = input.fork().parse::<Ident>();
     if word.is_ok_and(|word| word == "from" || word == "source") && !input.peek2(Token![:]) {
-        input.parse::<syn::Ident>()?;
+        input.parse::<Ident>()?;
         input.parse::<Option<Token![=]>>()?;
-        input.parse::<syn::Expr>()?;
+        input.parse::<Expr>()?;
         input.parse::<Option<Token![,]>>()?;
     }
     Ok(())
 }
 
 /// The type that one `read_value!` asks for.
-pub fn value_type(input: ParseStream) -> syn::Result<Type> {
+pub fn value_type(input: ParseStream) -> Result<ReadType> {
     skip_source(input)?;
-    Type::parse(input)
+    ReadType::parse(input)
 }
 
 /// The patterns and types of one `input!`.
-pub fn declarations(input: ParseStream) -> syn::Result<Vec<(Pat, Type)>> {
+pub fn declarations(input: ParseStream) -> Result<Vec<(Pat, ReadType)>> {
     skip_source(input)?;
     let mut declarations = vec![];
     loop {
@@ -87,6 +83,6 @@ pub fn declarations(input: ParseStream) -> syn::Result<Vec<(Pat, Type)>> {
         }
         let pattern = Pat::parse_single(input)?;
         input.parse::<Token![:]>()?;
-        declarations.push((pattern, Type::parse(input)?));
+        declarations.push((pattern, ReadType::parse(input)?));
     }
 }

@@ -7,9 +7,14 @@ use syn::{Error, Result};
 /// statements and list elements that have ended. No syntax tree is deeper than this count.
 const MAX_DEPTH: usize = 2000;
 
-/// Enough for a tree of that depth in an unoptimised build. Only what is touched takes memory.
+/// A stack that is large enough to parse a source of `MAX_DEPTH` in an unoptimised build. Only the
+/// part that is used takes memory.
 pub const STACK_BYTES: usize = 512 << 20;
 
+pub const TOO_INTRICATE: &str = "it is too intricate to follow";
+
+/// Refuses a source that is deeper than `MAX_DEPTH`. Brackets are not the only way to nest:
+/// `- - - n` and `a + b + c` are as deep as they are long, so every token counts.
 pub fn check(source: &str) -> Result<()> {
     let mut streams = vec![(source.parse::<TokenStream>()?, 0)];
     while let Some((stream, outer)) = streams.pop() {
@@ -22,6 +27,7 @@ pub fn check(source: &str) -> Result<()> {
             }
             match &token {
                 TokenTree::Punct(mark) if matches!(mark.as_char(), ';' | ',') => depth = outer,
+                // A word after a block begins a new statement or item, as in `if a {} let b`.
                 TokenTree::Ident(word) if follows_block && word != "else" && word != "as" => {
                     depth = outer
                 }

@@ -1,11 +1,11 @@
 //! From a source's text to its shape.
 
+use super::interpreter::run_main;
 use super::items::Items;
-use super::nesting;
-use super::reader::Reader;
-use crate::input::shape::ids::ROOT;
+use super::nesting::{self, TOO_INTRICATE};
 use crate::input::shape::tree::Shape;
 use proc_macro2::Span;
+use std::thread;
 use syn::spanned::Spanned;
 use syn::visit::Visit;
 
@@ -16,19 +16,21 @@ pub struct Unreadable {
     pub reason: String,
 }
 
+/// The shape of what a solution reads. The work is done on a thread with a large stack, since
+/// parsing recurses as deeply as the source nests.
 pub fn read(source: &str) -> Result<Shape, Unreadable> {
-    // Only the thread that made a span knows its line.
+    // Only the thread that made a span knows its line, so the error is converted there.
     let read = || {
         follow(source).map_err(|error| Unreadable {
             line: error.span().start().line,
             reason: error.to_string(),
         })
     };
-    let thread = std::thread::Builder::new().stack_size(nesting::STACK_BYTES);
-    let result = std::thread::scope(|scope| thread.spawn_scoped(scope, read).ok()?.join().ok());
+    let worker = thread::Builder::new().stack_size(nesting::STACK_BYTES);
+    let result = thread::scope(|scope| worker.spawn_scoped(scope, read).ok()?.join().ok());
     result.unwrap_or(Err(Unreadable {
         line: 1,
-        reason: "it is too intricate to follow".into(),
+        reason: TOO_INTRICATE.into(),
     }))
 }
 
@@ -37,27 +39,16 @@ fn follow(source: &str) -> syn::Result<Shape> {
     let file = syn::parse_file(source)?;
     let mut items = Items::default();
     items.visit_file(&file);
-    let mut reader = Reader::new(&items);
-    reader.open(1.into(), None);
-    reader.call("main", vec![])?;
-    reader.close(ROOT);
-    let mut shape = reader.shape;
+    let mut shape = run_main(&items)?;
     if shape.fields.is_empty() {
-        let main = items
-            .functions
-            .get("main")
-            .map_or(Span::call_site(), |(signature, _)| signature.span());
-        return Err(syn::Error::new(main, "`main` reaches no `input!`"));
-    }
-    for id in shape.fields.ids() {
-        let name = &shape[id].name;
-        let namesakes = Vec::from_iter(shape.tokens().filter(|&other| shape[other].name == *name));
-        shape.fields[id].label = match namesakes.len() {
-            1 => name.clone(),
-            _ => format!("{name}@{}", namesakes.partition_point(|&other| other <= id)),
+        let main = match items.functions.get("main") {
+            Some((signature, _)) => signature.span(),
+            None => Span::call_site(),
         };
+        return Err(syn::Error::new(main, "`main` reaches no `input!`"));
     }
     shape.literals = items.literals;
     shape.numbers = items.numbers;
+    shape.finish();
     Ok(shape)
 }

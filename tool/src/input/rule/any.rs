@@ -1,4 +1,4 @@
-//! A rule of any kind.
+//! One type for the rules of every kind, so that they can be listed, compared and matched on.
 
 use super::brackets::Brackets;
 use super::choice::{OneOf, Prime, Words};
@@ -9,7 +9,7 @@ use super::grid::{Reachable, Symmetric};
 use super::kind::{Finished, RuleKind};
 use super::order::{Permutation, Sorted};
 use super::pool::Distinct;
-use crate::input::shape::{Expr, FieldId, Shape};
+use crate::input::shape::{Expr, FieldId, Int, PLACES, Shape};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Rule {
@@ -53,7 +53,7 @@ impl Rule {
         }
     }
 
-    /// Whether it is checked when this field has been read.
+    /// Whether the rule is checked just after `field`, or at the end of a repeat that ends with it.
     pub fn is_due_at(&self, shape: &Shape, field: FieldId) -> bool {
         self.kind()
             .checkpoints(shape)
@@ -61,7 +61,19 @@ impl Rule {
             .any(|point| point.field == field)
     }
 
+    /// Changes a few values of a repeat that has just been made, so that the rule holds.
     pub fn repair(&self, finished: &mut Finished) {
         self.kind().repair(finished);
     }
+}
+
+/// The rule that a decimal has at most `places` places. There is no such rule for more places than
+/// a value keeps.
+pub fn places(field: FieldId, places: Int) -> Option<Rule> {
+    let dropped = PLACES.checked_sub(places.try_into().ok()?)?;
+    Some(
+        (Expr::Field(field) % Int::pow(10, dropped))
+            .equals(0)
+            .into(),
+    )
 }

@@ -1,41 +1,41 @@
-//! Rules that name the values which a field may have.
+//! Rules that say which values a field may have: a list of them, a list of words, or the primes.
 
 use super::kind::{Memory, RuleKind};
 use super::planner::{Planned, Planner};
 use crate::input::shape::{Expr, FieldId, Int, Interval, Point, Scope, Shape, letters};
+use std::collections::BTreeSet;
 
 /// With these bases, the Miller–Rabin test is exact for every 64-bit number.
 const WITNESSES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
 
-/// An alphabet, or a few numbers.
+/// The rule that a field has one of some listed values, such as the letters `.#` or the numbers 1, 2.
 #[derive(Clone, Debug, PartialEq)]
 pub struct OneOf {
     pub field: FieldId,
-    /// In ascending order.
+    /// The allowed values, in ascending order.
     pub options: Vec<Int>,
 }
 
-/// The words that a word may be.
+/// The rule that a word is one of some listed words, such as `Yes` and `No`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Words {
     pub word: FieldId,
     pub options: Vec<String>,
 }
 
+/// The rule that a field is a prime number.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Prime(pub FieldId);
 
 impl OneOf {
     pub fn new(field: FieldId, options: impl IntoIterator<Item = Int>) -> Self {
-        let options = std::collections::BTreeSet::from_iter(options);
-        Self {
-            field,
-            options: options.into_iter().collect(),
-        }
+        let options = Vec::from_iter(BTreeSet::from_iter(options));
+        Self { field, options }
     }
 }
 
-/// Requires a value between the least and the greatest of these, of which there have to be some.
+/// Requires a field to lie between the least and the greatest of some values. If there are no
+/// values, that is a contradiction.
 fn require_around(
     planner: &mut Planner,
     field: FieldId,
@@ -72,7 +72,7 @@ impl RuleKind for Words {
         Vec::from_iter(
             shape
                 .letters_of(self.word)
-                .map(|letters| shape.end_of(shape[letters].within)),
+                .map(|own| shape.end_of_array(own)),
         )
     }
 
@@ -111,7 +111,7 @@ impl RuleKind for Prime {
     }
 }
 
-/// No number over 64 bits counts as prime.
+/// Whether a number is prime, by the Miller–Rabin test. No number over 64 bits counts as prime.
 pub fn is_prime(number: Int) -> bool {
     let Ok(number @ 2..) = u64::try_from(number) else {
         return false;
@@ -123,13 +123,21 @@ pub fn is_prime(number: Int) -> bool {
     let twos = (number - 1).trailing_zeros();
     let odd_part = (number - 1) >> twos;
     WITNESSES.iter().all(|&witness| {
-        let bits = (0..=odd_part.ilog2()).rev().map(|bit| odd_part >> bit & 1);
-        let power = bits.fold(1, |power, bit| {
-            times(times(power, power), witness.pow(bit as u32))
-        });
-        let mut squares = std::iter::successors(Some(power), |&power| Some(times(power, power)))
-            .take(twos as usize);
-        power == 1 || squares.any(|square| square == number - 1)
+        // Square and multiply, which raises the witness to the power `odd_part`.
+        let mut power = 1;
+        for bit in (0..=odd_part.ilog2()).rev() {
+            power = times(power, power);
+            if odd_part >> bit & 1 == 1 {
+                power = times(power, witness);
+            }
+        }
+        // Modulo a prime, that power is 1, or repeated squaring takes it through -1.
+        let mut passes = power == 1;
+        for _ in 0..twos {
+            passes |= power == number - 1;
+            power = times(power, power);
+        }
+        passes
     })
 }
 

@@ -1,13 +1,13 @@
-//! Rules on how often values occur.
+//! Rules on how often values occur, such as "exactly one cell is `S`" and "each number occurs twice".
 
 use super::grid::WALL;
 use super::kind::{Finished, Memory, RuleKind};
 use super::planner::{Planned, Planner};
-use crate::input::shape::{Expr, FieldId, Int, Op, Point, RepeatId, Scope, Shape, cells};
+use crate::input::shape::{Expr, FieldId, Int, Point, RepeatId, Scope, Shape, cells};
 use std::collections::HashMap;
 
-/// How often one value occurs in a repeat. Nothing else that is read depends on the field, so a
-/// repair may change it freely.
+/// The rule that `field` has `value` from `least` to `most` times within the repeat `over`. No
+/// length or branch may depend on the field, so that a repair can change its values freely.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Count {
     pub field: FieldId,
@@ -17,7 +17,7 @@ pub struct Count {
     pub most: Option<Expr>,
 }
 
-/// Each value that occurs in an array does so this many times.
+/// The rule that each value which occurs in an array occurs exactly `times` times.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Balanced {
     pub field: FieldId,
@@ -25,7 +25,8 @@ pub struct Balanced {
 }
 
 impl Count {
-    /// How many occurrences have to be added or, if it is negative, taken away.
+    /// How many occurrences must be added to `count` for the rule to hold. The result is negative
+    /// if there are too many: with 3 of at most 1, it is -2.
     fn shortfall(&self, count: Int, scope: &Scope) -> Int {
         let [least, most] = [&self.least, &self.most].map(|bound| scope.eval(bound.as_ref()?));
         count
@@ -36,6 +37,7 @@ impl Count {
 }
 
 impl RuleKind for Count {
+    /// The first checkpoint counts each value, and the second tests the count at the repeat's end.
     fn checkpoints(&self, shape: &Shape) -> Vec<Point> {
         vec![Point::after(self.field), shape.end_of(self.over)]
     }
@@ -49,16 +51,14 @@ impl RuleKind for Count {
     }
 
     fn constrain(&self, planner: &mut Planner) -> Planned {
-        let is_rare = self
-            .most
-            .as_ref()
-            .is_some_and(|most| most.constant().is_some());
+        let is_rare = matches!(self.most, Some(Expr::Const(_)));
         planner.domains[self.field]
             .counted
             .push((self.value, is_rare));
         Ok(())
     }
 
+    /// Overwrites plain values with the counted one, or the other way round, until the count fits.
     fn repair(&self, finished: &mut Finished) {
         if finished.repeat != self.over {
             return;
@@ -72,26 +72,26 @@ impl RuleKind for Count {
         let shortfall = self.shortfall(present.len() as Int, finished.scope);
         others.retain(|cell| plain.contains(cell) && !(finished.is_laid_out && **cell == WALL));
         let mut candidates = if shortfall > 0 { others } else { present };
-        // The first mark of a grid goes to its start, and any other to its end.
-        let is_first_mark = finished.domains[self.field]
-            .counted
-            .first()
-            .is_some_and(|(first, _)| *first == self.value);
+        // In a maze, the first mark (`S`) goes to the first free cell and any other (`G`) to the
+        // last, so that the way between them is long.
+        let is_first_mark = matches!(finished.domains[self.field].counted[..], [(first, _), ..] if first == self.value);
         for _ in 0..shortfall.unsigned_abs().min(candidates.len() as u128) {
             let at = match (finished.is_laid_out, is_first_mark) {
                 (true, true) => 0,
                 (true, false) => candidates.len() - 1,
                 (false, _) => finished.rng.usize(..candidates.len()),
             };
-            let filler = finished.rng.choice(&plain).filter(|_| shortfall < 0);
-            *candidates.swap_remove(at) = *filler.unwrap_or(&self.value);
+            *candidates.swap_remove(at) = match finished.rng.choice(&plain) {
+                Some(&filler) if shortfall < 0 => filler,
+                _ => self.value,
+            };
         }
     }
 }
 
 impl RuleKind for Balanced {
     fn checkpoints(&self, shape: &Shape) -> Vec<Point> {
-        vec![shape.end_of(shape[self.field].within)]
+        vec![shape.end_of_array(self.field)]
     }
 
     fn holds(&self, _: usize, scope: &Scope, _: &mut Memory) -> bool {
@@ -109,6 +109,6 @@ impl RuleKind for Balanced {
         column.gap = column.gap.max(1);
         column.times = Some(self.times.clone());
         let rows = planner.shape.array_of(self.field).count.clone();
-        planner.require(rows.op(Op::Rem, self.times.clone()).op(Op::Eq, 0))
+        planner.require((rows % self.times.clone()).equals(0))
     }
 }

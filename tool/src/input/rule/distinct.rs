@@ -1,13 +1,17 @@
-//! Distinct keys as a rule.
+//! Checks and plans for the rule that keys differ.
+//!
+//! By the pigeonhole principle, there can be no more rows than a key has values. So N distinct
+//! numbers from 1 to M need `N ≤ M`, and M distinct edges need `M ≤ N(N-1)/2`.
 
-use super::domain::Sources;
+use super::domain::{Domain, Sources};
 use super::kind::{Memory, RuleKind};
 use super::planner::{Planned, Planner};
 use super::pool::{Distinct, Pool};
 use crate::input::shape::{Expr, FieldId, Int, Op, Point, RepeatId, Scope, Shape};
+use std::ops::Mul;
 
 impl RuleKind for Distinct {
-    /// One for each key, and then the end of the repeat.
+    /// Each key is checked once it is read. A last checkpoint empties the pool when the repeat ends.
     fn checkpoints(&self, shape: &Shape) -> Vec<Point> {
         [self.points(shape), vec![shape.end_of(self.over)]].concat()
     }
@@ -36,92 +40,87 @@ impl RuleKind for Distinct {
     }
 
     fn make_room(&self, field: FieldId, planner: &mut Planner) -> Planned {
-        if field != planner.shape[self.first_array(planner.shape)].fields.start || self.may_repeat {
+        let shape = planner.shape;
+        if field != shape[self.first_array(shape)].fields.start || self.may_repeat {
             return Ok(());
         }
-        let Some((room, sources)) = self.different_keys(&self.keys[0], planner) else {
+        let Some((room, sources)) = self.possible_values(&self.keys[0], planner) else {
             return Ok(());
         };
-        // Keys that can have the very same values share their room.
-        let shares_room = |key: &&Vec<Expr>| {
-            self.different_keys(key, planner)
-                .is_some_and(|(own, _)| own == room)
-        };
-        let rows = self
-            .keys
-            .iter()
-            .filter(shares_room)
-            .map(|key| self.rows_of(key, planner.shape));
-        let needed = rows.fold(Expr::Const(0), |sum, rows| sum.op(Op::Add, rows));
-        if !planner.shape.is_known_before(&needed, field) {
+        // Keys with as many values as the first are taken to compete for the same ones. If the N
+        // values of A and the M values of B all differ and are at most K, then `N + M ≤ K`.
+        let mut needed = Expr::Const(0);
+        for (key, point) in self.keys.iter().zip(self.points(shape)) {
+            if let Some((own, _)) = self.possible_values(key, planner)
+                && own == room
+            {
+                needed = needed + self.rows(point.field, shape);
+            }
+        }
+        if !shape.is_known_before(&needed, field) {
             return Ok(());
         }
-        planner.require_room(needed, room.op(Op::Mul, Int::from(self.times)), sources)
+        planner.require_room(needed, room * Int::from(self.times), sources)
     }
 }
 
 impl Distinct {
-    /// The repeat in which the keys begin. Arrays that share a pool have the test case around them.
+    /// The first array that holds a key. That is `over` itself, unless the keys are in separate
+    /// arrays such as A and B, and `over` is the test case around both.
     fn first_array(&self, shape: &Shape) -> RepeatId {
         let outermost = |point: Point| shape.dimensions(point.field).first().copied();
         let first = self.points(shape).into_iter().filter_map(outermost).min();
         first.unwrap_or(self.over).max(self.over)
     }
 
-    fn rows_of(&self, key: &[Expr], shape: &Shape) -> Expr {
-        let last = key
-            .iter()
-            .map(|part| shape.point(part).field)
-            .max()
-            .unwrap_or_default();
-        let nest = shape
-            .nest(last)
-            .into_iter()
-            .filter(|&repeat| repeat >= self.over);
-        nest.fold(Expr::Const(1), |rows, repeat| {
-            rows.op(Op::Mul, shape[repeat].count.clone())
-        })
+    /// How many values a field has in one run of `over`, such as `H × W` for a table's cell.
+    fn rows(&self, field: FieldId, shape: &Shape) -> Expr {
+        let mut rows = Expr::Const(1);
+        for repeat in shape.nest(field) {
+            if repeat >= self.over {
+                rows = rows * shape[repeat].count.clone();
+            }
+        }
+        rows
     }
 
-    /// At most how many values a key can have.
-    fn different_keys(&self, key: &[Expr], planner: &Planner) -> Option<(Expr, Sources)> {
+    /// An upper bound on how many different values a key can have, and the rules that it rests on.
+    fn possible_values(&self, key: &[Expr], planner: &Planner) -> Option<(Expr, Sources)> {
         let mut fields = vec![];
-        let mut spreads = vec![];
+        let mut counts = vec![];
         let mut sources = Sources::new();
         for part in key {
             let (field, _) = part.as_offset()?;
-            let (spread, more) = planner.spread(field, self.first_array(planner.shape))?;
+            let (count, more) = planner.count_values(field, self.first_array(planner.shape))?;
             fields.push(field);
-            spreads.push(spread);
+            counts.push(count);
             sources.extend(more);
         }
-        let (&[u, v], [first, second]) = (&fields[..], &spreads[..]) else {
-            return Some((
-                spreads.into_iter().reduce(|a, b| a.op(Op::Mul, b))?,
-                sources,
-            ));
-        };
-        // A pair fills a square, or less its diagonal, or a triangle.
-        let domain = &planner.domains[v];
-        let is_square = first.excess_over(second) == Some(0);
-        let is_ordered = is_square
-            && domain
-                .lower
-                .iter()
-                .chain(&domain.upper)
-                .any(|limit| limit.value.as_offset().is_some_and(|(other, _)| other == u));
-        let is_off_diagonal = is_square
-            && domain
-                .checks
-                .iter()
-                .any(|(check, _)| check.holds.sides(Op::Ne).is_some() && check.holds.mentions(u));
-        let is_triangle = is_ordered || (is_square && self.is_unordered);
-        let extra = if is_off_diagonal && !is_ordered {
-            -1
-        } else {
-            is_triangle.into()
-        };
-        let pairs = first.clone().op(Op::Mul, second.clone().op(Op::Add, extra));
-        Some((pairs.op(Op::Div, if is_triangle { 2 } else { 1 }), sources))
+        if let ([u, v], [first, second]) = (&fields[..], &counts[..])
+            && first.excess_over(second) == Some(0)
+        {
+            let pairs = self.pairs(*u, &planner.domains[*v], first.clone(), second.clone());
+            return Some((pairs, sources));
+        }
+        Some((counts.into_iter().reduce(Mul::mul)?, sources))
+    }
+
+    /// How many pairs (u, v) there are, where `u` has `n` values and `v` has as many, written `m`.
+    /// There are N² in all, N(N-1) with `u ≠ v`, and about half as many if order does not count.
+    fn pairs(&self, u: FieldId, v: &Domain, n: Expr, m: Expr) -> Expr {
+        // With `u < v`, each has only N - 1 values, so this triangle includes its diagonal.
+        let is_ordered = v
+            .limits()
+            .any(|limit| limit.value.as_offset().is_some_and(|(other, _)| other == u));
+        let must_differ = v
+            .checks
+            .iter()
+            .any(|(check, _)| check.holds.sides(Op::Ne).is_some() && check.holds.mentions(u));
+        match (is_ordered, must_differ, self.is_unordered) {
+            (true, ..) | (_, false, true) => n * (m + 1) / 2,
+            (_, true, true) => n * (m - 1) / 2,
+            (_, true, false) => n * (m - 1),
+            (_, false, false) => n * m,
+        }
     }
 }

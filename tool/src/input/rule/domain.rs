@@ -3,61 +3,67 @@
 use super::formula::Formula;
 use crate::input::shape::{Expr, FieldId, FieldType, Int, Interval, Op, RepeatId, Shape, Table};
 use std::collections::BTreeSet;
-use std::ops::{Deref, DerefMut};
 
-/// The indices of the rules that something follows from.
+/// The indices of the rules that a limit or a check follows from, for naming them in an error.
 pub type Sources = BTreeSet<usize>;
 
+/// A lower or an upper bound on a field, as a formula over earlier fields, such as `N - 1`.
 #[derive(Clone, Debug)]
 pub struct Limit {
     pub value: Expr,
     pub premises: Premises,
 }
 
+/// When a limit applies, and where it comes from.
 #[derive(Clone, Debug, Default)]
 pub struct Premises {
+    /// The condition under which the limit applies, such as `t = 1`. Without one, it always does.
     pub guard: Option<Expr>,
-    /// The limit is what remains of a total, which the later rows of this repeat also need.
+    /// If the limit is what remains of a sum, the repeat that the sum runs over. A row that takes
+    /// all that remains leaves the later rows only their least values.
     pub shared: Option<RepeatId>,
     pub sources: Sources,
 }
 
-#[derive(Clone, Debug)]
+/// All that the rules say about the values of one field.
+#[derive(Clone, Debug, Default)]
 pub struct Domain {
     pub lower: Vec<Limit>,
     pub upper: Vec<Limit>,
-    /// The rules that are no simple limits.
+    /// The rules that a drawn value is tested against since they are not limits, such as `u ≠ v`.
     pub checks: Vec<(Formula, Sources)>,
     pub residue: Option<Residue>,
-    /// In ascending order.
+    /// The only values that are allowed, in ascending order, if a rule lists them.
     pub options: Option<Vec<Int>>,
-    /// For a word: those to choose from.
+    /// The only words that are allowed, if the field is a word and a rule lists them.
     pub words: Option<Vec<String>>,
     pub is_prime: bool,
-    /// The values whose occurrences a rule counts, each with whether it may occur only rarely.
+    /// The values whose occurrences a rule counts. The flag says that a constant bounds the count,
+    /// as in "exactly one `S`", so that the value should rarely be drawn.
     pub counted: Vec<(Int, bool)>,
     pub column: Option<Column>,
-    /// Its values, whatever the other fields are.
+    /// The field's least and greatest value, whatever the other fields are.
     pub range: Interval,
 }
 
-/// The value leaves this remainder.
+/// The remainder that a field's value has to leave, such as 1 modulo 2 for an odd number.
 #[derive(Clone, Debug)]
 pub struct Residue {
     pub modulus: Expr,
     pub remainder: Expr,
 }
 
-/// How an array is made whole, where drawing one row at a time would run out of room.
+/// How to draw all of an array's values at once. Drawn one at a time, a strictly increasing array
+/// would soon reach its upper limit and have no value left for the later rows.
 #[derive(Clone, Debug, Default)]
 pub struct Column {
     pub direction: Option<Direction>,
-    /// The least distance between two values.
+    /// The least distance between two different rows' values, which is 1 if they only have to differ.
     pub gap: Int,
-    /// How often each value occurs.
+    /// How often each value occurs, if a rule says so, as "each number appears twice" does.
     pub times: Option<Expr>,
-    /// A field of the same row that lies between this value and the next, and at least how far
-    /// above this one, as R does in L₁ ≤ R₁ < L₂.
+    /// Another field of the row whose value lies between this row's value and the next row's, with
+    /// its least distance above this row's. For L in `L_i ≤ R_i < L_{i+1}`, that is R and 0.
     pub between: Option<(FieldId, Int)>,
 }
 
@@ -67,38 +73,38 @@ pub enum Direction {
     Descending,
 }
 
-#[derive(Clone, Debug)]
-pub struct Domains(Table<FieldId, Domain>);
+/// The domain of each field.
+pub type Domains = Table<FieldId, Domain>;
 
-impl Deref for Domains {
-    type Target = Table<FieldId, Domain>;
-
-    fn deref(&self) -> &Self::Target {
-        &self.0
-    }
-}
-
-impl DerefMut for Domains {
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.0
+impl Premises {
+    /// The premises of a condition that always applies, and follows from these rules.
+    pub fn of(sources: Sources) -> Self {
+        Self {
+            sources,
+            ..Self::default()
+        }
     }
 }
 
 impl Domain {
-    /// What its value has to equal, if that depends on other fields.
-    pub fn tied_to(&self) -> Option<&Expr> {
-        let is_also_upper = |value: &&Expr| self.upper.iter().any(|limit| limit.value == **value);
-        let lower = self
-            .lower
-            .iter()
-            .filter(|limit| limit.premises.guard.is_none());
-        lower
-            .map(|limit| &limit.value)
-            .filter(|value| value.constant().is_none())
-            .find(is_also_upper)
+    /// The lower limits, and then the upper ones.
+    pub fn limits(&self) -> impl Iterator<Item = &Limit> {
+        self.lower.iter().chain(&self.upper)
     }
 
-    /// All of its values, if they are no more than `most`.
+    /// The formula over other fields that this field has to equal, such as N for the length of a
+    /// word with `|S| = N`.
+    pub fn tied_to(&self) -> Option<&Expr> {
+        for Limit { value, premises } in &self.lower {
+            let is_also_upper = self.upper.iter().any(|limit| limit.value == *value);
+            if is_also_upper && premises.guard.is_none() && value.constant().is_none() {
+                return Some(value);
+            }
+        }
+        None
+    }
+
+    /// All the values that the field can have, if there are at most `most` of them.
     pub fn few_values(&self, most: usize) -> Option<Vec<Int>> {
         let values: Vec<Int> = match &self.options {
             Some(options) => options
@@ -115,22 +121,7 @@ impl Domain {
 }
 
 impl Domains {
-    pub fn new(shape: &Shape) -> Self {
-        Self(shape.fields.map(|_| Domain {
-            lower: vec![],
-            upper: vec![],
-            checks: vec![],
-            residue: None,
-            options: None,
-            words: None,
-            is_prime: false,
-            counted: vec![],
-            column: None,
-            range: Interval::ALL,
-        }))
-    }
-
-    /// Whether a field is the parent of the vertex whose row it is in.
+    /// Whether a field is bounded by its own row's index, as a vertex's parent is in `1 ≤ P_i < i`.
     pub fn is_parent(&self, shape: &Shape, field: FieldId) -> bool {
         let row = Expr::Index(shape[field].within);
         self[field]
@@ -139,24 +130,25 @@ impl Domains {
             .any(|limit| *limit.value.split_offset().0 == row)
     }
 
-    /// The size of whatever a field points into, as a vertex does into a graph.
+    /// If a field's values are positions in something, the field that holds the size of that thing.
+    /// For a vertex with `1 ≤ u_i ≤ N` or `0 ≤ u_i < N`, that is N.
     pub fn labels(&self, shape: &Shape, field: FieldId) -> Option<FieldId> {
         if self.is_parent(shape, field) {
             return Some(shape.array_of(field).count.as_offset()?.0);
         }
-        let sizes = self[field]
-            .upper
-            .iter()
-            .filter_map(|limit| limit.value.as_offset());
-        sizes
-            .filter(|&(size, offset)| {
-                (-2..=0).contains(&offset) && shape[size].kind != FieldType::Decimal
-            })
-            .map(|(size, _)| size)
-            .find(|&size| shape[size].within != shape[field].within || shape.is_count(size))
+        for limit in &self[field].upper {
+            // In a row `L ≤ R`, R is no size unless it is some array's length.
+            if let Some((size, -2..=0)) = limit.value.as_offset()
+                && shape[size].kind != FieldType::Decimal
+                && (shape[size].within != shape[field].within || shape.is_count(size))
+            {
+                return Some(size);
+            }
+        }
+        None
     }
 
-    /// The values that an expression may have.
+    /// An interval that holds every value of an expression, by interval arithmetic on the ranges.
     pub fn interval(&self, shape: &Shape, expr: &Expr) -> Interval {
         let rows = |repeat: RepeatId| self.interval(shape, &shape[repeat].count).most;
         match expr {
@@ -164,10 +156,9 @@ impl Domains {
             Expr::Field(field) | Expr::At(field, _) | Expr::Extreme(_, field) => self[*field].range,
             Expr::Index(repeat) => Interval::new(1, rows(*repeat)),
             Expr::Rest(repeat) => Interval::new(0, rows(*repeat)),
-            Expr::Sum(term, _) if self.interval(shape, term).least >= 0 => Interval {
-                least: 0,
-                ..Interval::ALL
-            },
+            Expr::Sum(term, _) if self.interval(shape, term).least >= 0 => {
+                Interval::new(0, Interval::ALL.most)
+            }
             Expr::Binary(Op::Le | Op::Eq | Op::Ne | Op::And | Op::Or, ..) => Interval::new(0, 1),
             Expr::Binary(op, left, right) => {
                 combine(*op, self.interval(shape, left), self.interval(shape, right))
@@ -177,19 +168,22 @@ impl Domains {
     }
 }
 
-/// An operation that is monotonic in each operand has its extremes at the corners.
+/// An interval that holds `a op b` for every `a` in `left` and `b` in `right`. An operation that is
+/// monotonic in each operand has its extremes at the ends: [1, 2] × [-3, 4] is [-6, 8].
 fn combine(op: Op, left: Interval, right: Interval) -> Interval {
     let is_monotonic = match op {
         Op::Div => right.least > 0,
         Op::Pow => left.least >= 0 && right.least >= 0,
         _ => matches!(op, Op::Add | Op::Sub | Op::Mul | Op::Min | Op::Max),
     };
+    if !is_monotonic {
+        return Interval::ALL;
+    }
     let corners =
         [left.least, left.most].map(|a| [right.least, right.most].map(|b| op.apply(a, b)));
-    let mut result = Interval::around(corners.into_iter().flatten().flatten())
-        .filter(|_| is_monotonic)
-        .unwrap_or(Interval::ALL);
-    // Dividing what has no limit gives it none.
+    let mut result =
+        Interval::around(corners.into_iter().flatten().flatten()).unwrap_or(Interval::ALL);
+    // "No limit" divided by 1000 is still no limit, although the quotient looks like a real one.
     if op == Op::Div && !left.has_ceiling() {
         result.most = Interval::ALL.most;
     }

@@ -1,16 +1,18 @@
 //! Derives rules for the earlier fields, so that a value that is drawn leaves room for the rest.
 //!
-//! From the last field to the first, every lower limit is set against every upper one: from
-//! `1 ≤ L < R ≤ N` follow `L ≤ N - 1` and `2 ≤ N`.
+//! This is Fourier–Motzkin elimination. From the last field to the first, every lower limit is set
+//! against every upper one: from `1 ≤ L < R ≤ N` follow `L ≤ N - 1` and `2 ≤ N`.
 
 use super::domain::{Limit, Premises, Sources};
 use super::planner::{Planned, Planner, Side, solve};
 use crate::input::shape::{Expr, FieldId, Int, Op, RepeatId};
 
-/// A derived rule with more parts than this is not worth its time.
+/// A derived rule with more operators and operands than this is dropped, since evaluating it for
+/// every value would cost more than the few retries that it saves.
 const MAX_PARTS: usize = 40;
 
 impl Planner<'_> {
+    /// Requires of the earlier fields that each lower limit of `field` is at most each upper one.
     pub fn eliminate(&mut self, field: FieldId) -> Planned {
         let domain = self.domains[field].clone();
         for low in &domain.lower {
@@ -21,11 +23,13 @@ impl Planner<'_> {
         Ok(())
     }
 
+    /// Adds the rule `low ≤ high`, under the guards of both, if it is plain arithmetic on fields.
     fn derive(&mut self, field: FieldId, low: &Limit, high: &Limit) -> Planned {
         let within = self.shape[field].within;
         let rule = low.value.clone().at_most(high.value.clone());
         let is_on_own_row = self.shape.fields_in(within).any(|own| rule.mentions(own));
-        // A rule on an array beside this one, or on its extreme, becomes that array's own.
+        // A rule on the matching row of an earlier array, or on that array's maximum, is put on
+        // each of its elements: from `A_i ≤ B_i ≤ 9` or `max(A) ≤ K ≤ 9` follows `A_i ≤ 9`.
         let rule = rule.replace(&|part| match part {
             Expr::At(other, row) if !is_on_own_row && **row == Expr::Index(within) => {
                 Some((*other).into())
@@ -33,36 +37,33 @@ impl Planner<'_> {
             Expr::Extreme(_, other) => Some((*other).into()),
             _ => None,
         });
-        let guards = low
-            .premises
-            .guard
-            .iter()
-            .chain(&high.premises.guard)
-            .cloned();
-        let guard = guards.reduce(|a, b| if a == b { a } else { a.op(Op::And, b) });
-        let whole = guard.iter().fold(rule.clone(), |whole, guard| {
-            whole.op(Op::And, guard.clone())
-        });
+        let guard = match (low.premises.guard.clone(), high.premises.guard.clone()) {
+            (Some(a), Some(b)) if a != b => Some(a.op(Op::And, b)),
+            (a, b) => a.or(b),
+        };
+        let whole = match guard.clone() {
+            Some(guard) => rule.clone().op(Op::And, guard),
+            None => rule.clone(),
+        };
         let is_plain =
             !whole.has(|part| !matches!(part, Expr::Const(_) | Expr::Field(_) | Expr::Binary(..)));
         if !is_plain || whole.parts().len() > MAX_PARTS || !self.shape.can_evaluate(&whole) {
             return Ok(());
         }
-        let sources = &low.premises.sources | &high.premises.sources;
-        self.add(
-            &rule,
-            &Premises {
-                guard,
-                shared: None,
-                sources,
-            },
-        )
+        let premises = Premises {
+            guard,
+            shared: None,
+            sources: &low.premises.sources | &high.premises.sources,
+        };
+        self.add(&rule, &premises)
     }
 
-    /// A rule on a total becomes one on each value: with the least that is still to come, the
-    /// total must not yet be too large, nor too small with the most.
-    pub fn spread_total(&mut self, rule: &Expr, premises: &Premises) -> Planned {
-        let Some((left, right)) = rule.sides(Op::Le).filter(|_| premises.guard.is_none()) else {
+    /// Turns a rule on a sum into rules on its terms and on the number of rows. If N values of at
+    /// least 1 add up to at most 100, then `N ≤ 100`, and each value has to leave 1 for every row
+    /// that is still to come. A lower limit on a sum is treated likewise.
+    pub fn limit_terms(&mut self, rule: &Expr, premises: &Premises) -> Planned {
+        let shape = self.shape;
+        let (None, Some((left, right))) = (&premises.guard, rule.sides(Op::Le)) else {
             return Ok(());
         };
         for total in rule.parts() {
@@ -70,116 +71,97 @@ impl Planner<'_> {
             else {
                 continue;
             };
-            // Of two totals that are compared, only the later one knows the other.
-            if self.shape.point(&limit) >= self.shape.point(total) {
+            // In `sum(A) ≤ sum(B)`, only the array that is read later can be limited by the other.
+            if shape.point(&limit) >= shape.point(total) {
                 continue;
             }
             let shared = Premises {
                 shared: Some(*over),
                 ..premises.clone()
             };
-            for field in self
-                .shape
-                .fields_in(*over)
-                .filter(|&field| term.mentions(field))
-            {
-                let at_best = self.total_at_best(total, term, *over, field, side);
-                self.add(&rule.with(total.clone(), at_best), &shared)?;
+            for field in shape.fields_in(*over) {
+                if term.mentions(field) {
+                    let [own, later] = self.still_to_add(term, *over, field, side);
+                    self.add(
+                        &rule.with(total.clone(), total.clone() + own + later),
+                        &shared,
+                    )?;
+                }
             }
-            let is_per_row = self.shape[self.shape.point(term).field].within == *over;
+            let is_per_row = shape[shape.point(term).field].within == *over;
             if is_per_row && !limit.has(|part| matches!(part, Expr::Sum(..))) {
-                let all_rows = self.shape[*over]
-                    .count
-                    .clone()
-                    .op(Op::Mul, self.mildest(term, side));
+                let all_rows = shape[*over].count.clone() * self.mildest(term, side);
                 self.add(&rule.with(total.clone(), all_rows), premises)?;
             }
         }
         Ok(())
     }
 
-    /// The value of an expression that is furthest from breaking a limit on this side.
+    /// The value of an expression that is furthest from breaking a limit on this side: its least
+    /// value for an upper limit, and its greatest for a lower one.
     fn mildest(&self, expr: &Expr, side: Side) -> Expr {
         let interval = self.domains.interval(self.shape, expr);
-        Expr::Const(if side == Side::Upper {
-            interval.least
-        } else {
-            interval.most
+        Expr::Const(match side {
+            Side::Upper => interval.least,
+            Side::Lower => interval.most,
         })
     }
 
-    /// What a total comes to, once `field` is drawn, if all that follows is as mild as it can be.
-    fn total_at_best(
-        &self,
-        total: &Expr,
-        term: &Expr,
-        over: RepeatId,
-        field: FieldId,
-        side: Side,
-    ) -> Expr {
-        let own = term.replace(&|part| {
-            matches!(part, Expr::Field(later) if *later > field).then(|| self.mildest(part, side))
+    /// What is still to be added to a sum when `field` is drawn, if all that is drawn after it is as
+    /// mild as it can be. For a sum of `H × W` with `2 ≤ H, W`, at H that is `H × 2` for the
+    /// current row and 4 for each later one.
+    fn still_to_add(&self, term: &Expr, over: RepeatId, field: FieldId, side: Side) -> [Expr; 2] {
+        let own = term.replace(&|part| match part {
+            Expr::Field(later) if *later > field => Some(self.mildest(part, side)),
+            _ => None,
         });
-        // Where the limit cannot be solved for, each row takes no more than an equal share.
-        let is_solvable = own.linear_in(&field.into()).is_some();
-        let each = if !is_solvable && side == Side::Upper {
-            own.clone()
-        } else {
-            self.mildest(term, side)
+        // A term such as `N²` cannot be solved for N, so nothing would keep the first row from
+        // using up the whole sum. Each later row is then assumed to need as much as this one.
+        let each = match (own.linear_in(&field.into()), side) {
+            (None, Side::Upper) => own.clone(),
+            _ => self.mildest(term, side),
         };
-        let nest = self
-            .shape
-            .nest(field)
-            .into_iter()
-            .filter(|&repeat| repeat >= over);
-        let rows_left = nest.fold(Expr::Const(0), |rows, repeat| {
-            rows.op(Op::Add, Expr::Rest(repeat))
-        });
-        total
-            .clone()
-            .op(Op::Add, own)
-            .op(Op::Add, rows_left.op(Op::Mul, each))
+        let mut rows_left = Expr::Const(0);
+        for repeat in self.shape.nest(field) {
+            if repeat >= over {
+                rows_left = rows_left + Expr::Rest(repeat);
+            }
+        }
+        [own, rows_left * each]
     }
 
-    /// How many values a field can take, by what is known before `over` begins.
-    pub fn spread(&self, field: FieldId, over: RepeatId) -> Option<(Expr, Sources)> {
+    /// A formula for how many values a field can take, by the limits that are known before the
+    /// repeat `over` begins, and the rules that it rests on. `1 ≤ A_i ≤ M` gives M.
+    pub fn count_values(&self, field: FieldId, over: RepeatId) -> Option<(Expr, Sources)> {
         let domain = &self.domains[field];
         let start = self.shape[over].fields.start;
-        let is_early = |limit: &&Limit| {
-            limit.premises.guard.is_none() && self.shape.is_known_before(&limit.value, start)
+        let mut sources = Sources::from([self.source]);
+        let mut tightest = |limits: &[Limit], pick| {
+            let mut values = vec![];
+            for Limit { value, premises } in limits {
+                if premises.guard.is_none() && self.shape.is_known_before(value, start) {
+                    sources.extend(&premises.sources);
+                    values.push(value.clone());
+                }
+            }
+            values.into_iter().reduce(|a, b| a.op(pick, b))
         };
-        let tightest = |limits: &[Limit], op| {
-            limits
-                .iter()
-                .filter(is_early)
-                .map(|limit| limit.value.clone())
-                .reduce(|a, b| a.op(op, b))
+        let least = tightest(&domain.lower, Op::Max);
+        let most = tightest(&domain.upper, Op::Min);
+        let count = match &domain.options {
+            Some(options) => Expr::Const(options.len() as Int),
+            None => most? - least? + 1,
         };
-        let limits = domain.lower.iter().chain(&domain.upper).filter(is_early);
-        let mut sources =
-            Sources::from_iter(limits.flat_map(|limit| limit.premises.sources.clone()));
-        sources.insert(self.source);
-        let values = match &domain.options {
-            Some(options) => (options.len() as Int).into(),
-            None => tightest(&domain.upper, Op::Min)?
-                .op(Op::Sub, tightest(&domain.lower, Op::Max)?)
-                .op(Op::Add, 1),
-        };
-        Some((values, sources))
+        Some((count, sources))
     }
 
-    /// Requires that a repeat's rows, each of which needs some room, fit into the room there is.
+    /// Requires `needed ≤ room`, such as that N distinct rows fit into M values. The rule is dropped
+    /// if the two are never known at the same moment.
     pub fn require_room(&mut self, needed: Expr, room: Expr, sources: Sources) -> Planned {
         let rule = needed.at_most(room);
         if !self.shape.can_evaluate(&rule) {
             return Ok(());
         }
-        self.add(
-            &rule,
-            &Premises {
-                sources,
-                ..Premises::default()
-            },
-        )
+        self.add(&rule, &Premises::of(sources))
     }
 }

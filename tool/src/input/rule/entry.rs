@@ -1,23 +1,22 @@
-//! Rules as the user sees them, and the inputs that they are held against.
+//! Rules as the user sees them, with their text and origin, and the examples that test them.
 
 use super::any::Rule;
-use super::plan::Plan;
-use super::planner::Contradiction;
-use crate::input::shape::{Input, Shape};
+use crate::input::shape::Input;
 
-/// Some rules, and the line of `constraints.txt` that says them.
+/// One clause of `constraints.txt` or one guess, with the rules that it stands for.
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub text: String,
     pub origin: Origin,
     pub rules: Vec<Rule>,
-    /// For a guess that may well be chance: what still holds while it is broken on purpose.
+    /// For a weak guess, the rules that replace it in the runs that break it on purpose. That the
+    /// samples have only small values may be chance, for example, so some runs try larger ones.
     pub looser: Option<Vec<Rule>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Origin {
-    /// On this line of the file.
+    /// The entry was read from this line of `constraints.txt`.
     Stated(usize),
     Guessed,
 }
@@ -27,7 +26,8 @@ pub enum Origin {
 pub struct Example<T = Input> {
     pub name: String,
     pub input: T,
-    /// It is the user's or the judge's, and so a stated rule that it breaks was misread.
+    /// Whether the input comes from the judge or the user. Such an input is surely valid, so a
+    /// stated rule that it breaks must have been misread.
     pub is_sample: bool,
 }
 
@@ -41,20 +41,11 @@ impl Entry {
         }
     }
 
-    /// The same, as a guess that is also broken on purpose.
+    /// Makes the entry a weak guess, which some runs break on purpose and replace by `looser`.
     pub fn weak(self, looser: impl IntoIterator<Item = Rule>) -> Self {
         Self {
             looser: Some(looser.into_iter().collect()),
             ..self
         }
-    }
-}
-
-impl Plan {
-    pub fn of<'a>(
-        shape: &Shape,
-        entries: impl IntoIterator<Item = &'a Entry>,
-    ) -> Result<Self, Contradiction> {
-        Self::new(shape, entries.into_iter().map(|entry| &entry.rules[..]))
     }
 }

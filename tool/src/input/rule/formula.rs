@@ -2,6 +2,7 @@
 
 use crate::input::shape::{Expr, Op, Point, Scope, Shape};
 
+/// The rule that `holds` is true whenever `when` is, as in "if `t = 1`, then `x ≤ N`".
 #[derive(Clone, Debug, PartialEq)]
 pub struct Formula {
     pub when: Option<Expr>,
@@ -15,7 +16,7 @@ impl From<Expr> for Formula {
 }
 
 impl Formula {
-    /// As one condition.
+    /// The formula as a single condition: "not `when`, or `holds`".
     pub fn whole(&self) -> Expr {
         match &self.when {
             Some(condition) => condition.clone().not().op(Op::Or, self.holds.clone()),
@@ -23,19 +24,22 @@ impl Formula {
         }
     }
 
+    /// The first moment at which the formula can be checked.
     pub fn point(&self, shape: &Shape) -> Point {
         shape.point(&self.whole())
     }
 
-    /// It says nothing of a row that does not exist, such as the one before the first. A division
-    /// by zero breaks it.
+    /// Whether the formula holds now. It holds if it needs a row that does not exist, as
+    /// `A_{i-1} < A_i` does in the first row. It does not hold if it divides by zero.
     pub fn is_met(&self, scope: &Scope) -> bool {
-        let lacks_row = |part: &Expr| {
-            matches!(part, Expr::At(..) | Expr::Extreme(..)) && scope.eval(part).is_none()
-        };
-        !scope.meets(self.when.as_slice())
-            || scope
-                .eval(&self.holds)
-                .map_or_else(|| self.holds.has(lacks_row), |value| value != 0)
+        if !scope.meets(self.when.as_slice()) {
+            return true;
+        }
+        match scope.eval(&self.holds) {
+            Some(value) => value != 0,
+            None => self.holds.has(|part| {
+                matches!(part, Expr::At(..) | Expr::Extreme(..)) && scope.eval(part).is_none()
+            }),
+        }
     }
 }

@@ -1,22 +1,24 @@
-//! Trees and connected graphs.
+//! Trees and connected graphs, given as a list of edges.
 
 use super::kind::{Memory, RuleKind};
 use super::planner::{Planned, Planner};
-use crate::input::shape::{Expr, FieldId, Int, Op, Point, Scope, Shape};
+use crate::input::shape::{Expr, FieldId, Int, Point, Scope, Shape};
 use fastrand::Rng;
 
-/// The edges of a repeat join all the vertices.
+/// The rule that the edges in the rows of a repeat connect all the vertices.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Graph {
+    /// The two fields that hold an edge's ends.
     pub ends: [FieldId; 2],
+    /// The field that holds the number of vertices.
     pub vertices: FieldId,
-    /// The lowest label.
+    /// The number of the first vertex, which is usually 1 or 0.
     pub first: Int,
-    /// It has no more edges than that takes.
+    /// Whether the graph is a tree, and so has exactly one edge fewer than it has vertices.
     pub is_tree: bool,
 }
 
-/// Disjoint sets of vertices, which are numbered from 0. The least vertex leads its set.
+/// A union–find structure over the vertices from 0 on. The least vertex of each set is its leader.
 #[derive(Debug)]
 pub struct Forest(Vec<usize>);
 
@@ -33,7 +35,7 @@ impl Forest {
         vertex
     }
 
-    /// Returns whether they were apart.
+    /// Merges the sets of an edge's two ends. Returns whether they were different sets.
     pub fn join(&mut self, ends: [usize; 2]) -> bool {
         let [u, v] = ends.map(|end| self.leader(end));
         self.0[u.max(v)] = u.min(v);
@@ -42,16 +44,18 @@ impl Forest {
 }
 
 impl Graph {
-    /// The edges of a tree on these labels. `parent` gives each place among them an earlier one,
-    /// or leaves that to chance.
+    /// The edges of a tree on the vertices `labels`. `parent` maps each index in `labels` to an
+    /// earlier index, or to `None` for a random one: `i - 1` makes a path, and 0 a star.
     pub fn spanning_tree(
         labels: &[Int],
         rng: &mut Rng,
         parent: impl Fn(Int) -> Option<Int>,
     ) -> Vec<[Int; 2]> {
-        let edge = |child: usize| {
-            let parent =
-                parent(child as Int).map_or_else(|| rng.usize(..child), |parent| parent as usize);
+        let edge = |child| {
+            let parent = match parent(child as Int) {
+                Some(chosen) => chosen as usize,
+                None => rng.usize(..child),
+            };
             [labels[parent], labels[child]]
         };
         (1..labels.len()).map(edge).collect()
@@ -60,7 +64,7 @@ impl Graph {
 
 impl RuleKind for Graph {
     fn checkpoints(&self, shape: &Shape) -> Vec<Point> {
-        vec![shape.end_of(shape[self.ends[1]].within)]
+        vec![shape.end_of_array(self.ends[1])]
     }
 
     fn holds(&self, _: usize, scope: &Scope, _: &mut Memory) -> bool {
@@ -87,14 +91,15 @@ impl RuleKind for Graph {
             planner.require_within(
                 end,
                 self.first,
-                Expr::from(self.vertices).op(Op::Add, self.first - 1),
+                Expr::from(self.vertices) + (self.first - 1),
             )?;
         }
-        let needed = Expr::from(self.vertices).op(Op::Sub, 1);
+        let needed = Expr::from(self.vertices) - 1;
         let edges = planner.shape.array_of(self.ends[1]).count.clone();
         match edges.excess_over(&needed) {
             Some(0) => Ok(()),
-            _ => planner.require(needed.op(if self.is_tree { Op::Eq } else { Op::Le }, edges)),
+            _ if self.is_tree => planner.require(needed.equals(edges)),
+            _ => planner.require(needed.at_most(edges)),
         }
     }
 }

@@ -1,30 +1,32 @@
-//! Rules on a whole grid or table.
+//! Rules on a whole grid or table. The cells are drawn freely, and then repaired.
 
 use super::kind::{Finished, Memory, RuleKind};
 use crate::input::shape::{FieldId, Int, Point, Scope, Shape, cells};
+use std::mem::{replace, take};
 
 pub const WALL: Int = b'#' as Int;
 
-/// The cell (i, j) equals the cell (j, i).
+/// The rule that a table is square, and that the cell (i, j) equals the cell (j, i).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Symmetric(pub FieldId);
 
-/// A path that avoids `#` joins the cells that hold these two letters.
+/// The rule that a path which avoids `#` joins the cells that hold two marks, such as `S` and `G`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reachable {
     pub cell: FieldId,
     pub marks: [Int; 2],
 }
 
-/// The end of each line, and then that of the grid.
+/// The two checkpoints of a rule on a grid: the end of each line, and the end of the whole grid.
 fn line_and_grid_ends(shape: &Shape, cell: FieldId) -> Vec<Point> {
     vec![
-        shape.end_of(shape[cell].within),
+        shape.end_of_array(cell),
         shape.end_of(shape.array_of(cell).within),
     ]
 }
 
-/// Gathers the lines, and holds the whole grid to `test`.
+/// Stores a line at the first of a grid's two checkpoints, and applies `test` to all the lines at
+/// the second. A scope itself keeps only the current line.
 fn check(
     cell: FieldId,
     checkpoint: usize,
@@ -36,9 +38,10 @@ fn check(
         memory.grid.push(scope.columns[cell].clone());
         return true;
     }
-    test(&std::mem::take(&mut memory.grid))
+    test(&take(&mut memory.grid))
 }
 
+/// Whether the repeat that has just been finished is the whole grid of `cell`.
 fn is_its_grid(finished: &Finished, cell: FieldId) -> bool {
     finished.scope.shape.array_of(cell).within == finished.repeat
 }
@@ -79,6 +82,8 @@ impl Reachable {
         Some([find(self.marks[0])?, find(self.marks[1])?])
     }
 
+    /// Whether a flood fill from the first mark reaches the second. The fill turns each cell that
+    /// it visits into a wall.
     fn is_open(&self, grid: &[Vec<Int>]) -> bool {
         let Some([start, goal]) = self.places(grid) else {
             return false;
@@ -87,7 +92,7 @@ impl Reachable {
         let mut stack = vec![start];
         while let Some((y, x)) = stack.pop() {
             let cell = unvisited.get_mut(y).and_then(|line| line.get_mut(x));
-            if cell.is_some_and(|cell| std::mem::replace(cell, WALL) != WALL) {
+            if cell.is_some_and(|cell| replace(cell, WALL) != WALL) {
                 stack.extend([
                     (y.saturating_sub(1), x),
                     (y, x.saturating_sub(1)),
@@ -111,7 +116,7 @@ impl RuleKind for Reachable {
         })
     }
 
-    /// Takes away the walls along some shortest way.
+    /// If the marks are cut off from each other, removes the walls along a random shortest path.
     fn repair(&self, finished: &mut Finished) {
         if !is_its_grid(finished, self.cell) {
             return;
@@ -127,11 +132,12 @@ impl RuleKind for Reachable {
             grid.iter()
                 .map(|line| line.iter().map(|cell| **cell).collect()),
         );
-        let (Some([(mut y, mut x), goal]), Some(floor), false) =
-            (self.places(&copy), floor, self.is_open(&copy))
-        else {
+        let (Some([(mut y, mut x), goal]), Some(floor)) = (self.places(&copy), floor) else {
             return;
         };
+        if self.is_open(&copy) {
+            return;
+        }
         let towards = |at: usize, to: usize| if at < to { at + 1 } else { at - 1 };
         while (y, x) != goal {
             if x == goal.1 || (y != goal.0 && finished.rng.bool()) {
@@ -139,7 +145,9 @@ impl RuleKind for Reachable {
             } else {
                 x = towards(x, goal.1);
             }
-            if let Some(cell) = grid[y].get_mut(x).filter(|cell| ***cell == WALL) {
+            if let Some(cell) = grid[y].get_mut(x)
+                && **cell == WALL
+            {
                 **cell = floor;
             }
         }

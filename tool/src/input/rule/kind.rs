@@ -1,34 +1,57 @@
-//! What every kind of rule has to say about itself.
+//! The three things that each kind of rule does: check an input, inform the plan, and repair.
+//!
+//! Most rules are met by planning, which narrows each value before it is drawn. A rule on a whole
+//! array, such as "exactly one cell is `S`", is met by repairing the array afterwards.
 
-use super::domain::Domains;
+use super::domain::{Domains, Premises};
+use super::formula::Formula;
 use super::planner::{Planned, Planner};
 use super::pool::Pool;
 use crate::input::shape::{FieldId, Int, Point, RepeatId, Scope, Shape, Value};
 use fastrand::Rng;
 
 pub trait RuleKind {
-    /// The moments in reading an input at which it is to be checked.
+    /// The moments in reading an input at which the checker calls [`Self::holds`].
     fn checkpoints(&self, shape: &Shape) -> Vec<Point>;
 
-    /// Whether it holds at the checkpoint with this index.
+    /// Whether the rule holds so far. `checkpoint` is an index into [`Self::checkpoints`].
     fn holds(&self, checkpoint: usize, scope: &Scope, memory: &mut Memory) -> bool;
 
-    /// Tells the planner what follows from it for single values.
+    /// Tells the planner what the rule means for single values, as "P is prime" means `2 ≤ P`.
     fn constrain(&self, _: &mut Planner) -> Planned {
         Ok(())
     }
 
-    /// Tells the planner what sizes leave room for it. It is called for each field from the last
-    /// to the first, once that field's limits are complete.
+    /// Tells the planner which sizes leave room for the rule: N distinct values from 1 to M need
+    /// `N ≤ M`. The planner calls this for each field from the last to the first, once that
+    /// field's limits are complete.
     fn make_room(&self, _: FieldId, _: &mut Planner) -> Planned {
         Ok(())
     }
 
-    /// Changes a few values of a finished repeat, so that it holds.
+    /// Changes a few values of a finished repeat, so that the rule holds.
     fn repair(&self, _: &mut Finished) {}
 }
 
-/// What a rule remembers while an input is checked.
+impl RuleKind for Formula {
+    fn checkpoints(&self, shape: &Shape) -> Vec<Point> {
+        vec![self.point(shape)]
+    }
+
+    fn holds(&self, _: usize, scope: &Scope, _: &mut Memory) -> bool {
+        self.is_met(scope)
+    }
+
+    fn constrain(&self, planner: &mut Planner) -> Planned {
+        let premises = Premises {
+            guard: self.when.clone(),
+            ..planner.premises()
+        };
+        planner.add(&self.holds, &premises)
+    }
+}
+
+/// What one rule remembers from checkpoint to checkpoint. Each kind uses at most one of these.
 #[derive(Debug, Default)]
 pub struct Memory {
     pub pool: Pool,
@@ -36,7 +59,7 @@ pub struct Memory {
     pub count: Int,
 }
 
-/// A repeat whose rows have just been made.
+/// A repeat whose rows have just been made, and all that a rule needs to repair them.
 #[derive(Debug)]
 pub struct Finished<'a> {
     pub repeat: RepeatId,
@@ -44,19 +67,23 @@ pub struct Finished<'a> {
     pub scope: &'a Scope<'a>,
     pub domains: &'a Domains,
     pub rng: &'a mut Rng,
-    /// Its walls are laid out on purpose, and its marks are to be far apart.
+    /// Whether this is a grid whose walls form a pattern, such as a maze. A repair then keeps the
+    /// walls, and puts marks such as `S` and `G` far apart.
     pub is_laid_out: bool,
 }
 
 impl Finished<'_> {
-    /// The values of a field that no rule counts or, if there are none, all but `except`.
+    /// Values other than `except` that a repair can write without upsetting a count. Of `.#SG` with
+    /// one `S` and one `G`, those are `.` and `#`. If every value is counted, any will have to do.
     pub fn plain_values(&self, field: FieldId, except: Int) -> Vec<Int> {
         let domain = &self.domains[field];
-        let some = || (domain.range.least..=domain.range.most).take(8).collect();
-        let all = domain.options.clone().unwrap_or_else(some).into_iter();
-        let is_counted = |value: &Int| domain.counted.iter().any(|(counted, _)| counted == value);
-        let (counted, plain): (Vec<_>, Vec<_>) =
-            all.filter(|&value| value != except).partition(is_counted);
-        if plain.is_empty() { counted } else { plain }
+        let mut all = match &domain.options {
+            Some(options) => options.clone(),
+            None => (domain.range.least..=domain.range.most).take(8).collect(),
+        };
+        all.retain(|&value| value != except);
+        let mut plain = all.clone();
+        plain.retain(|&value| domain.counted.iter().all(|counted| counted.0 != value));
+        if plain.is_empty() { all } else { plain }
     }
 }

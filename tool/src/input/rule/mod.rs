@@ -1,9 +1,11 @@
-//! What an input has to obey, in terms of its shape's fields, and the plan that follows from it.
+//! What an input has to obey, and the plan by which a generator can obey it.
 //!
-//! Each kind of rule has a file that says how it is checked, planned for and repaired.
+//! A [`Rule`] speaks of a shape's fields. Each kind of rule has a file, such as `order` or `graph`,
+//! that says how the kind is checked, planned for and repaired. `check` tests a whole input. The
+//! `planner` turns rules into a `domain` for each field: the values that the field may take once
+//! the earlier fields are known.
 
 mod any;
-mod arithmetic;
 mod brackets;
 mod check;
 mod choice;
@@ -22,8 +24,7 @@ mod planner;
 mod pool;
 mod ranges;
 
-pub use any::Rule;
-pub use arithmetic::places;
+pub use any::{Rule, places};
 pub use brackets::Brackets;
 pub use check::obeys;
 pub use choice::{OneOf, Prime, Words, is_prime};

@@ -1,23 +1,23 @@
 //! Sorted arrays and permutations.
 
 use super::domain::Direction;
-use super::formula::Formula;
 use super::kind::{Memory, RuleKind};
 use super::planner::{Planned, Planner};
 use super::pool::Distinct;
-use crate::input::shape::{Expr, FieldId, Int, Op, Point, Scope, Shape};
+use crate::input::shape::{Expr, FieldId, Int, Point, Scope, Shape};
 
-/// In each row, `field` is beyond the `follows` of the row before.
+/// The rule that each row's `field` comes after the previous row's `follows`, in the given
+/// direction. For `A_i < A_{i+1}`, both are A.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sorted {
     pub field: FieldId,
-    /// The field itself or, as in `R_i < L_{i+1}`, a later one of its row.
+    /// Usually `field` itself. For intervals with `R_i < L_{i+1}`, `field` is L and `follows` is R.
     pub follows: FieldId,
     pub direction: Direction,
     pub is_strict: bool,
 }
 
-/// An array holds each of the integers from `first` on once.
+/// The rule that an array of N elements holds each of the N integers from `first` on once.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Permutation {
     pub field: FieldId,
@@ -25,40 +25,42 @@ pub struct Permutation {
 }
 
 impl Sorted {
+    /// The rule as a comparison with the row before, such as `A_{i-1} + 1 ≤ A_i`.
     fn condition(&self, shape: &Shape) -> Expr {
         let before = Expr::At(
             self.follows,
-            Expr::Index(shape[self.field].within).op(Op::Sub, 1).into(),
+            (Expr::Index(shape[self.field].within) - 1).into(),
         );
         let [low, high] = match self.direction {
             Direction::Ascending => [before, self.field.into()],
             Direction::Descending => [self.field.into(), before],
         };
-        low.op(Op::Add, Int::from(self.is_strict)).at_most(high)
+        (low + Int::from(self.is_strict)).at_most(high)
     }
 
-    /// At least how far `follows` is beyond `field` in one row, if that is known.
+    /// The least distance from `field` up to `follows` within one row, if that is known. It is 1
+    /// for intervals with `L_i < R_i`, and 0 for a plain sorted array.
     fn width(&self, planner: &Planner) -> Option<Int> {
         if self.follows == self.field {
             return Some(0);
         }
-        let floors = planner.domains[self.follows]
-            .lower
-            .iter()
-            .filter(|limit| limit.premises.guard.is_none());
-        let widths = floors
-            .filter_map(|limit| limit.value.as_offset())
-            .filter(|&(base, width)| base == self.field && width >= 0);
-        widths
-            .map(|(_, width)| width)
-            .max()
-            .filter(|_| self.direction == Direction::Ascending)
+        let mut widest = None;
+        for limit in &planner.domains[self.follows].lower {
+            if let Some((base, width @ 0..)) = limit.value.as_offset()
+                && base == self.field
+                && limit.premises.guard.is_none()
+                && self.direction == Direction::Ascending
+            {
+                widest = widest.max(Some(width));
+            }
+        }
+        widest
     }
 }
 
 impl RuleKind for Sorted {
     fn checkpoints(&self, shape: &Shape) -> Vec<Point> {
-        vec![shape.end_of(shape[self.field].within)]
+        vec![shape.end_of_array(self.field)]
     }
 
     fn holds(&self, _: usize, scope: &Scope, _: &mut Memory) -> bool {
@@ -73,13 +75,17 @@ impl RuleKind for Sorted {
     }
 
     fn constrain(&self, planner: &mut Planner) -> Planned {
-        let formula = Formula::from(self.condition(planner.shape));
+        let formula = self.condition(planner.shape).into();
         planner.add_to_field(self.field, formula, &planner.premises());
         Ok(())
     }
 
+    /// Each row uses up some of the range, so N strictly increasing values up to M need `N ≤ M`.
     fn make_room(&self, field: FieldId, planner: &mut Planner) -> Planned {
-        let Some(width) = self.width(planner).filter(|_| field == self.field) else {
+        if field != self.field {
+            return Ok(());
+        }
+        let Some(width) = self.width(planner) else {
             return Ok(());
         };
         let column = planner.domains[field].column.get_or_insert_default();
@@ -90,10 +96,10 @@ impl RuleKind for Sorted {
         }
         let gap = column.gap;
         let within = planner.shape[field].within;
-        match planner.spread(field, within) {
+        match planner.count_values(field, within) {
             Some((values, sources)) if gap > 0 => {
-                let needed = planner.shape[within].count.clone().op(Op::Mul, gap);
-                planner.require_room(needed, values.op(Op::Add, gap - 1), sources)
+                let needed = planner.shape[within].count.clone() * gap;
+                planner.require_room(needed, values + (gap - 1), sources)
             }
             _ => Ok(()),
         }
@@ -102,24 +108,18 @@ impl RuleKind for Sorted {
 
 impl RuleKind for Permutation {
     fn checkpoints(&self, shape: &Shape) -> Vec<Point> {
-        vec![shape.end_of(shape[self.field].within)]
+        vec![shape.end_of_array(self.field)]
     }
 
     fn holds(&self, _: usize, scope: &Scope, _: &mut Memory) -> bool {
         let mut values = scope.columns[self.field].clone();
         values.sort_unstable();
-        values
-            .into_iter()
-            .zip(self.first..)
-            .all(|(value, wanted)| value == wanted)
+        (self.first..).take(values.len()).eq(values)
     }
 
     fn constrain(&self, planner: &mut Planner) -> Planned {
         let within = planner.shape[self.field].within;
-        let last = planner.shape[within]
-            .count
-            .clone()
-            .op(Op::Add, self.first - 1);
+        let last = planner.shape[within].count.clone() + (self.first - 1);
         planner.require_within(self.field, self.first, last)?;
         Distinct::of(vec![self.field.into()], within).constrain(planner)
     }

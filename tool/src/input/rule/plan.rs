@@ -1,7 +1,11 @@
-//! What a generator needs to know to obey some rules.
+//! Turns rules into a plan, by which a generator can draw each value in reading order.
+//!
+//! Each rule first gives limits to the last field that it mentions. Elimination then derives limits
+//! for the earlier fields, so that no early draw leaves a later field without a value.
 
 use super::any::Rule;
-use super::domain::Domains;
+use super::domain::{Domain, Domains};
+use super::entry::Entry;
 use super::planner::{Contradiction, Planner};
 use super::pool::Distinct;
 use crate::input::shape::{Expr, Shape};
@@ -10,14 +14,22 @@ use crate::input::shape::{Expr, Shape};
 pub struct Plan {
     pub rules: Vec<Rule>,
     pub domains: Domains,
-    /// The keys that have to be kept apart.
+    /// The rules on distinct keys. A generator keeps a pool of used values for each.
     pub pools: Vec<Distinct>,
-    /// The totals that limits refer to.
+    /// The sums that limits refer to. A generator keeps a running total for each.
     pub sums: Vec<Expr>,
 }
 
 impl Plan {
-    /// The rules come in groups, such as a clause's, and a contradiction names those.
+    /// Plans for the rules of some entries. A contradiction gives the indices of those at fault.
+    pub fn of<'a>(
+        shape: &Shape,
+        entries: impl IntoIterator<Item = &'a Entry>,
+    ) -> Result<Self, Contradiction> {
+        Self::new(shape, entries.into_iter().map(|entry| &entry.rules[..]))
+    }
+
+    /// Plans for groups of rules. A contradiction gives the indices of the groups at fault.
     pub fn new<'a>(
         shape: &Shape,
         groups: impl IntoIterator<Item = &'a [Rule]>,
@@ -30,11 +42,12 @@ impl Plan {
                 }
             }
         }
-        // Marks have to be in place before a way between them is opened.
+        // Repairs run in this order. Place `S` and `G` first: clearing a path between them needs
+        // their positions.
         rules.sort_by_key(|(_, rule)| matches!(rule, Rule::Reachable(_)));
         let mut planner = Planner {
             shape,
-            domains: Domains::new(shape),
+            domains: shape.fields.map(|_| Domain::default()),
             pools: vec![],
             sums: vec![],
             deferred: vec![],
@@ -44,13 +57,14 @@ impl Plan {
             planner.source = source;
             rule.kind().constrain(&mut planner)?;
         }
-        // What is spread over a total's rows needs their ranges, which elimination may narrow.
+        // A rule on a sum needs the range of each term, and elimination may narrow that. So sums
+        // are taken in only after a first pass, and a second pass eliminates what they add.
         for is_last_pass in [false, true] {
-            planner.settle_ranges()?;
+            planner.compute_ranges()?;
             planner.cap_by_checks();
             if is_last_pass {
                 for (rule, premises) in std::mem::take(&mut planner.deferred) {
-                    planner.spread_total(&rule, &premises)?;
+                    planner.limit_terms(&rule, &premises)?;
                 }
             }
             for field in shape.fields.ids().rev() {
@@ -61,7 +75,7 @@ impl Plan {
                 }
             }
         }
-        planner.settle_ranges()?;
+        planner.compute_ranges()?;
         Ok(Self {
             rules: rules.into_iter().map(|(_, rule)| rule.clone()).collect(),
             domains: planner.domains,

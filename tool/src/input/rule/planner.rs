@@ -1,14 +1,18 @@
-//! Solves each rule for the last field in it, which gives that field a limit or a check.
+//! Solves each rule for the last field in it, since all the others are known when that is drawn.
+//!
+//! `A + B ≤ N`, read in the order N, A, B, gives B the upper *limit* `N - A`. A rule that cannot be
+//! solved, such as `A ≠ B`, becomes a *check*, which a drawn value has to pass.
 
 use super::domain::{Domains, Limit, Premises, Residue, Sources};
 use super::formula::Formula;
 use super::pool::Distinct;
-use crate::input::shape::{Expr, FieldId, Int, Op, Shape};
+use crate::input::shape::{Expr, FieldId, Op, Shape};
 
-/// Bounds the limits that are derived from other limits.
+/// A field with this many limits on one side gets no more derived ones. Elimination pairs every
+/// lower limit with every upper one, so their number could otherwise explode.
 const MAX_LIMITS: usize = 24;
 
-/// These rules cannot all hold.
+/// The indices of some rules that cannot all hold, such as `N ≤ 3` and `5 ≤ N`.
 #[derive(Debug)]
 pub struct Contradiction(pub Sources);
 
@@ -20,21 +24,34 @@ pub enum Side {
     Upper,
 }
 
+impl Side {
+    /// The operation that picks the looser of two limits on this side.
+    fn looser(self) -> Op {
+        match self {
+            Self::Lower => Op::Min,
+            Self::Upper => Op::Max,
+        }
+    }
+}
+
+/// A plan while it is being made.
 #[derive(Debug)]
 pub struct Planner<'a> {
     pub shape: &'a Shape,
     pub domains: Domains,
-    /// The keys that a generator has to keep apart as it goes.
+    /// The rules on distinct keys, which a generator has to obey as it draws.
     pub pools: Vec<Distinct>,
-    /// The totals that limits refer to.
+    /// The sums that limits refer to, for which a generator needs running totals.
     pub sums: Vec<Expr>,
-    /// The rules that are due at the end of a repeat. They wait for the ranges of what is in it.
+    /// The rules that can be checked only at the end of a repeat, such as a limit on a sum. They
+    /// wait here until the ranges of the fields in that repeat are known.
     pub deferred: Vec<(Expr, Premises)>,
-    /// The rule that is being taken in.
+    /// The index of the rule that is being planned for, so that a contradiction can name it.
     pub source: usize,
 }
 
-/// What `left ≤ right` says of `unknown`.
+/// Solves `left ≤ right` for `unknown`, if it is linear in that. `2X + 1 ≤ N` gives X the upper
+/// limit `(N - 1) / 2`. An upper limit is rounded down, and a lower one up.
 pub fn solve(left: &Expr, right: &Expr, unknown: &Expr) -> Option<(Side, Expr)> {
     let (a, left) = left.linear_in(unknown)?;
     let (b, right) = right.linear_in(unknown)?;
@@ -42,46 +59,39 @@ pub fn solve(left: &Expr, right: &Expr, unknown: &Expr) -> Option<(Side, Expr)> 
     let size = factor.checked_abs()?;
     match factor {
         0 => None,
-        1.. => Some((Side::Upper, right.op(Op::Sub, left).op(Op::Div, size))),
-        _ => Some((
-            Side::Lower,
-            left.op(Op::Sub, right)
-                .op(Op::Add, size - 1)
-                .op(Op::Div, size),
-        )),
+        1.. => Some((Side::Upper, (right - left) / size)),
+        _ => Some((Side::Lower, (left - right + (size - 1)) / size)),
     }
 }
 
-/// A limit that a condition with alternatives sets, whichever of them is true.
-fn hull(condition: &Expr, unknown: &Expr, side: Side) -> Option<Expr> {
+/// A limit on one side of `unknown` that follows from a condition, whichever of its alternatives
+/// is true. `X = 3 or X ≤ N` gives the upper limit `max(3, N)`.
+fn implied_limit(condition: &Expr, unknown: &Expr, side: Side) -> Option<Expr> {
     let Expr::Binary(op, left, right) = condition else {
         return None;
     };
     let solved = |a, b| {
-        solve(a, b, unknown)
-            .filter(|(own, _)| *own == side)
-            .map(|(_, limit)| limit)
+        let (own, limit) = solve(a, b, unknown)?;
+        (own == side).then_some(limit)
     };
-    let loosest = if side == Side::Upper {
-        Op::Max
-    } else {
-        Op::Min
-    };
+    let implied = |part| implied_limit(part, unknown, side);
     match op {
-        Op::Or => Some(hull(left, unknown, side)?.op(loosest, hull(right, unknown, side)?)),
-        Op::And => hull(left, unknown, side).or_else(|| hull(right, unknown, side)),
+        Op::Or => Some(implied(left)?.op(side.looser(), implied(right)?)),
+        Op::And => implied(left).or_else(|| implied(right)),
         Op::Le => solved(left, right),
         Op::Eq => solved(left, right).or_else(|| solved(right, left)),
         _ => None,
     }
 }
 
-/// The simpler conditions that together say the same, if there are such.
+/// Splits a condition into two simpler ones that together say the same. `X = N` becomes `X ≤ N` and
+/// `N ≤ X`, and `X ≤ min(A, B)` becomes `X ≤ A` and `X ≤ B`.
 fn conjuncts(condition: &Expr) -> Option<[Expr; 2]> {
     let Expr::Binary(op, left, right) = condition else {
         return None;
     };
     let [left, right] = [&**left, &**right];
+    // An equation such as `X mod 2 = 0` stays whole, since neither half of it could be solved.
     let is_arithmetic =
         |side: &Expr| !matches!(side, Expr::Binary(Op::Rem | Op::Gcd, ..) | Expr::Word(_));
     match (op, left.sides(Op::Max), right.sides(Op::Min)) {
@@ -96,28 +106,28 @@ fn conjuncts(condition: &Expr) -> Option<[Expr; 2]> {
     }
 }
 
-/// What `(±field + a) mod m = r` says of the field.
+/// Solves `(±field + a) mod m = r` for the field's own remainder. `(X + 1) mod 3 = 0` gives -1
+/// modulo 3, so that a generator can draw X in steps of 3.
 fn residue(condition: &Expr, field: FieldId) -> Option<Residue> {
     let (left, remainder) = condition.sides(Op::Eq)?;
     let (value, modulus) = left.sides(Op::Rem)?;
     let (sign, rest) = value.linear_in(&field.into())?;
-    (matches!(sign, 1 | -1) && !modulus.mentions(field) && !remainder.mentions(field)).then(|| {
-        Residue {
-            modulus: modulus.clone(),
-            remainder: remainder.clone().op(Op::Sub, rest).op(Op::Mul, sign),
-        }
+    if !matches!(sign, 1 | -1) || modulus.mentions(field) || remainder.mentions(field) {
+        return None;
+    }
+    Some(Residue {
+        modulus: modulus.clone(),
+        remainder: (remainder.clone() - rest) * sign,
     })
 }
 
 impl Planner<'_> {
+    /// The premises of a condition that follows from the current rule alone.
     pub fn premises(&self) -> Premises {
-        Premises {
-            sources: [self.source].into(),
-            ..Premises::default()
-        }
+        Premises::of([self.source].into())
     }
 
-    /// Takes in a consequence of the current rule.
+    /// Adds a condition that follows from the current rule.
     pub fn require(&mut self, condition: Expr) -> Planned {
         self.add(&condition, &self.premises())
     }
@@ -132,6 +142,7 @@ impl Planner<'_> {
         self.require(Expr::from(field).at_most(most))
     }
 
+    /// Adds a condition to the domain of the last field in it. Fails if it can never hold.
     pub fn add(&mut self, condition: &Expr, premises: &Premises) -> Planned {
         let formula = Formula {
             when: premises.guard.clone(),
@@ -145,14 +156,13 @@ impl Planner<'_> {
             _ => {}
         }
         let is_sum = |part: &Expr| matches!(part, Expr::Sum(..));
-        self.sums.extend(
-            whole
-                .parts()
-                .into_iter()
-                .filter(|part| is_sum(part))
-                .cloned(),
-        );
-        // A total that is still growing is due with the value that is added to it.
+        for part in whole.parts() {
+            if is_sum(part) {
+                self.sums.push(part.clone());
+            }
+        }
+        // In a condition that `limit_terms` made, a sum means the rows so far. It is known in
+        // every row, so it does not put the condition off until the repeat's end.
         let due =
             whole.replace(&|part| (premises.shared.is_some() && is_sum(part)).then_some(0.into()));
         let point = self.shape.point(&due);
@@ -164,26 +174,18 @@ impl Planner<'_> {
         Ok(())
     }
 
+    /// Gives a field the limits that a formula implies and, unless a limit says all that the
+    /// formula does, the formula itself as a check.
     pub fn add_to_field(&mut self, field: FieldId, formula: Formula, premises: &Premises) {
-        let unknown = Expr::from(field);
-        if !formula
-            .when
-            .as_ref()
-            .is_some_and(|guard| guard.mentions(field))
-        {
-            for side in [Side::Lower, Side::Upper] {
-                if let Some(value) = hull(&formula.holds, &unknown, side) {
-                    self.add_limit(
-                        field,
-                        side,
-                        Limit {
-                            value,
-                            premises: premises.clone(),
-                        },
-                    );
-                    if formula.holds.sides(Op::Le).is_some() {
-                        return;
-                    }
+        // In "if X is odd, X ≤ 9", whether the limit applies is not known before X is drawn.
+        let guards_itself = formula.when.iter().any(|guard| guard.mentions(field));
+        for side in [Side::Lower, Side::Upper] {
+            if !guards_itself
+                && let Some(value) = implied_limit(&formula.holds, &field.into(), side)
+            {
+                self.add_limit(field, side, value, premises.clone());
+                if formula.holds.sides(Op::Le).is_some() {
+                    return;
                 }
             }
         }
@@ -196,28 +198,25 @@ impl Planner<'_> {
         }
     }
 
-    pub fn add_limit(&mut self, field: FieldId, side: Side, new: Limit) {
+    /// Gives a field a limit, unless it has one that makes this needless, as `X ≤ 5` does `X ≤ 9`.
+    pub fn add_limit(&mut self, field: FieldId, side: Side, value: Expr, premises: Premises) {
         let domain = &mut self.domains[field];
         let limits = match side {
             Side::Lower => &mut domain.lower,
             Side::Upper => &mut domain.upper,
         };
-        let is_as_tight = |own: Int, new: Int| {
-            if side == Side::Upper {
-                own <= new
-            } else {
-                own >= new
-            }
-        };
-        let makes_it_needless = |known: &Limit| {
-            let constants = known.value.constant().zip(new.value.constant());
-            known.premises.guard == new.premises.guard
-                && (known.value == new.value
-                    || constants.is_some_and(|(own, new)| is_as_tight(own, new)))
-        };
-        let is_derived = new.premises.sources.len() > 1;
-        if !limits.iter().any(makes_it_needless) && (limits.len() < MAX_LIMITS || !is_derived) {
-            limits.push(new);
+        let is_needless = limits.iter().any(|known| {
+            let is_as_tight = match (&known.value, &value) {
+                (&Expr::Const(own), &Expr::Const(new)) => {
+                    side.looser().apply(own, new) == Some(new)
+                }
+                (own, new) => own == new,
+            };
+            is_as_tight && known.premises.guard == premises.guard
+        });
+        let is_derived = premises.sources.len() > 1;
+        if !is_needless && (limits.len() < MAX_LIMITS || !is_derived) {
+            limits.push(Limit { value, premises });
         }
     }
 }

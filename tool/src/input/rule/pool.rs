@@ -1,35 +1,39 @@
-//! Keys that have to differ, and the ones that have been taken.
+//! Values that have to differ from row to row, and a record of those that have been used.
+//!
+//! The checker and the generator share this, so they agree on what a duplicate is. `distinct` has
+//! what the rule means for the plan.
 
 use crate::input::shape::{Expr, Point, RepeatId, Scope, Shape, hash};
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-/// No key occurs twice in one run of a repeat, or more often than is allowed.
+/// The rule that no key has the same value twice within the repeat `over`. A key is a tuple of
+/// formulas: `(A_i)` for distinct elements, and `(u_i, v_i)` for distinct edges.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Distinct {
-    /// Each is a tuple of values. Several share one pool, as when no A equals any A or B.
+    /// The keys that draw on one pool of values. "All of the A_i and B_i differ" has two.
     pub keys: Vec<Vec<Expr>>,
-    /// (u, v) is the same as (v, u).
+    /// Whether (u, v) counts as the same value as (v, u), as for undirected edges.
     pub is_unordered: bool,
-    /// A key may repeat itself, and only not another one, as when no A equals any B.
+    /// Whether only different keys must differ. Under `A_i ≠ B_j`, two of the A may be equal.
     pub may_repeat: bool,
-    /// How often a value may occur, as a vertex may among the ends of edges.
+    /// How often one value may occur. That is 1, or 3 for "every vertex has degree at most 3".
     pub times: u32,
     pub over: RepeatId,
 }
 
-/// The values that keys have had, by their hashes.
+/// The values that the keys of one [`Distinct`] rule have had so far, by their hashes.
 #[derive(Debug, Default)]
 pub struct Pool(HashMap<u64, Taken, BuildHasherDefault<Unchanged>>);
 
 #[derive(Debug)]
 struct Taken {
-    /// The place among the keys of the first to have it.
+    /// The index in [`Distinct::keys`] of the first key that had this value.
     key: u32,
     times: u32,
 }
 
-/// The hasher for what is a hash already.
+/// A hasher that passes a `u64` through, since the keys of a [`Pool`] are hashes already.
 #[derive(Debug, Default)]
 struct Unchanged(u64);
 
@@ -48,6 +52,7 @@ impl Hasher for Unchanged {
 }
 
 impl Distinct {
+    /// The plain rule that one key never repeats.
     pub fn of(key: Vec<Expr>, over: RepeatId) -> Self {
         Self {
             keys: vec![key],
@@ -58,7 +63,7 @@ impl Distinct {
         }
     }
 
-    /// The moment at which each key is whole.
+    /// For each key, the moment at which all its parts have been read.
     pub fn points(&self, shape: &Shape) -> Vec<Point> {
         let point = |key: &Vec<Expr>| {
             key.iter()
@@ -69,6 +74,8 @@ impl Distinct {
         self.keys.iter().map(point).collect()
     }
 
+    /// The hash of the current value of the key with this index. For an unordered key, the hashes
+    /// of the parts are added, so that their order does not matter.
     pub fn hash(&self, key: usize, scope: &Scope) -> u64 {
         let parts = self.keys[key]
             .iter()
@@ -84,11 +91,11 @@ impl Distinct {
 }
 
 impl Pool {
+    /// Whether the rule allows the key with this index to have the value with this hash.
     pub fn is_free(&self, rule: &Distinct, key: usize, hash: u64) -> bool {
-        let allows = |taken: &Taken| {
+        self.0.get(&hash).is_none_or(|taken| {
             taken.times < rule.times || (rule.may_repeat && taken.key == key as u32)
-        };
-        self.0.get(&hash).is_none_or(allows)
+        })
     }
 
     pub fn take(&mut self, key: usize, hash: u64) {
@@ -101,15 +108,13 @@ impl Pool {
             .times += 1;
     }
 
+    /// Undoes one [`Self::take`], for a row that is discarded.
     pub fn give_back(&mut self, hash: u64) {
-        if let Some(taken) = self.0.remove(&hash).filter(|taken| taken.times > 1) {
-            self.0.insert(
-                hash,
-                Taken {
-                    times: taken.times - 1,
-                    ..taken
-                },
-            );
+        if let Some(mut taken) = self.0.remove(&hash)
+            && taken.times > 1
+        {
+            taken.times -= 1;
+            self.0.insert(hash, taken);
         }
     }
 }

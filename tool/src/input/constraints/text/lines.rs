@@ -1,14 +1,28 @@
-//! Joins the lines that a copy has broken.
+//! Joins the lines that a copy has broken, so that each constraint is on one line again.
+//!
+//! Where the breaks are depends on what rendered the page. MathJax (Codeforces) breaks the line
+//! after each formula, and KaTeX (AtCoder) before each formula and around each script:
+//!
+//! ```text
+//! MathJax:  an integer n⏎ (1≤n≤100⏎) — the length
+//! KaTeX:    S is a string of length ⏎N.
+//! ```
+//!
+//! A line that was typed is joined to the next only if it stops in the middle of a sentence.
 
-use super::katex::Paste;
-use super::notation::is_italic;
+use super::katex::KatexCopy;
+use super::notation::{is_italic, without_comment};
 
-/// No constraint ends in one of these, so the next line goes on from it.
+/// No constraint ends in one of these words, so a line that does, such as `N is at most`, is
+/// continued by the next line.
 const DANGLING: [&str; 22] = [
     "of", "most", "least", "is", "are", "between", "length", "than", "exceed", "that", "if", "or",
     "the", "to", "from", "some", "each", "for", "は", "、", "と", "の",
 ];
-/// These end a constraint all the same, or a heading that a list of several may follow.
+
+/// Endings that complete a line although their last word is in [`DANGLING`]. The first ends a
+/// constraint (`contains 1, …, N once each`). The others end a heading about a kind of query, which
+/// has to stay apart because it applies to several lines.
 const COMPLETE: [&str; 4] = [
     "once each",
     "クエリについて、",
@@ -17,143 +31,161 @@ const COMPLETE: [&str; 4] = [
 ];
 
 #[derive(Debug)]
-pub struct Line {
-    /// That of its first line in the file.
+pub struct NumberedLine {
+    /// Where the text begins in the file, counting lines from 1.
     pub number: usize,
     pub text: String,
 }
 
-/// Whether a line has what no copy of a rendered formula has.
+/// Whether a line has notation that a copy of a rendered formula never has, such as `<=`, `10^9`,
+/// `2e5` or `a[i]`. Such a line was typed, or is TeX.
 pub fn is_typed(line: &str) -> bool {
     let has_exponent = line
         .as_bytes()
         .windows(3)
-        .any(|run| run[0].is_ascii_digit() && run[1] == b'e' && run[2].is_ascii_digit());
-    // A statement may show `C[i][j]` too.
+        .any(|run| matches!(run, [b'0'..=b'9', b'e', b'0'..=b'9']));
+    // A statement's own prose may show `C[i][j]` too, so brackets count only in a comparison.
     let has_subscript = line.contains("[i") && line.contains(['<', '>', '≤']);
     let signs = ["^", "\\", "<=", ">=", "_i", "_{", "//"];
     has_exponent || has_subscript || signs.iter().any(|sign| line.contains(sign))
 }
 
-pub fn joined(file: &str) -> Vec<Line> {
+/// The lines of the file as they were on the page, before a copy broke them.
+pub fn joined(file: &str) -> Vec<NumberedLine> {
     let source = in_reading_order(file);
     let texts = Vec::from_iter(source.iter().map(|line| line.text.as_str()));
-    if is_from_mathjax(&texts) {
-        return after_formulas(source);
+    if is_from_mathjax(file, &texts) {
+        return joined_after_formulas(source);
     }
-    let copy = Paste::new(&texts);
-    let mut pieces = vec![];
+    let copy = KatexCopy::new(&texts);
+    let mut parts = vec![];
     let mut at = 0;
     while at < texts.len() {
-        let piece = copy
-            .leading_fraction(at)
-            .unwrap_or_else(|| copy.line(at, 0));
-        pieces.push((
-            Line {
-                number: source[at].number,
-                text: piece.text,
-            },
-            is_typed(texts[at]),
-        ));
-        at = piece.next;
+        let joined = copy.line(at);
+        let line = NumberedLine {
+            number: source[at].number,
+            text: joined.text,
+        };
+        parts.push((line, is_typed(texts[at])));
+        at = joined.next;
     }
-    let is_copy = pieces.len() < texts.len() || !texts.iter().any(|line| is_typed(line));
-    let mut lines: Vec<Line> = vec![];
-    let mut was_typed = false;
-    for (line, is_typed) in pieces {
-        match lines.last_mut() {
-            Some(last) if goes_on(&last.text, &line.text, is_copy && !was_typed) => {
-                last.text += &line.text
-            }
-            // A copy breaks the line after a comma. One who types does so before a list.
-            Some(last) if last.text.ends_with('、') && (is_typed || line.text.contains(" ≤ ")) => {
-                lines.push(line)
-            }
-            Some(last) if dangles(&last.text) && !line.text.trim().is_empty() => {
-                last.text += &format!(" {}", line.text)
-            }
-            _ => lines.push(line),
-        }
-        was_typed = is_typed;
-    }
-    lines
+    let has_scripts = parts.len() < texts.len();
+    joined_before_formulas(parts, has_scripts || !texts.into_iter().any(is_typed))
 }
 
-/// Its copy breaks the line after each formula, and so inside or before the brackets of a bound.
-fn is_from_mathjax(lines: &[&str]) -> bool {
-    let ends_formula = |pair: &[&str]| {
-        let is_before_bounds = pair[0].trim_end().contains(' ')
-            && pair[0].ends_with(char::is_alphanumeric)
-            && pair[1].starts_with(" (")
-            && pair[1].contains('≤');
-        let is_before_dash = pair[1].starts_with(" — ");
-        is_before_bounds
-            || is_before_dash
-            || (pair[0].contains(['≤', '<', '≥', '=']) && pair[1].starts_with(')'))
-    };
-    let has_italics = lines.iter().any(|line| line.contains(is_italic));
-    (has_italics || lines.windows(2).any(ends_formula))
-        && !lines.iter().any(|line| line.contains('\u{200b}'))
-}
-
-fn after_formulas(source: Vec<Line>) -> Vec<Line> {
-    let mut lines: Vec<Line> = vec![];
-    for line in source {
-        let is_bullet = line.text.starts_with("- ") || line.text.starts_with("  ");
-        let goes_on = line.text.starts_with([
-            ' ', '\u{a0}', '(', ')', ',', '.', ';', '-', ':', '\'', '—', '"',
-        ]) && !is_bullet;
-        let may_go_on =
-            |last: &&mut Line| !last.text.trim().is_empty() && !last.text.ends_with([';', ':']);
-        match lines.last_mut().filter(may_go_on) {
-            Some(last) if goes_on => last.text += &line.text,
-            _ => lines.push(line),
-        }
-    }
-    lines
-}
-
-/// KaTeX's copy breaks the line before a formula.
-fn goes_on(line: &str, next: &str, is_copy: bool) -> bool {
-    // It draws ≠ as a slash on a line of its own, and then =.
-    let is_slash = |c| c == '\u{338}' || ('\u{e000}'..='\u{f8ff}').contains(&c);
-    let is_range = next.starts_with("(1≤i") && next.trim_end().ends_with(')');
-    // No space stands before a formula that follows a bracket, or the hyphen in "length-N".
-    let is_open = line.ends_with(['(', '{', '（'])
-        && line.matches(['(', '{', '（']).count() > line.matches([')', '}', '）']).count();
-    let is_hyphenated = line
-        .strip_suffix('-')
-        .is_some_and(|start| start.ends_with(char::is_alphanumeric));
-    let ends_early = line.ends_with(' ') || is_open || is_hyphenated;
-    let is_broken = is_copy && (ends_early || is_range) && !line.trim().is_empty();
-    line.trim_end().ends_with(is_slash) || next.starts_with(is_slash) || is_broken
-}
-
-fn dangles(line: &str) -> bool {
-    let line = line
-        .split(" //")
-        .next()
-        .unwrap_or_default()
-        .trim_end()
-        .to_lowercase();
-    let ends_in = |word: &&str| {
-        line.strip_suffix(word)
-            .is_some_and(|start| !word.is_ascii() || start.is_empty() || start.ends_with(' '))
-    };
-    DANGLING.iter().any(ends_in) && !COMPLETE.iter().any(ends_in)
-}
-
-/// A large ∑ is copied between its limits, and a small one before them.
-fn in_reading_order(file: &str) -> Vec<Line> {
-    let mut lines: Vec<Line> = vec![];
+/// The lines of the file, with each `∑` before both of its limits. KaTeX copies a small `∑` in that
+/// order, but a large one between its limits: `i=1⏎∑⏎N`.
+fn in_reading_order(file: &str) -> Vec<NumberedLine> {
+    let mut lines: Vec<NumberedLine> = vec![];
     for (text, number) in file.lines().zip(1..) {
-        let lower = lines.pop_if(|last| text == "∑" && last.text.contains('='));
-        let text = if lower.is_some() { "∑ " } else { text };
-        lines.push(Line {
+        let lower_limit = lines.pop_if(|last| text == "∑" && last.text.contains('='));
+        // A line that has scripts ends in a space.
+        let text = if lower_limit.is_some() { "∑ " } else { text };
+        lines.push(NumberedLine {
             number,
             text: text.to_owned(),
         });
-        lines.extend(lower);
+        lines.extend(lower_limit);
     }
     lines
+}
+
+/// Whether the file was copied from MathJax, as its italics (`𝑛`) or its line breaks show. Only
+/// KaTeX leaves zero-width spaces, so one of those rules MathJax out.
+fn is_from_mathjax(file: &str, lines: &[&str]) -> bool {
+    let mut pairs = lines.windows(2);
+    let has_breaks = pairs.any(|pair| breaks_after_formula(pair[0], pair[1]));
+    (has_breaks || file.contains(is_italic)) && !file.contains('\u{200b}')
+}
+
+/// Whether the line is broken at one of the three places that are typical of MathJax:
+/// `an integer n⏎ (1≤n≤100`, `1≤n≤100⏎)` and `n⏎ — the length`.
+fn breaks_after_formula(line: &str, next: &str) -> bool {
+    let is_before_bounds = line.trim_end().contains(' ')
+        && line.ends_with(char::is_alphanumeric)
+        && next.starts_with(" (")
+        && next.contains('≤');
+    let is_after_bounds = line.contains(['≤', '<', '≥', '=']) && next.starts_with(')');
+    is_before_bounds || is_after_bounds || next.starts_with(" — ")
+}
+
+/// Joins the lines of a MathJax copy. What follows a formula begins with a space or punctuation, as
+/// in `n⏎ integers` and `i⏎-th`, while a new paragraph begins with a letter.
+fn joined_after_formulas(source: Vec<NumberedLine>) -> Vec<NumberedLine> {
+    let mut lines: Vec<NumberedLine> = vec![];
+    for line in source {
+        let is_bullet = line.text.starts_with("- ") || line.text.starts_with("  ");
+        let follows_formula = line.text.starts_with(|c| " \u{a0}(),.;-:'—\"".contains(c));
+        if follows_formula
+            && !is_bullet
+            && let Some(last) = lines.last_mut()
+            && !last.text.trim().is_empty()
+            && !last.text.ends_with([';', ':'])
+        {
+            last.text += &line.text;
+        } else {
+            lines.push(line);
+        }
+    }
+    lines
+}
+
+/// Joins the lines of a KaTeX copy or of a typed file, whose scripts are already in place. Each line
+/// comes with whether it was typed, and `is_copy` says whether any of the file may be a copy.
+fn joined_before_formulas(parts: Vec<(NumberedLine, bool)>, is_copy: bool) -> Vec<NumberedLine> {
+    let mut lines: Vec<NumberedLine> = vec![];
+    let mut last_is_copied = false;
+    for (line, is_typed) in parts {
+        let next = &line.text;
+        // A copy breaks the line after any `、`, but someone who types does so before a list.
+        let may_begin_list = is_typed || next.contains(" ≤ ");
+        match lines.last_mut().map(|last| &mut last.text) {
+            Some(last) if breaks_at_slash(last, next) => *last += next,
+            Some(last) if last_is_copied && breaks_before_formula(last, next) => *last += next,
+            Some(last) if last.ends_with('、') && may_begin_list => lines.push(line),
+            Some(last) if dangles(last) && !next.trim().is_empty() => *last += &format!(" {next}"),
+            _ => lines.push(line),
+        }
+        last_is_copied = is_copy && !is_typed;
+    }
+    lines
+}
+
+/// Whether the break is inside a `≠`, which KaTeX copies as a slash on a line of its own and then
+/// `=`. The slash is a combining character or one from Unicode's private use area.
+fn breaks_at_slash(line: &str, next: &str) -> bool {
+    line.trim_end().ends_with(is_slash) || next.starts_with(is_slash)
+}
+
+fn is_slash(c: char) -> bool {
+    matches!(c, '\u{338}' | '\u{e000}'..='\u{f8ff}')
+}
+
+/// Whether a copied line stops only because a formula comes next. Such a line mostly ends in the
+/// space before the formula, as in `of length ⏎N`. No space is there after a bracket (`(⏎2≤i≤N)`),
+/// after a hyphen (`length-⏎N`), or before the range of an index (`⏎(1≤i≤N)`).
+fn breaks_before_formula(line: &str, next: &str) -> bool {
+    let opening = ['(', '{', '（'];
+    let is_open = line.ends_with(opening)
+        && line.matches(opening).count() > line.matches([')', '}', '）']).count();
+    let is_hyphenated = line
+        .strip_suffix('-')
+        .is_some_and(|start| start.ends_with(char::is_alphanumeric));
+    let is_before_range = next.starts_with("(1≤i") && next.trim_end().ends_with(')');
+    (line.ends_with(' ') || is_open || is_hyphenated || is_before_range) && !line.trim().is_empty()
+}
+
+/// Whether a line stops in the middle of a sentence, as `The sum of N is at most` does.
+fn dangles(line: &str) -> bool {
+    let line = without_comment(line).trim_end().to_lowercase();
+    ends_in_any(&line, &DANGLING) && !ends_in_any(&line, &COMPLETE)
+}
+
+/// Whether the line ends in one of these words. An English word has to follow a space, so that
+/// `color` does not end in `or`. Japanese has no spaces.
+fn ends_in_any(line: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| {
+        line.strip_suffix(word)
+            .is_some_and(|start| !word.is_ascii() || start.ends_with(' '))
+    })
 }

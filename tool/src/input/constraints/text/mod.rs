@@ -1,4 +1,14 @@
-//! Brings constraints into one notation, from wherever they were pasted, and into sentences.
+//! Turns pasted constraints into sentences of tokens, in one notation whatever their source.
+//!
+//! The same bound may arrive as TeX (`A_i \leq 10^9`), as typed text (`a[i] <= 1e9`), with its
+//! scripts on lines of their own (AtCoder), or with its scripts flattened (`ai≤109`, Codeforces).
+//! `sentence` runs these steps in order:
+//!
+//! 1. `doubled` drops the second copy of each formula, if the paste has two.
+//! 2. `lines` joins the lines that the copy broke, and `katex` puts their scripts back.
+//! 3. `notation` replaces TeX and unusual characters by plain signs.
+//! 4. `token` cuts each line into words, numbers and signs.
+//! 5. `flat` restores the exponents and subscripts that the copy flattened.
 
 mod doubled;
 mod flat;

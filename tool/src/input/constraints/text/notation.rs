@@ -1,6 +1,10 @@
-//! Writes a line in plain signs: without TeX, mathematical alphabets, a bullet or a comment.
+//! Rewrites a line in one plain notation, so that later steps know only one spelling of each sign.
+//!
+//! `- $1 \leq N \le 10^5$`, `・１≦Ｎ≦１０＾５` and `1<=𝑁<=10⁵ // mine` all become `1≤N≤10^5`, apart
+//! from their spaces.
 
-/// Longer spellings come first.
+/// Each spelling of a sign, and the plain sign that replaces it. The replacements are made in this
+/// order, so `^{′}` has to come before `′`.
 const SIGNS: &[(&str, &str)] = &[
     ("{,}", ""),
     ("{}", ""),
@@ -19,6 +23,7 @@ const SIGNS: &[(&str, &str)] = &[
     ("!=", "≠"),
     ("==", "="),
     ("=>", "⇒"),
+    // KaTeX draws `≠` as a slash (U+E020, or the combining U+0338) beside an `=`.
     ("\u{e020}", "\u{338}"),
     ("\u{338} ", "\u{338}"),
     ("=\u{338}", "≠"),
@@ -46,11 +51,12 @@ const SIGNS: &[(&str, &str)] = &[
     ("」", "`"),
     ("ᵢ", "_i"),
     ("ⱼ", "_j"),
+    // Two invisible characters: a zero-width space, and the mark after a function's name.
     ("\u{200b}", ""),
     ("\u{2061}", ""),
 ];
 
-/// Each group of TeX commands, and the sign that they all are.
+/// The names of TeX commands that mean the same, and the plain text that replaces any of them.
 const COMMANDS: &[(&str, &str)] = &[
     ("le leq leqq leqslant", "≤"),
     ("ge geq geqq geqslant", "≥"),
@@ -78,33 +84,44 @@ const COMMANDS: &[(&str, &str)] = &[
     ("rbrace", "}"),
 ];
 
-/// The commands that only choose how their argument looks.
+/// The TeX commands that only choose a font, so that `\mathrm{query}` is just `query`.
 const FONTS: &str = "rm tt it bf mathrm textrm text texttt mathtt mathit textit mathbf textbf boldsymbol operatorname";
 
+/// The code of `𝐴`. Unicode has the mathematical italics from here on: `𝐴` to `𝑍`, then `𝑎` to `𝑧`.
 const ITALIC_A: u32 = 0x1d434;
 
 pub fn is_italic(c: char) -> bool {
     upright(c) != c
 }
 
+/// The ASCII letter for a mathematical italic, such as `n` for `𝑛`. Other characters are unchanged.
 pub fn upright(c: char) -> char {
     match (c as u32).checked_sub(ITALIC_A) {
         Some(place @ 0..26) => char::from(b'A' + place as u8),
         Some(place @ 26..52) => char::from(b'a' + place as u8 - 26),
-        // Unicode had this letter already, as Planck's constant.
+        // The italic `h` is not with the others, because Unicode already had it as Planck's constant.
         _ if c == 'ℎ' => 'h',
         _ => c,
     }
 }
 
+/// The line up to its `//` comment, with a space in front so that a space precedes every word.
+pub fn without_comment(line: &str) -> String {
+    let mut line = format!(" {line}");
+    if let Some(start) = line.find(" //") {
+        line.truncate(start);
+    }
+    line
+}
+
+/// The line in plain signs, without its comment and without the bullet or `##` that begins it.
 pub fn plain(line: &str) -> String {
-    let line = format!(" {line}");
-    let code = line.split(" //").next().unwrap_or_default();
     let mut text = String::new();
-    for (index, piece) in code.split('`').enumerate() {
+    // Backticks come in pairs, so every second part is between two of them.
+    for (index, part) in without_comment(line).split('`').enumerate() {
         text += &match index % 2 {
-            0 => in_plain_signs(piece),
-            _ => code_span(piece),
+            0 => in_plain_signs(part),
+            _ => code_span(part),
         };
     }
     let text = text.trim().trim_start_matches(['•', '・', '◦']);
@@ -115,14 +132,16 @@ pub fn plain(line: &str) -> String {
 }
 
 fn in_plain_signs(text: &str) -> String {
-    let text = without_tex(&narrow(text));
-    SIGNS
-        .iter()
-        .fold(text, |text, (from, to)| text.replace(from, to))
+    let mut text = without_tex(&in_ascii(text));
+    for (spelling, sign) in SIGNS {
+        text = text.replace(spelling, sign);
+    }
+    text
 }
 
-/// What stands between backticks is meant to the letter. It is no one value if it has a space, as
-/// the form of a query does, and needs no more quotes if it has its own.
+/// Text that stood between backticks, which is kept letter for letter. The backticks are put back
+/// only around a single value: not around the form of a query (`1 l r`), and not around a value that
+/// has quotes of its own (`'a'`).
 fn code_span(text: &str) -> String {
     let is_quoted = text.len() > 2 && text.starts_with('\'') && text.ends_with('\'');
     if is_quoted || text.trim().contains(' ') {
@@ -132,54 +151,61 @@ fn code_span(text: &str) -> String {
     }
 }
 
-/// In ASCII where a character has a form there, and with a caret before raised digits.
-fn narrow(text: &str) -> String {
-    let mut narrow = String::new();
-    let mut is_raised = false;
+/// Replaces full-width characters, italics and raised digits: `Ｎ＜𝑚¹⁸` becomes `N<m^18`.
+fn in_ascii(text: &str) -> String {
+    let mut ascii = String::new();
+    let mut was_raised = false;
     for c in text.chars() {
-        let raised = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-            .chars()
-            .zip('0'..='9')
-            .find(|(raised, _)| *raised == c);
-        if raised.is_some() && !is_raised {
-            narrow.push('^');
+        let raised_digit = "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().position(|raised| raised == c);
+        if let Some(digit) = raised_digit {
+            if !was_raised {
+                ascii.push('^');
+            }
+            ascii += &digit.to_string();
+        } else if ('！'..='～').contains(&c) {
+            ascii.extend(char::from_u32(c as u32 - '！' as u32 + '!' as u32));
+        } else {
+            ascii.push(upright(c));
         }
-        is_raised = raised.is_some();
-        match c {
-            '！'..='～' => narrow.extend(char::from_u32(c as u32 - '！' as u32 + '!' as u32)),
-            _ => narrow.push(raised.map_or(upright(c), |(_, digit)| digit)),
-        }
+        was_raised = raised_digit.is_some();
     }
-    narrow
+    ascii
 }
 
+/// Replaces TeX commands by plain signs. An unknown command becomes a word: `\max` becomes `max`.
 fn without_tex(line: &str) -> String {
     let mut text = String::new();
+    // AtCoder colours an unusual bound, as in `{\color{red} 5000}`. A colour is dropped like a font.
     let mut rest = line.replace("\\color{red}", "\\rm");
-    while let Some((before, after)) = rest.split_once('\\') {
+    while let Some((before, command)) = rest.split_once('\\') {
         text += before;
-        let (name, after) = after.split_at(
-            after
-                .find(|c: char| !c.is_ascii_alphabetic())
-                .unwrap_or(after.len()),
-        );
-        let is_among = |names: &str| names.split(' ').any(|own| own == name);
+        let after = command.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+        let name = &command[..command.len() - after.len()];
         rest = if name.is_empty() {
-            // A space of some width, the edge of a formula, or an escaped character.
-            after
-                .strip_prefix([',', ';', ':', '!', ' ', '(', ')', '[', ']'])
-                .map_or(after.to_owned(), |after| format!(" {after}"))
-        } else if is_among(FONTS) {
-            let inside = after.trim_start().strip_prefix('{');
-            if inside.is_none() && text.trim_end().ends_with('{') {
+            // A thin space such as `\,` and a formula's edge such as `\(` become a space.
+            // An escaped character such as `\{` only loses its backslash.
+            match after.strip_prefix([',', ';', ':', '!', ' ', '(', ')', '[', ']']) {
+                Some(after) => format!(" {after}"),
+                None => after.to_owned(),
+            }
+        } else if is_listed(name, FONTS) {
+            // The braces go too, whether they are written as in `\rm{x}` or as in `{\rm x}`.
+            let argument = after.trim_start().strip_prefix('{');
+            if argument.is_none() && text.trim_end().ends_with('{') {
                 text.truncate(text.trim_end().len() - 1);
             }
-            inside.unwrap_or(after).replacen('}', "", 1)
+            argument.unwrap_or(after).replacen('}', "", 1)
         } else {
-            let sign = COMMANDS.iter().find(|(names, _)| is_among(names));
-            text += &sign.map_or(format!(" {name}"), |(_, sign)| (*sign).to_owned());
+            match COMMANDS.iter().find(|(names, _)| is_listed(name, names)) {
+                Some((_, sign)) => text += sign,
+                None => text += &format!(" {name}"),
+            }
             after.to_owned()
         };
     }
     text + &rest
+}
+
+fn is_listed(name: &str, names: &str) -> bool {
+    names.split(' ').any(|listed| listed == name)
 }

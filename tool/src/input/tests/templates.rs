@@ -126,6 +126,13 @@ impl Row {
         solutions
     }
 
+    /// The example's model when edges have a direction. Only then does "no edge comes twice" differ
+    /// from "no two edges join the same vertices".
+    fn in_directed_graph(&self, solution: Solution) -> Model {
+        let text = format!("{}\nThe graph is directed", self.text());
+        model(solution.body, &text, &[]).unwrap()
+    }
+
     /// The first solution for which the example is used whole, or else the general one.
     fn lowered(&self) -> (Solution, Model) {
         if !self.is_refusing() {
@@ -151,8 +158,14 @@ fn every_example_means_what_its_snapshot_says() {
         if solution.name != GENERAL.name {
             writeln!(snapshot, "solution: {}", solution.name).unwrap();
         }
-        for line in outcome(&model) {
+        let lines = outcome(&model);
+        for line in &lines {
             writeln!(snapshot, "=> {line}").unwrap();
+        }
+        if lines.iter().any(|line| line.ends_with("unordered")) {
+            for line in outcome(&row.in_directed_graph(solution)) {
+                writeln!(snapshot, "=> when directed: {line}").unwrap();
+            }
         }
         let is_refused = model.rules.unread().count() > 0;
         if is_refused != row.is_refusing() {

@@ -1,18 +1,20 @@
-//! From the text of `constraints.txt` to rules.
+//! From the text of `constraints.txt` to rules, in three passes.
 //!
 //! ```text
-//! text: paste ─ sentences of tokens
-//! read: templates ─ terms ─ clauses of claims, in the statement's names
-//! bind: names ─ rules, on the shape's fields
+//! text: a paste      → sentences of tokens
+//! read: sentences    → clauses of claims, in the statement's names
+//! bind: claims       → rules, on the fields that the solution reads
 //! ```
 //!
-//! A clause is used whole or not at all.
+//! A clause is used whole or not at all. One that is not used has a `Why`, which tells the user
+//! what to type.
 
 mod bind;
 mod read;
 mod remark;
 mod stated;
 mod text;
+mod why;
 
 pub use remark::{Remark, Trouble};
 pub use stated::{Stated, read};

@@ -1,19 +1,22 @@
 //! The rules of a whole file: read, bound to the solution's names and held against the samples.
 
-use super::bind::{Evidence, Failure, Key, Names, match_by_position, write_out_parts};
+use super::bind::{
+    Evidence, Key, Names, Refusal, match_by_position, write_out_parts, write_out_products,
+};
 use super::read::{Clause, Grammar, TEMPLATES, clauses};
 use super::remark::{Remark, Trouble};
+use super::why::Why;
 use crate::input::rule::{Entry, Example, Origin, Plan, Rule};
 use crate::input::shape::{FieldId, Input, Int, ROOT, Shape, cells};
 use std::sync::LazyLock;
 
-/// Names are matched by position on this many samples, the first being the smallest.
+/// Names are matched by position on this many samples, the smallest first.
 const SAMPLES_FOR_NAMES: usize = 5;
 
 #[derive(Debug, Default)]
 pub struct Stated {
     pub entries: Vec<Entry>,
-    /// Those that a sample breaks, as they were read.
+    /// The clauses that a sample breaks, with the rules that they were read as.
     pub broken: Vec<Entry>,
     pub remarks: Vec<Remark>,
     /// The fields that a clause which is not in force seems to name.
@@ -25,16 +28,7 @@ pub fn read(shape: &Shape, file: &str, examples: &[Example]) -> Stated {
     if file.trim().is_empty() {
         return Stated::default();
     }
-    let mut clauses = clauses(&GRAMMAR, file, shape);
-    let guessed_parts = write_out_parts(shape, &mut clauses);
-    let mut stated = bind(shape, &clauses, examples);
-    stated.entries.splice(
-        ..0,
-        guessed_parts
-            .into_iter()
-            .map(|(key, meaning)| guessed_name(&key, meaning)),
-    );
-    stated
+    bind(shape, clauses(&GRAMMAR, file, shape), examples)
 }
 
 /// What each clause claims, by any table of templates.
@@ -43,66 +37,69 @@ pub fn read_with(
     grammar: &Grammar,
     shape: &Shape,
     file: &str,
-) -> Vec<Result<Vec<super::read::Claim>, super::read::Unread>> {
-    clauses(grammar, file, shape)
-        .into_iter()
-        .map(|clause| clause.claims)
-        .collect()
+) -> Vec<Result<Vec<super::read::Claim>, Why>> {
+    let clauses = clauses(grammar, file, shape).into_iter();
+    clauses.map(|clause| clause.claims).collect()
 }
 
-fn bind(shape: &Shape, clauses: &[Clause], examples: &[Example]) -> Stated {
+fn bind(shape: &Shape, mut clauses: Vec<Clause>, examples: &[Example]) -> Stated {
+    let mut stated = Stated::default();
+    write_out_products(shape, &mut clauses);
+    for part in write_out_parts(shape, &mut clauses) {
+        stated.note_guessed_name(&part.key, &part.text);
+    }
+
     let samples = Vec::from_iter(examples.iter().filter(|example| example.is_sample));
     let inputs = Vec::from_iter(samples.iter().map(|sample| &sample.input));
-    let claims = Clause::all_claims(clauses);
-    let few = &inputs[..inputs.len().min(SAMPLES_FOR_NAMES)];
-    let mut names = Names::new(shape, clauses, |field| values(shape, few, field));
+    let mut evidence = Evidence {
+        samples: &inputs[..inputs.len().min(SAMPLES_FOR_NAMES)],
+        plan: None,
+    };
+    let claims = Clause::all_claims(&clauses);
+    let mut names = Names::new(shape, &clauses, |field| {
+        values(shape, evidence.samples, field)
+    });
     let unread = clauses.iter().filter(|clause| clause.claims.is_err());
     let mentioned = Vec::from_iter(unread.flat_map(|clause| names.mentioned_in(&clause.text)));
-    let first_evidence = Evidence {
-        samples: few,
-        domains: None,
-    };
-    let (guessed, free) = match_by_position(&mut names, &claims, &mentioned, first_evidence);
-
-    // Which pairs are a graph's edges shows in the bounds that the other clauses give them.
-    let others = Vec::from_iter(
-        claims
-            .iter()
-            .flat_map(|claim| names.bind(claim, first_evidence)),
-    );
-    let plan = Plan::new(shape, others.iter().map(Vec::as_slice)).or_else(|_| Plan::new(shape, []));
-    let evidence = Evidence {
-        samples: &inputs,
-        domains: plan.as_ref().ok().map(|plan| &plan.domains),
-    };
-
-    let mut stated = Stated::default();
-    for (key, field) in guessed {
-        let guess = guessed_name(&key, shape.spelling(field));
-        stated.entries.push(guess);
+    for (key, field) in match_by_position(&mut names, &claims, &mentioned, evidence) {
+        stated.note_guessed_name(&key, &shape.spelling(field));
     }
-    for clause in clauses {
-        let trouble = match clause
-            .claims
-            .as_ref()
-            .map(|claims| names.bind_all(claims, evidence))
-        {
-            Ok(Ok(rules)) => {
-                stated.put_in_force(clause, rules);
+
+    // Which pairs are a graph's edges shows in their bounds, so the other claims are planned first.
+    let others = Vec::from_iter(claims.iter().flat_map(|claim| names.lower(claim, evidence)));
+    let plan = Plan::new(shape, others.iter().map(Vec::as_slice)).or_else(|_| Plan::new(shape, []));
+    evidence.samples = &inputs;
+    evidence.plan = plan.as_ref().ok();
+
+    for clause in &clauses {
+        let why = match lower(&names, clause, evidence) {
+            Ok(rules) => {
+                stated.entries.push(entry(clause, rules));
+                stated
+                    .remarks
+                    .extend(clause.note.clone().map(|note| remark(clause, note)));
                 continue;
             }
-            Ok(Err(Failure::Unknown(key))) => unmatched(&names, &key, &free),
-            Ok(Err(Failure::Refuted(sample, rules))) => {
+            Err(Refusal::Because(why)) => why,
+            Err(Refusal::Unknown(key)) => unmatched(&names, &key),
+            Err(Refusal::Refuted(sample, rules)) => {
                 stated.broken.push(entry(clause, rules));
-                Trouble::BrokenBy(samples[sample].name.clone())
+                Why::BrokenBy(samples[sample].name.clone())
             }
-            Ok(Err(Failure::Inexpressible)) => Trouble::Inexpressible,
-            Err(why) => Trouble::Unread(why.clone()),
         };
         stated.doubtful.extend(names.mentioned_in(&clause.text));
-        stated.remark(clause, trouble);
+        stated.remarks.push(remark(clause, Trouble::NotUsed(why)));
     }
     stated
+}
+
+/// The rules of all of a clause's claims, or of none.
+fn lower(names: &Names, clause: &Clause, evidence: Evidence) -> Result<Vec<Rule>, Refusal> {
+    let mut rules = vec![];
+    for claim in &clause.claims.clone()? {
+        rules.extend(names.lower(claim, evidence)?);
+    }
+    Ok(rules)
 }
 
 fn values(shape: &Shape, inputs: &[&Input], field: FieldId) -> Vec<Int> {
@@ -115,50 +112,43 @@ fn values(shape: &Shape, inputs: &[&Input], field: FieldId) -> Vec<Int> {
     values
 }
 
-fn guessed_name(key: &Key, meaning: String) -> Entry {
-    let mut text = format!("{key} is read as {meaning}");
-    if !key.kinds.is_empty() {
-        let kinds = Vec::from_iter(key.kinds.iter().map(ToString::to_string)).join(" and ");
-        text = format!("For queries of type {kinds}, {text}");
-    }
-    Entry::new(text, Origin::Guessed, vec![])
-}
-
-fn unmatched(names: &Names, key: &Key, free: &[FieldId]) -> Trouble {
-    let fitting = free
-        .iter()
-        .filter(|&&field| names.fits(key, field) || !key.is_indexed);
-    Trouble::Unmatched {
+fn unmatched(names: &Names, key: &Key) -> Why {
+    let mut free = names.free_fields(&[]);
+    free.retain(|&field| names.fits(key, field) || !key.is_indexed);
+    Why::Unmatched {
         name: key.to_string(),
-        free: fitting.map(|&field| names.shape.spelling(field)).collect(),
+        free: free
+            .iter()
+            .map(|&field| names.shape.spelling(field))
+            .collect(),
     }
 }
 
 fn entry(clause: &Clause, rules: Vec<Rule>) -> Entry {
-    // With typed signs, a number such as 105 is not taken for a power when it is read again.
-    let text = if clause.is_suspect {
-        clause.text.replace('≤', "<=")
-    } else {
-        clause.text.clone()
+    // Saved as `N ≤ 105`, the line would look like a copy, and be read as 10^5 the next time.
+    let text = match clause.note {
+        Some(Trouble::Literal) => clause.text.replace('≤', "<="),
+        _ => clause.text.clone(),
     };
     Entry::new(text, Origin::Stated(clause.line), rules)
 }
 
-impl Stated {
-    fn put_in_force(&mut self, clause: &Clause, rules: Vec<Rule>) {
-        self.entries.push(entry(clause, rules));
-        if clause.is_repaired {
-            self.remark(clause, Trouble::Repaired);
-        } else if clause.is_suspect {
-            self.remark(clause, Trouble::Literal);
-        }
+fn remark(clause: &Clause, trouble: Trouble) -> Remark {
+    Remark {
+        line: clause.line,
+        text: clause.text.clone(),
+        trouble,
     }
+}
 
-    fn remark(&mut self, clause: &Clause, trouble: Trouble) {
-        self.remarks.push(Remark {
-            line: clause.line,
-            text: clause.text.clone(),
-            trouble,
-        });
+impl Stated {
+    /// Lists a guess at a name as the line that would say the same.
+    fn note_guessed_name(&mut self, key: &Key, meaning: &str) {
+        let mut text = format!("{key} is read as {meaning}");
+        if !key.kinds.is_empty() {
+            let kinds = Vec::from_iter(key.kinds.iter().map(ToString::to_string)).join(" and ");
+            text = format!("For queries of type {kinds}, {text}");
+        }
+        self.entries.push(Entry::new(text, Origin::Guessed, vec![]));
     }
 }

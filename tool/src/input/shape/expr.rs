@@ -256,6 +256,11 @@ impl Expr {
         self.parts().into_iter().any(is_wanted)
     }
 
+    /// Whether two expressions are equal on every input, as `N + N` and `2 × N` are.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.excess_over(other) == Some(0)
+    }
+
     pub fn mentions(&self, field: FieldId) -> bool {
         self.has(|part| *part == Self::Field(field))
     }

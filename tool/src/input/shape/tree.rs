@@ -232,6 +232,21 @@ impl Shape {
         self.letters_of(field).is_some()
     }
 
+    pub fn is_text(&self, field: FieldId) -> bool {
+        self.is_letter(field) || self.is_word(field)
+    }
+
+    /// The value of `earlier` in the row that `later` is in, whether they are two columns of one
+    /// array or two arrays side by side.
+    pub fn in_row_of(&self, earlier: FieldId, later: FieldId) -> Expr {
+        let rows = self[later].within;
+        if self[earlier].within == rows {
+            earlier.into()
+        } else {
+            Expr::At(earlier, Expr::Index(rows).into())
+        }
+    }
+
     pub fn letters_of(&self, word: FieldId) -> Option<FieldId> {
         match self[word].kind {
             FieldType::Word { letters } => Some(letters),

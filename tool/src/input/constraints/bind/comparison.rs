@@ -1,352 +1,363 @@
-//! The rules that comparisons come to.
+//! The rules for a comparison, and for a count of the rows in which one holds.
+//!
+//! Most become a formula. A few kinds have a rule of their own, from which values can be drawn
+//! directly: `S_i ∈ {o, x}` is a choice of letters, and `A_i < A_{i+1}` a sorted array.
 
 use super::binder::{Binder, Element};
-use crate::input::constraints::read::{Head, Logic, Name, Relation, Term};
+use crate::input::constraints::read::{Counted, Function, Proposition, Relation, Term, Unnamed};
+use crate::input::constraints::why::{Why, require};
 use crate::input::rule::{Count, Direction, Formula, OneOf, Rule, Sorted, Words};
-use crate::input::shape::{Expr, FieldId, FieldType, Int, Op, hash, letters};
+use crate::input::shape::{Expr, FieldId, FieldType, Int, Op, RepeatId, Shape, hash, letters};
+use std::mem::discriminant;
 
-/// A span such as `a` to `z` has at most this many options.
+/// A span of options, such as "from 0 to 9", ends below this.
 const MAX_SPAN: Int = 128;
 
-/// The texts that a list of options stands for. A span gives each of its letters.
+/// The texts that a list of options stands for. The span from `a` to `e` gives five.
 fn texts(options: &Term) -> Option<Vec<String>> {
     let mut all = vec![];
     for option in options.items() {
-        match (&option, option.integer()) {
-            (Term::Apply(Head::Span, ends), _) => {
-                let [first, last] =
-                    [0, 1].map(|end| texts(&ends[end])?.concat().parse::<char>().ok());
+        match option {
+            Term::Span(first, last) => {
+                let first: char = texts(first)?.concat().parse().ok()?;
+                let last: char = texts(last)?.concat().parse().ok()?;
                 // In "digits from 1 to K" the last is no letter but a name.
-                let is_of_one_class = first?.is_ascii_digit() == last?.is_ascii_digit()
-                    && first?.is_lowercase() == last?.is_lowercase();
-                is_of_one_class.then_some(())?;
-                all.extend((first?..=last?).take(MAX_SPAN as usize).map(String::from));
+                if first.is_ascii_digit() != last.is_ascii_digit()
+                    || first.is_lowercase() != last.is_lowercase()
+                {
+                    return None;
+                }
+                all.extend((first..=last).take(MAX_SPAN as usize).map(String::from));
             }
-            (Term::Text(text), _) => all.push(text.clone()),
-            (_, number) => all.push(number?.to_string()),
+            Term::Text(text) => all.push(text.clone()),
+            _ => all.push(option.integer()?.to_string()),
         }
     }
     Some(all)
 }
 
-fn all_of(conditions: Vec<Expr>) -> Option<Expr> {
-    conditions.into_iter().reduce(|a, b| a.op(Op::And, b))
+fn joined(op: Op, conditions: impl IntoIterator<Item = Expr>) -> Option<Expr> {
+    conditions.into_iter().reduce(|a, b| a.op(op, b))
 }
 
-impl Binder<'_> {
-    pub fn holds(&mut self, logic: &Logic, conditions: &[Logic]) -> Option<Vec<Rule>> {
-        let terms = [
-            logic.terms(),
-            conditions.iter().flat_map(Logic::terms).collect(),
-        ]
-        .concat();
-        let mut guards = self.place(&terms)?;
-        let is_summed = terms
-            .iter()
-            .any(|term| term.has(|part| matches!(part, Term::Apply(Head::Sum | Head::Total, _))));
-        if is_summed && !guards.is_empty() {
-            return None;
+/// `A_i ≤ K`, for a K that is read after the array, is checked as `max(A) ≤ K`.
+fn by_extremes(shape: &Shape, condition: Expr) -> Expr {
+    let extreme = |side: &Expr, op| match side.as_offset() {
+        Some((field, _)) if !shape.is_scalar(field) => side.with(field, Expr::Extreme(op, field)),
+        _ => side.clone(),
+    };
+    match condition.sides(Op::Le) {
+        Some((left, right)) if shape.is_scalar(shape.point(&condition).field) => {
+            extreme(left, Op::Max).at_most(extreme(right, Op::Min))
         }
-        for condition in conditions {
-            guards.push(self.condition(condition)?);
+        _ => condition,
+    }
+}
+
+impl<'a> Binder<'a> {
+    /// The rules that `body` holds in each row that meets the conditions.
+    pub fn holds(&self, body: &'a Proposition, when: &[&'a Proposition]) -> Result<Vec<Rule>, Why> {
+        let mut terms = body.terms();
+        terms.extend(when.iter().flat_map(|condition| condition.terms()));
+        let placed = self.placed(terms.clone())?;
+        let mut guards = placed.place.guards.clone();
+        let is_summed = terms.iter().any(|term| term.has(Term::is_sum));
+        require(guards.is_empty() || !is_summed, Why::SomeRows)?;
+        for condition in when {
+            guards.push(placed.condition(condition)?);
         }
-        if let (Logic::Compare(left, relation, right), []) = (logic, &guards[..])
-            && let Some(rules) = self.named_rules(left, *relation, right)
+        if let (Proposition::Compare(left, relation, right), []) = (body, &guards[..])
+            && let Some(rules) = placed.own_rules(left, *relation, right)
         {
-            return Some(rules);
+            return Ok(rules);
         }
         let mut formula = Formula {
-            when: all_of(guards),
-            holds: self.condition(logic)?,
+            when: joined(Op::And, guards),
+            holds: placed.condition(body)?,
         };
-        if formula.when.is_none() && !self.shape().can_evaluate(&formula.holds) {
-            formula.holds = self.by_extreme(&formula.holds)?;
+        if formula.when.is_none() && !self.shape.can_evaluate(&formula.holds) {
+            formula.holds = by_extremes(self.shape, formula.holds);
         }
-        self.shape()
-            .can_evaluate(&formula.whole())
-            .then(|| vec![Rule::Formula(formula)])
-    }
-
-    /// An array that is over before a scalar is read is below it if its greatest value is.
-    fn by_extreme(&self, condition: &Expr) -> Option<Expr> {
-        let shape = self.shape();
-        let (left, right) = condition
-            .sides(Op::Le)
-            .filter(|_| shape.is_scalar(shape.point(condition).field))?;
-        let extreme = |side: &Expr, op| match side.as_offset() {
-            Some((field, _)) if !shape.is_scalar(field) => {
-                side.with(field, Expr::Extreme(op, field))
-            }
-            _ => side.clone(),
-        };
-        Some(extreme(left, Op::Max).at_most(extreme(right, Op::Min)))
+        require(self.shape.can_evaluate(&formula.whole()), Why::Apart)?;
+        Ok(vec![Rule::Formula(formula)])
     }
 
     /// The rules for a comparison that is a kind of its own.
-    fn named_rules(&self, left: &Term, relation: Relation, right: &Term) -> Option<Vec<Rule>> {
-        let shape = self.shape();
-        let [low, high] = [left, right].map(|side| self.element(side, false));
-        // In `S_K` with a later K, the rule is not about the whole of S.
-        let mut sides = low.iter().chain(&high);
-        sides.find(|side| Some(side.field) == self.anchor)?;
-        match (low, relation, high) {
-            (Some(element), Relation::In | Relation::Equal, None)
-                if relation == Relation::In || !shape.is_integer(element.field) =>
+    fn own_rules(&self, left: &Term, relation: Relation, right: &Term) -> Option<Vec<Rule>> {
+        use Relation::{AtMost, Equal, In, Less};
+        let [low, high] = [left, right].map(|side| self.element(side));
+        // In `S_K = x` with a later K, the anchor is K, and the rule is not about all of S.
+        if !low
+            .iter()
+            .chain(&high)
+            .any(|side| Some(side.field) == self.place.anchor)
+        {
+            return None;
+        }
+        let rule = match (low, relation, high) {
+            (Some(Element { field: word, .. }), In | Equal, None) if self.shape.is_word(word) => {
+                let options = texts(right)?;
+                Rule::Words(Words { word, options })
+            }
+            (Some(Element { field, .. }), In | Equal, None)
+                if relation == In || self.shape.is_letter(field) =>
             {
-                let field = element.field;
-                Some(vec![match shape[field].kind {
-                    FieldType::Word { .. } => Rule::Words(Words {
-                        word: field,
-                        options: texts(right)?,
-                    }),
-                    _ => Rule::OneOf(OneOf::new(field, self.options(field, right)?)),
-                }])
+                Rule::OneOf(OneOf::new(field, self.options(field, right)?))
             }
-            (Some(low), Relation::Less | Relation::AtMost, Some(high)) => {
-                self.sorted(&low, relation, &high).map(|rule| vec![rule])
+            (Some(low), Less | AtMost, Some(high)) => self.sorted(&low, relation, &high)?,
+            (Some(word), Less | AtMost, None) => return self.numeral_up_to(word.field, right),
+            (None, Less | AtMost, Some(word)) => {
+                let least = left.integer()?.checked_add((relation == Less).into())?;
+                return self.numeral_from(word.field, least);
             }
-            (Some(word), Relation::Less | Relation::AtMost, None) => {
-                self.numeral(word.field, None, Some(right))
+            _ => return None,
+        };
+        Some(vec![rule])
+    }
+
+    /// The rule for `A_i < A_{i+1}`, `A_{i+1} ≤ A_i` or `R_i < L_{i+1}`.
+    fn sorted(&self, low: &Element, relation: Relation, high: &Element) -> Option<Rule> {
+        let shape = self.shape;
+        let (follows, row, field, direction) = match [self.value(low).ok()?, self.value(high).ok()?]
+        {
+            [Expr::At(follows, row), Expr::Field(field)] => {
+                (follows, row, field, Direction::Ascending)
             }
-            (None, Relation::Less | Relation::AtMost, Some(word)) => self.numeral(
-                word.field,
-                Some(
-                    left.integer()?
-                        .checked_add((relation == Relation::Less).into())?,
-                ),
-                None,
-            ),
+            [Expr::Field(field), Expr::At(follows, row)] => {
+                (follows, row, field, Direction::Descending)
+            }
+            _ => return None,
+        };
+        let within = shape[field].within;
+        let is_row_before =
+            shape[follows].within == within && row.excess_over(&Expr::Index(within)) == Some(-1);
+        let are_alike = shape[follows].kind == shape[field].kind && !shape.is_word(field);
+        (is_row_before && are_alike && field <= follows && shape.is_in_every_row(follows))
+            .then_some(Rule::Sorted(Sorted {
+                field,
+                follows,
+                direction,
+                is_strict: relation == Relation::Less,
+            }))
+    }
+
+    /// `1 ≤ N` for a number that is read as a word: it has digits, and no leading zero. With
+    /// `0 ≤ N`, a lone 0 is allowed.
+    fn numeral_from(&self, word: FieldId, least: Int) -> Option<Vec<Rule>> {
+        let digit = self.shape.letters_of(word)?;
+        let is_first = Expr::Index(self.shape[digit].within).op(Op::Eq, 1);
+        let when = match least {
+            0 => is_first.op(Op::And, Expr::Const(2).at_most(word)),
+            1 => is_first,
+            _ => return None,
+        };
+        let nonzero = Formula {
+            when: Some(when),
+            holds: Expr::Field(digit).op(Op::Ne, Int::from(b'0')),
+        };
+        Some(vec![digits(digit), Rule::Formula(nonzero)])
+    }
+
+    /// `N < 10^100` for a number that is read as a word: it has at most 100 digits.
+    fn numeral_up_to(&self, word: FieldId, most: &Term) -> Option<Vec<Rule>> {
+        let digit = self.shape.letters_of(word)?;
+        match most {
+            Term::Binary(Op::Pow, base, exponent) if base.integer() == Some(10) => {
+                let length = self.integer(exponent).ok()?.constant()?;
+                Some(vec![
+                    digits(digit),
+                    Expr::Field(word).at_most(length).into(),
+                ])
+            }
             _ => None,
         }
     }
 
-    fn sorted(&self, low: &Element, relation: Relation, high: &Element) -> Option<Rule> {
-        let shape = self.shape();
-        let (earlier, field, direction) = match [self.value(low)?, self.value(high)?] {
-            [earlier, Expr::Field(field)] => (earlier, field, Direction::Ascending),
-            [Expr::Field(field), earlier] => (earlier, field, Direction::Descending),
-            _ => return None,
-        };
-        let Expr::At(follows, row) = earlier else {
-            return None;
-        };
-        let is_row_before = row.excess_over(&Expr::Index(shape[field].within)) == Some(-1)
-            && shape[follows].within == shape[field].within;
-        let is_plain = field <= follows
-            && shape[follows].kind == shape[field].kind
-            && !shape.is_word(field)
-            && shape[follows].when == shape.array_of(field).when;
-        (is_row_before && is_plain).then_some(Rule::Sorted(Sorted {
-            field,
-            follows,
-            direction,
-            is_strict: relation == Relation::Less,
-        }))
-    }
-
-    /// A bound on a number that the solution reads as a word: at least 0 or 1, or up to a power of
-    /// ten.
-    fn numeral(&self, word: FieldId, least: Option<Int>, most: Option<&Term>) -> Option<Vec<Rule>> {
-        let digit = self.shape().letters_of(word)?;
-        let is_first = Expr::Index(self.shape()[digit].within).op(Op::Eq, 1);
-        let nonzero = |when: Expr| {
-            Rule::Formula(Formula {
-                when: Some(when),
-                holds: Expr::Field(digit).op(Op::Ne, Int::from(b'0')),
-            })
-        };
-        let bound = match (least, most.and_then(|most| most.arguments(Head::Power))) {
-            (Some(0), _) => nonzero(is_first.op(Op::And, Expr::Const(2).at_most(word))),
-            (Some(1), _) => nonzero(is_first),
-            (None, Some([base, digits])) if base.integer() == Some(10) => Expr::Field(word)
-                .at_most(self.integer(digits)?.constant()?)
-                .into(),
-            _ => return None,
-        };
-        Some(vec![
-            Rule::OneOf(OneOf::new(digit, letters("0123456789"))),
-            bound,
-        ])
-    }
-
-    /// The values that these options are for a field. A word's are hashes.
+    /// The values that some constant options are for a field. A word's value is a hash.
     pub fn options(&self, field: FieldId, options: &Term) -> Option<Vec<Int>> {
-        match self.shape()[field].kind {
-            FieldType::Integer => options
-                .items()
-                .iter()
-                .map(|option| match option {
-                    Term::Apply(Head::Span, ends) => Some(Vec::from_iter(
-                        ends[0].integer()?
-                            ..=ends[1]
-                                .integer()
-                                .filter(|last| *last < MAX_SPAN)?
-                                .min(ends[0].integer().filter(|first| *first >= 0)? + MAX_SPAN),
-                    )),
-                    _ => Some(vec![self.integer(option)?.constant()?]),
-                })
-                .collect::<Option<Vec<_>>>()
-                .map(|lists| lists.concat()),
-            FieldType::Word { .. } => Some(
-                texts(options)?
-                    .iter()
-                    .map(|word| hash(letters(word)))
-                    .collect(),
-            ),
+        let mut values = vec![];
+        match self.shape[field].kind {
+            FieldType::Integer => {
+                for option in options.items() {
+                    if let Term::Span(first, last) = option {
+                        let ends = [first, last]
+                            .map(|end| end.integer().filter(|end| (0..MAX_SPAN).contains(end)));
+                        values.extend(ends[0]?..=ends[1]?);
+                    } else {
+                        values.push(self.integer(option).ok()?.constant()?);
+                    }
+                }
+            }
+            FieldType::Word { .. } => {
+                values.extend(texts(options)?.iter().map(|word| hash(letters(word))))
+            }
             FieldType::Letter => {
                 let texts = texts(options)?;
-                // Among several, a word stands for itself and not for its letters.
-                let is_word = |text: &String| {
-                    text.chars().count() > 1
-                        && (texts.len() > 1
-                            || text.chars().all(char::is_alphabetic)
-                                && self.shape().word_of(field).is_none())
-                };
-                (!texts.iter().any(is_word)).then(|| letters(&texts.concat()).collect())
+                for text in &texts {
+                    // "Consists of `.#`" lists two letters. "`AC` or `WA`" lists words, and so does
+                    // a lone `AC` for a value that is read as a `char`.
+                    let is_lone = text.chars().all(char::is_alphabetic)
+                        && self.shape.word_of(field).is_none();
+                    if text.chars().count() > 1 && (texts.len() > 1 || is_lone) {
+                        return None;
+                    }
+                    values.extend(letters(text));
+                }
             }
-            FieldType::Decimal => None,
+            FieldType::Decimal => return None,
         }
+        Some(values)
     }
 
-    pub fn condition(&self, logic: &Logic) -> Option<Expr> {
-        let joined = |parts: &[Logic], op| {
-            parts
-                .iter()
-                .map(|part| self.condition(part))
-                .reduce(|a, b| Some(a?.op(op, b?)))
+    fn condition(&self, proposition: &Proposition) -> Result<Expr, Why> {
+        let (op, parts) = match proposition {
+            Proposition::Compare(left, relation, right) => {
+                return self.comparison(left, *relation, right);
+            }
+            Proposition::And(parts) => (Op::And, parts),
+            Proposition::Or(parts) => (Op::Or, parts),
+            _ => return Err(Why::Reach),
         };
-        match logic {
-            Logic::All(parts) => joined(parts, Op::And).unwrap_or(Some(1.into())),
-            Logic::Any(parts) => joined(parts, Op::Or)?,
-            Logic::Compare(left, relation, right) => self.comparison(left, *relation, right),
-        }
+        let parts: Vec<Expr> = parts
+            .iter()
+            .map(|part| self.condition(part))
+            .collect::<Result<_, _>>()?;
+        Ok(joined(op, parts).unwrap_or(1.into()))
     }
 
-    fn comparison(&self, left: &Term, relation: Relation, right: &Term) -> Option<Expr> {
+    fn comparison(&self, left: &Term, relation: Relation, right: &Term) -> Result<Expr, Why> {
         let (op, join) = match relation {
             Relation::Equal | Relation::In => (Op::Eq, Op::Or),
             Relation::Unequal | Relation::NotIn => (Op::Ne, Op::And),
             _ => {
-                return self.number(left)?.compare(
+                return self.compare_numbers(
+                    left,
                     Op::Le,
-                    self.number(right)?,
+                    right,
                     (relation == Relation::Less).into(),
                 );
             }
         };
-        let is_array = |side: &Term| {
-            self.element(side, false).is_some_and(|element| {
-                element.rows.is_empty()
-                    && !self.shape().is_scalar(element.field)
-                    && self.shape().is_alone(element.field)
-            })
-        };
-        // Two arrays differ if they do in some row.
-        if op == Op::Ne && is_array(left) && is_array(right) {
-            return None;
-        }
-        let subject = self.element(left, false);
-        if let Some(subject) = &subject
+        let are_arrays = self.is_bare_array(left) && self.is_bare_array(right);
+        require(op != Op::Ne || !are_arrays, Why::WholeArrays)?;
+        let mut conditions = vec![];
+        if let Some(subject) = self.element(left)
             && let Some(options) = self.options(subject.field, right)
         {
-            // No one letter is `ab`, and "contains ab" is about neighbours.
-            let is_several =
-                matches!(right, Term::Text(_)) && options.len() > 1 && relation != Relation::In;
-            let value = self.comparable(subject).filter(|_| !is_several)?;
-            return options
-                .into_iter()
-                .map(|option| value.clone().op(op, option))
-                .reduce(|a, b| a.op(join, b));
-        }
-        let one = |option: &Term| match (&subject, self.element(option, false)) {
-            (Some(a), Some(b))
-                if self.is_text(a.field)
-                    && std::mem::discriminant(&self.shape()[a.field].kind)
-                        == std::mem::discriminant(&self.shape()[b.field].kind) =>
-            {
-                Some(self.comparable(a)?.op(op, self.comparable(&b)?))
+            // No one letter equals `ab`, and "contains `ab`" is about neighbours.
+            let is_word = matches!(right, Term::Text(_)) && options.len() > 1;
+            require(!is_word || relation == Relation::In, Why::Mistyped)?;
+            for option in options {
+                conditions.push(self.comparable(&subject)?.op(op, option));
             }
-            _ => self.number(left)?.compare(op, self.number(option)?, 0),
-        };
-        right
-            .items()
-            .iter()
-            .map(one)
-            .reduce(|a, b| Some(a?.op(join, b?)))?
+        } else {
+            for option in right.items() {
+                conditions.push(self.equation(left, op, option)?);
+            }
+        }
+        joined(join, conditions).ok_or(Why::Mistyped)
     }
 
-    pub fn is_text(&self, field: FieldId) -> bool {
-        matches!(
-            self.shape()[field].kind,
-            FieldType::Letter | FieldType::Word { .. }
-        )
-    }
-
-    /// An element as it is compared: a word by its hash.
-    pub fn comparable(&self, element: &Element) -> Option<Expr> {
-        match (self.value(element)?, self.shape().letters_of(element.field)) {
-            (Expr::Field(_), Some(letters)) => Some(Expr::Word(letters)),
-            (value, letters) => letters.is_none().then_some(value),
+    /// `left = right` or `left ≠ right`, for two letters, two words or two numbers.
+    fn equation(&self, left: &Term, op: Op, right: &Term) -> Result<Expr, Why> {
+        let kind = |element: &Element| discriminant(&self.shape[element.field].kind);
+        match (self.element(left), self.element(right)) {
+            (Some(a), Some(b)) if self.shape.is_text(a.field) && kind(&a) == kind(&b) => {
+                Ok(self.comparable(&a)?.op(op, self.comparable(&b)?))
+            }
+            _ => self.compare_numbers(left, op, right, 0),
         }
     }
 
-    /// The rule that the rows in which `logic` holds are at least, at most or exactly `bound`.
-    pub fn tally(
-        &mut self,
-        logic: &Logic,
-        relation: Relation,
+    fn compare_numbers(&self, left: &Term, op: Op, right: &Term, gap: Int) -> Result<Expr, Why> {
+        let condition = self.number(left)?.compare(op, self.number(right)?, gap);
+        condition.ok_or(Why::Arithmetic)
+    }
+
+    /// Whether a term is an array's name with no subscript.
+    fn is_bare_array(&self, term: &Term) -> bool {
+        self.element(term)
+            .is_some_and(|Element { field, rows, .. }| {
+                rows.is_empty() && !self.shape.is_scalar(field) && self.shape.is_alone(field)
+            })
+    }
+
+    /// An element as `=` compares it. A word is compared by its hash, which only the word that was
+    /// read last has.
+    pub fn comparable(&self, element: &Element) -> Result<Expr, Why> {
+        match (self.value(element)?, self.shape.letters_of(element.field)) {
+            (value, None) => Ok(value),
+            (Expr::Field(_), Some(letters)) => Ok(Expr::Word(letters)),
+            _ => Err(Why::Apart),
+        }
+    }
+
+    /// The rule that so many rows meet a condition.
+    pub fn count(
+        &self,
+        condition: &'a Proposition,
+        counted: Counted,
         bound: &Term,
-        modulus: Option<Int>,
-    ) -> Option<Vec<Rule>> {
-        let shape = self.shape();
+    ) -> Result<Rule, Why> {
+        let shape = self.shape;
         let bound = self.integer(bound)?;
-        let mut parts = self.place(&logic.terms())?;
-        let is_on_some_rows = !parts.is_empty();
-        parts.push(self.condition(logic)?);
-        let condition = all_of(parts)?;
-        let field = self.anchor?;
-        // "S_i has an o" is said of each word, and "S has an o" of all together.
-        let subject = logic.terms()[0]
-            .arguments(Head::Each)
-            .map(|parts| &parts[0]);
-        let is_of_each_word = matches!(subject, Some(Term::Name(Name::Words, _)));
-        let whole = subject.and_then(|subject| self.element(subject, true));
-        let over = match whole {
-            Some(_) if is_on_some_rows => return None,
-            Some(_) if is_of_each_word => shape[field].within,
-            Some(word) if shape.is_word(word.field) && !word.rows.is_empty() => shape[field].within,
-            Some(part)
-                if !part.rows.is_empty() && part.rows.len() < shape.dimensions(field).len() =>
-            {
-                return None;
-            }
-            _ => *shape.dimensions(field).first()?,
-        };
-        let mut count = Expr::Sum(condition.clone().into(), over);
-        if let Some(modulus) = modulus {
-            count = count.op(Op::Rem, modulus);
+        let placed = self.placed(condition.terms())?;
+        let field = placed.place.anchor.ok_or(Why::Subscripts)?;
+        let over = placed.counted_repeat(condition, field)?;
+        let mut is_counted = placed.condition(condition)?;
+        if let Some(guard) = joined(Op::And, placed.place.guards) {
+            is_counted = guard.op(Op::And, is_counted);
         }
-        let formula = match relation {
-            Relation::AtLeast => bound.clone().at_most(count),
-            Relation::AtMost => count.at_most(bound.clone()),
-            Relation::Equal => count.op(Op::Eq, bound.clone()),
-            _ => return None,
+        let count = Expr::Sum(is_counted.clone().into(), over);
+        let formula = match counted {
+            Counted::AtLeast => bound.clone().at_most(count),
+            Counted::AtMost => count.at_most(bound.clone()),
+            Counted::Exactly => count.op(Op::Eq, bound.clone()),
+            Counted::Parity => count.op(Op::Rem, 2).op(Op::Eq, bound.clone()),
         };
-        shape.can_evaluate(&formula).then_some(())?;
-        let is_free = modulus.is_none()
+        require(shape.can_evaluate(&formula), Why::Apart)?;
+
+        // "Exactly one `S`" is met by changing cells afterwards, if nothing else depends on them.
+        let can_be_repaired = counted != Counted::Parity
             && shape.is_alone(field)
             && !shape.is_count(field)
             && !shape.is_tag(field)
             && shape.is_known_before(&bound, shape[over].fields.start);
-        Some(vec![match condition.sides(Op::Eq) {
-            Some((Expr::Field(_), &Expr::Const(value))) if is_free => Rule::Count(Count {
+        Ok(match is_counted.sides(Op::Eq) {
+            Some((Expr::Field(_), &Expr::Const(value))) if can_be_repaired => Rule::Count(Count {
                 field,
                 value,
                 over,
-                least: (relation != Relation::AtMost).then(|| bound.clone()),
-                most: (relation != Relation::AtLeast).then_some(bound),
+                least: (counted != Counted::AtMost).then(|| bound.clone()),
+                most: (counted != Counted::AtLeast).then_some(bound),
             }),
             _ => formula.into(),
-        }])
+        })
     }
+
+    /// The repeat whose rows a count runs over. "S_i has an `o`" is said of each word by itself, and
+    /// "S has an `o`" of all the words together.
+    fn counted_repeat(&self, condition: &Proposition, field: FieldId) -> Result<RepeatId, Why> {
+        let dimensions = self.shape.dimensions(field);
+        if let Some(Term::Apply(Function::Each, subject)) = condition.terms().first()
+            && let Some(whole) = self.whole_element(subject)
+        {
+            require(self.place.guards.is_empty(), Why::SomeRows)?;
+            let has_subscripts = !whole.rows.is_empty();
+            if **subject == Term::Unnamed(Unnamed::Words)
+                || (has_subscripts && self.shape.is_word(whole.field))
+            {
+                return Ok(self.shape[field].within);
+            }
+            require(
+                !has_subscripts || whole.rows.len() >= dimensions.len(),
+                Why::Table,
+            )?;
+        }
+        dimensions.first().copied().ok_or(Why::Subscripts)
+    }
+}
+
+fn digits(letter: FieldId) -> Rule {
+    Rule::OneOf(OneOf::new(letter, letters("0123456789")))
 }

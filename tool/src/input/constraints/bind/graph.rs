@@ -1,101 +1,108 @@
 //! The rules for "the graph", whose edges a sentence seldom names.
 
-use super::binder::Binder;
-use crate::input::constraints::read::{Head, Term};
+use super::binder::{Binder, Convention};
+use crate::input::constraints::read::{Grouping, Quality, Term};
+use crate::input::constraints::why::{Why, require};
 use crate::input::rule::{Distinct, Domains, Graph, Rule};
 use crate::input::shape::{Expr, FieldId, Op};
 
-impl Binder<'_> {
-    /// `domains` are those of the other rules. Their bounds tell the edges from other pairs.
+impl<'a> Binder<'a> {
+    /// The rules for a graph, once for each size that may be its number of vertices, the likeliest
+    /// first. There are none until the other claims' bounds can tell the edges from other pairs.
     pub fn graph(
         &self,
-        named_ends: &Term,
-        qualities: &Term,
-        domains: &Domains,
-    ) -> Option<Vec<Rule>> {
-        let shape = self.shape();
-        let has = |quality: Head| qualities.has(|part| part.arguments(quality).is_some());
-        // Parents that come before their children form a tree, whatever they are.
+        named: Option<&'a Term>,
+        qualities: &[Quality],
+    ) -> Result<Vec<Vec<Rule>>, Why> {
+        use Quality::{Connected, Directed, Tree};
+        let shape = self.shape;
+        let Some(plan) = self.plan else {
+            return Ok(vec![vec![]]);
+        };
+        let domains = &plan.domains;
+        let is_tree = qualities.contains(&Tree);
+        let likely = self.edges(domains, is_tree);
+        // With `1 ≤ P_i < i`, the parents form a tree whatever they are.
         let has_parents = shape.tokens().any(|field| domains.is_parent(shape, field));
         if has_parents
-            && qualities.arguments(Head::Tree).is_some()
-            && !self
-                .edges(domains, true)
-                .is_some_and(|ends| self.are_one_short(ends))
+            && qualities == [Tree]
+            && !likely.is_some_and(|ends| self.are_one_short(ends))
         {
-            return Some(vec![]);
+            return Ok(vec![vec![]]);
         }
-        let ends = match named_ends.arguments(Head::Tuple) {
-            Some([u, v]) => [self.whole_array(u)?.field, self.whole_array(v)?.field],
-            _ => self
-                .edges(domains, has(Head::Tree))
-                .filter(|_| named_ends.arguments(Head::Nothing).is_some())?,
+        let ends = match named {
+            Some(Term::Group(Grouping::Tuple, ends)) if ends.len() == 2 => {
+                [self.whole_array(&ends[0])?, self.whole_array(&ends[1])?]
+            }
+            Some(_) => return Err(Why::NoEdges),
+            None => likely.ok_or(Why::NoEdges)?,
         };
         let [u, v] = ends;
-        let in_one_row = shape[u].within == shape[v].within;
-        let are_integers = ends.iter().all(|&end| shape.is_integer(end));
-        if u >= v || !are_integers || !(in_one_row || shape.are_parallel(u, v)) {
-            return None;
+        let is_beside = shape[u].within == shape[v].within || shape.are_parallel(u, v);
+        require(
+            u < v && is_beside && shape.is_integer(u) && shape.is_integer(v),
+            Why::NoEdges,
+        )?;
+
+        let rules = self.edge_rules(ends, qualities)?;
+        if !is_tree && !qualities.contains(&Connected) {
+            return Ok(vec![rules]);
         }
-        let from = if in_one_row {
-            Expr::Field(u)
-        } else {
-            Expr::At(u, Expr::Index(shape[v].within).into())
+        require(!qualities.contains(&Directed), Why::Direction)?;
+        let first = match domains[u].range.least.min(domains[v].range.least) {
+            stated @ (0 | 1) => stated,
+            _ => self.first_label(),
         };
+        let with_size = |vertices| {
+            let graph = Graph {
+                ends,
+                vertices,
+                first,
+                is_tree,
+            };
+            [&rules[..], &[Rule::Graph(graph)]].concat()
+        };
+        Ok(self
+            .sizes(ends, domains)
+            .into_iter()
+            .map(with_size)
+            .collect())
+    }
+
+    /// The rules on loops, degrees and repeated edges.
+    fn edge_rules(&self, [u, v]: [FieldId; 2], qualities: &[Quality]) -> Result<Vec<Rule>, Why> {
+        use Quality::{Degree, Directed, Loopless, Simple, SingleEdges, SinglePairs};
+        let has = |quality| qualities.contains(&quality);
+        let rows = self.shape[v].within;
+        let from = self.shape.in_row_of(u, v);
         let mut rules = vec![];
-        if has(Head::Simple) || has(Head::Loopless) {
+        if has(Simple) || has(Loopless) {
             rules.push(from.clone().op(Op::Ne, v).into());
         }
-        if let Some([most]) = qualities.arguments(Head::Degree) {
-            rules.push(self.degree(ends, most)?);
-        }
-        if has(Head::Simple) || has(Head::SingleEdges) || has(Head::SinglePairs) {
-            let is_ordered = has(Head::Directed) && !has(Head::SinglePairs);
+        if let [Degree(most), ..] = *qualities {
+            require(self.shape[u].within == rows, Why::Apart)?;
             rules.push(Rule::Distinct(Distinct {
-                is_unordered: !is_ordered && !self.is_second_reading,
-                ..Distinct::of(vec![from, v.into()], shape[v].within)
+                keys: vec![vec![u.into()], vec![v.into()]],
+                times: u32::try_from(most)
+                    .ok()
+                    .filter(|times| *times > 0)
+                    .ok_or(Why::Arithmetic)?,
+                ..Distinct::of(vec![], rows)
             }));
         }
-        if has(Head::Tree) || has(Head::Connected) {
-            // A directed graph may be connected in several senses.
-            if has(Head::Directed) {
-                return None;
-            }
-            rules.push(self.connected(ends, has(Head::Tree), domains)?);
+        if has(Simple) || has(SingleEdges) || has(SinglePairs) {
+            let is_ordered = has(Directed) && !has(SinglePairs);
+            let mut distinct = Distinct::of(vec![from, Expr::from(v)], rows);
+            distinct.is_unordered = !is_ordered && self.convention != Convention::Directed;
+            rules.push(Rule::Distinct(distinct));
         }
-        Some(rules)
-    }
-
-    /// No vertex is an end of more than `most` edges.
-    fn degree(&self, [u, v]: [FieldId; 2], most: &Term) -> Option<Rule> {
-        let shape = self.shape();
-        let times = u32::try_from(most.integer()?)
-            .ok()
-            .filter(|times| *times > 0)?;
-        let over = Some(shape[v].within).filter(|&over| over == shape[u].within)?;
-        Some(Rule::Distinct(Distinct {
-            keys: vec![vec![u.into()], vec![v.into()]],
-            times,
-            ..Distinct::of(vec![], over)
-        }))
-    }
-
-    fn connected(&self, ends: [FieldId; 2], is_tree: bool, domains: &Domains) -> Option<Rule> {
-        let [u, v] = ends;
-        let stated_first = Some(domains[u].range.least.min(domains[v].range.least))
-            .filter(|first| (0..=1).contains(first));
-        Some(Rule::Graph(Graph {
-            ends,
-            vertices: self.vertices(ends, domains)?,
-            first: stated_first.unwrap_or(if self.is_second_reading { 0 } else { 1 }),
-            is_tree,
-        }))
+        Ok(rules)
     }
 
     /// The first two neighbouring columns that may hold vertices: for a tree, in N - 1 rows if
     /// there are such, in one row sooner than in two arrays, and by names such as u and v.
     fn edges(&self, domains: &Domains, is_tree: bool) -> Option<[FieldId; 2]> {
-        let shape = self.shape();
+        let shape = self.shape;
         let is_end = |field: FieldId| {
             shape.is_integer(field)
                 && !shape.is_scalar(field)
@@ -123,6 +130,7 @@ impl Binder<'_> {
         })
     }
 
+    /// Whether the statement's names for two fields are like `u` and `v`, or `A` and `B`.
     fn have_successive_names(&self, ends: [FieldId; 2]) -> bool {
         let initial = |end: FieldId| {
             let mut keys = self.names.in_order.iter();
@@ -132,42 +140,32 @@ impl Binder<'_> {
         matches!(ends.map(initial), [Some(first), Some(second)] if first.abs_diff(second) <= 1)
     }
 
+    /// Whether there are N - 1 edges, for some N.
     fn are_one_short(&self, [_, v]: [FieldId; 2]) -> bool {
-        self.shape().array_of(v).count.split_offset().1 == -1
+        self.shape.array_of(v).count.split_offset().1 == -1
     }
 
-    /// The size that bounds the ends comes first, and then the one that counts a tree's edges.
-    fn vertices(&self, [u, v]: [FieldId; 2], domains: &Domains) -> Option<FieldId> {
-        let shape = self.shape();
+    /// The sizes that may count a graph's vertices. First comes the one that bounds its ends, or else
+    /// the N of its N - 1 edges.
+    fn sizes(&self, [u, v]: [FieldId; 2], domains: &Domains) -> Vec<FieldId> {
+        let shape = self.shape;
         let by_count = shape
             .array_of(v)
             .count
             .as_offset()
-            .filter(|(_, offset)| *offset == -1)
-            .map(|(size, _)| size);
-        let is_in_test = |size: FieldId| {
-            shape
+            .filter(|(_, offset)| *offset == -1);
+        let by_bound = domains.labels(shape, v).or(domains.labels(shape, u));
+        let mut sizes = Vec::from_iter(by_bound.or(by_count.map(|(size, _)| size)));
+        for size in shape.tokens() {
+            let is_in_test = shape
                 .tests()
-                .is_none_or(|tests| shape[size].within == tests)
-        };
-        let is_size = |&size: &FieldId| {
-            shape.sees(v, size)
-                && shape.is_scalar(size)
-                && shape.is_integer(size)
-                && is_in_test(size)
-        };
-        let likely = domains
-            .labels(shape, v)
-            .or(domains.labels(shape, u))
-            .or(by_count);
-        let others = shape
-            .tokens()
-            .filter(is_size)
-            .filter(|&size| Some(size) != likely);
-        likely
-            .into_iter()
-            .chain(others)
-            .filter(|&size| size < u)
-            .nth(self.size_choice)
+                .is_none_or(|tests| shape[size].within == tests);
+            if shape.sees(v, size) && shape.is_scalar(size) && shape.is_integer(size) && is_in_test
+            {
+                sizes.push(size);
+            }
+        }
+        sizes.retain(|&size| size < u);
+        sizes
     }
 }

@@ -1,66 +1,73 @@
-//! Which fields a statement's name means. It means the same in the whole file.
+//! Which fields each of a statement's names means. A name means the same throughout the file.
 
+use super::likeness::{Likeness, likeness};
 use crate::input::constraints::read::{
-    Claim, Clause, Head, Logic, Name, Relation, Statement, Term,
+    Claim, Clause, Property, Proposition, Relation, Term, Unnamed,
 };
-use crate::input::shape::{FieldId, Int, Shape};
+use crate::input::shape::{FieldId, FieldType, Int, Op, Shape};
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
-/// Words that solutions put around an array's name.
-const AFFIXES: [&str; 7] = ["", "s", "vec", "list", "arr", "all", "in"];
-
-/// A statement may have both W and w_i, and give x another meaning in each kind of query.
-#[derive(Clone, Debug, Hash, PartialEq, Eq)]
+/// A name, with what tells it from its namesakes. A statement may have both `W` and `W_i`, and may
+/// give `x` another meaning in each kind of query.
+#[derive(Clone, Debug, Default, Hash, PartialEq, Eq)]
 pub struct Key {
     pub name: String,
     pub is_indexed: bool,
+    /// It means every column of a tuple, as `P_{i,j}` does for `p: [(u8, u8); n]`.
+    pub is_tuple: bool,
+    /// The kinds of query that it is limited to, if any.
     pub kinds: Vec<Int>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Names<'a> {
     pub shape: &'a Shape,
-    /// The field that says which kind a query is, and whether some kind is 0.
+    /// The field that says which kind a query is.
     pub kind: Option<FieldId>,
+    /// Whether a sample has a query of the kind 0.
     pub has_kind_zero: bool,
     /// The file's keys, in the order in which it brings them in.
     pub in_order: Vec<Key>,
-    /// The meanings that are not by name. Where there is none, the name misleads.
+    /// The meanings that overrule a key's letters. `None` means that the letters mislead.
     pub chosen: HashMap<Key, Option<FieldId>>,
-    /// The decimals that the text says are integers.
+    /// The fields that the solution reads as decimals and that the text says are integers.
     pub integers: Vec<FieldId>,
-    /// The names that have an index somewhere.
+    /// The names that have an index somewhere in the file.
     arrays: HashSet<String>,
     /// The subscript that the text suggests for a name's first row.
-    first_rows: HashMap<Name, Int>,
+    first_rows: HashMap<String, Int>,
 }
 
 /// What speaks against a field as the meaning of a name, the weightiest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
-    /// A clause on a kind of query means that query's own values.
+    /// In "for queries of type 1, x ≤ 9", the query's own `x` beats one that is read before it.
     is_outside_query: bool,
     has_other_dimensions: bool,
-    /// Any other clause means an array sooner than a query's value of the same name.
+    /// In a plain `x_i ≤ 9`, an array `x` beats an `x` that some query has.
     is_in_branch: bool,
-    /// How loosely the two names are alike.
-    distance: usize,
+    likeness: Likeness,
     is_kind: bool,
 }
 
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            f,
-            "{}{}",
-            self.name,
-            if self.is_indexed { "_i" } else { "" }
-        )
+        let subscript = if self.is_indexed { "_i" } else { "" };
+        write!(f, "{}{subscript}", self.name)
     }
 }
 
 impl Key {
+    fn new(name: impl Into<String>, is_indexed: bool, kinds: &[Int]) -> Self {
+        Self {
+            name: name.into(),
+            is_indexed,
+            is_tuple: false,
+            kinds: kinds.to_vec(),
+        }
+    }
+
     pub fn for_all_kinds(&self) -> Self {
         Self {
             kinds: vec![],
@@ -69,38 +76,27 @@ impl Key {
     }
 }
 
-/// The names in a claim, in reading order, those in the ranges of its indices included.
-pub fn names_in(claim: &Claim) -> Vec<&Term> {
-    let mut parts = Vec::from_iter(claim.terms().into_iter().flat_map(Term::parts));
-    for part in parts.clone() {
-        if let Term::Index(index) = part {
-            parts.extend(index.first.iter().chain(&index.last).flat_map(Term::parts));
-        }
-    }
-    parts.retain(|part| matches!(part, Term::Name(..)));
-    parts
-}
-
-/// 0 for a row that is or may be 0, 1 for a row N + 1, and 2 for the rows from 2 to N.
-fn suggested_first_row(row: &Term, claims: &[&Claim]) -> Option<Int> {
-    let is_from_zero = |claim: &&Claim| match &claim.statement {
-        Statement::Holds(Logic::Compare(low, Relation::AtMost, value @ Term::Name(..))) => {
-            low.integer() == Some(0) && value.with_children([]) == row.with_children([])
+/// What a subscript shows about the number of an array's first row: 0 for `A_0`, and for `A_K`
+/// beside `0 ≤ K`; 1 for `A_{N+1}`; and 2 for the rows from 2 to N.
+fn suggested_first_row(row: &Term, claim: &Claim, claims: &[&Claim]) -> Option<Int> {
+    let may_be_zero = claims.iter().any(|other| match &other.body {
+        Proposition::Compare(low, Relation::AtMost, Term::Name(name, _)) => {
+            low.integer() == Some(0) && row.name() == Some(name)
         }
         _ => false,
+    });
+    let (first, last) = match row {
+        Term::Index(index) => {
+            let range = claim.range(index);
+            (range.first, range.last)
+        }
+        fixed => (Some(fixed.clone()), Some(fixed.clone())),
     };
-    if claims.iter().any(is_from_zero) {
-        return Some(0);
-    }
-    let [first, last] = match row {
-        Term::Index(index) => [index.first.as_ref(), index.last.as_ref()],
-        fixed => [Some(fixed); 2],
-    };
-    match (first.and_then(Term::integer), last) {
-        (Some(0), _) => Some(0),
+    match (first.and_then(|first| first.integer()), last) {
+        (first, _) if may_be_zero || first == Some(0) => Some(0),
         (Some(2), Some(Term::Name(..))) => Some(2),
-        (_, Some(last @ Term::Apply(Head::Add, parts)))
-            if last.as_index().is_none() && parts[1] == 1.into() =>
+        (_, Some(Term::Binary(Op::Add, size, step)))
+            if size.as_index().is_none() && *step == 1.into() =>
         {
             Some(1)
         }
@@ -135,147 +131,184 @@ impl<'a> Names<'a> {
             arrays: HashSet::new(),
             first_rows: HashMap::new(),
         };
-        for term in claims.iter().flat_map(|claim| names_in(claim)) {
-            let (Term::Name(Name::Written(name), _), Some(row)) = (term, term.children().last())
-            else {
-                continue;
-            };
-            if let Some(first) = suggested_first_row(row, &claims) {
-                let known = names
-                    .first_rows
-                    .entry(Name::Written(name.clone()))
-                    .or_insert(first);
-                *known = first.min(*known);
-            }
-            if term.has(|part| matches!(part, Term::Index(_))) {
-                names.arrays.insert(name.clone());
-            }
+        for claim in &claims {
+            names.note_subscripts(claim, &claims);
         }
-        names.in_order = names.keys_in_order(clauses);
-        claims.iter().for_each(|claim| names.take_alias(claim));
-        let integers = claims.iter().flat_map(|claim| names.whole_decimals(claim));
-        names.integers = integers.collect();
+        for clause in clauses {
+            names.note_keys(clause);
+        }
+        for claim in &claims {
+            names.note_alias(claim);
+        }
+        names.integers = claims
+            .iter()
+            .flat_map(|claim| names.whole_decimals(claim))
+            .collect();
         names
     }
 
-    /// Takes in "N is read as len". The statement's name may be in the other letter case.
-    fn take_alias(&mut self, claim: &Claim) {
-        let keys = &self.in_order;
-        let Statement::Property(Head::Alias, pair) = &claim.statement else {
-            return;
-        };
-        let [ours, theirs] = [0, 1].map(|side| match &pair[side] {
-            Term::Name(Name::Written(name), subscripts) => {
-                Some(self.key(name, subscripts, &claim.kinds()).0)
+    fn note_subscripts(&mut self, claim: &Claim, claims: &[&Claim]) {
+        for term in claim.parts() {
+            let (Some(name), Some(row)) = (term.name(), term.subscripts().last()) else {
+                continue;
+            };
+            if let Some(first) = suggested_first_row(row, claim, claims) {
+                let known = self.first_rows.entry(name.to_owned()).or_insert(first);
+                *known = first.min(*known);
             }
-            _ => None,
-        });
-        let Some(ours) = ours else {
-            return;
-        };
-        let Some(field) = theirs.and_then(|key| self.by_name(&key).first().copied()) else {
-            return;
-        };
-        let exact = keys.iter().find(|key| key.name == ours.name);
-        let in_file = exact.or_else(|| {
-            keys.iter()
-                .find(|key| key.name.eq_ignore_ascii_case(&ours.name))
-        });
-        let name = in_file.unwrap_or(&ours).name.clone();
-        let is_indexed = in_file
-            .filter(|_| !keys.contains(&ours))
-            .unwrap_or(&ours)
-            .is_indexed;
-        let key = Key {
-            name,
-            is_indexed,
-            ..ours
-        };
-        self.chosen.insert(key, Some(field));
-    }
-
-    /// Each key once, in the order in which the text brings them in.
-    fn keys_in_order(&self, clauses: &[Clause]) -> Vec<Key> {
-        let of_clause = |clause: &Clause| {
-            let claims = clause.claims.iter().flatten();
-            let mut keys = Vec::from_iter(claims.flat_map(|claim| self.keys(claim)));
-            keys.sort_by_key(|key| clause.place_of(&key.name));
-            keys
-        };
-        let mut keys = Vec::from_iter(clauses.iter().flat_map(of_clause));
-        let mut seen = HashSet::new();
-        keys.retain(|key| seen.insert(key.clone()));
-        keys
-    }
-
-    /// A name's key, and its subscripts unless they are part of the name, as in `S_x` and `H_1`.
-    pub fn key<'t>(&self, name: &str, subscripts: &'t [Term], kinds: &[Int]) -> (Key, &'t [Term]) {
-        let key = |name: &str, is_indexed| Key {
-            name: name.to_owned(),
-            is_indexed,
-            kinds: kinds.to_vec(),
-        };
-        let literal = |subscript: &Term| {
-            subscript
-                .bare_name()
-                .map(str::to_owned)
-                .or_else(|| Some(subscript.integer()?.to_string()))
-        };
-        let whole = match subscripts {
-            [] => {
-                return (
-                    key(
-                        name,
-                        self.arrays.contains(name)
-                            && self
-                                .by_name(&key(name, false))
-                                .iter()
-                                .all(|&field| !self.is_number(field)),
-                    ),
-                    subscripts,
-                );
+            if term.has(|part| matches!(part, Term::Index(_))) {
+                self.arrays.insert(name.to_owned());
             }
-            [only] => literal(only).map(|subscript| key(&format!("{name}_{subscript}"), false)),
-            // The second index of `P_{i,j}` may run over the columns of a tuple.
-            [Term::Index(_), Term::Index(_)]
-                if self.by_name(&key(name, true)).is_empty()
-                    && !self.by_name(&key(&format!("{name}."), true)).is_empty() =>
-            {
-                return (key(&format!("{name}."), true), &subscripts[..1]);
-            }
-            // `X_{i,1}` is a column of its own, unless the solution has a table of that name.
-            [row, column]
-                if row.as_index().is_some()
-                    && column.integer().is_some()
-                    && self.by_name(&key(name, true)).is_empty() =>
-            {
-                return (
-                    key(
-                        &format!("{name}_{}", literal(column).unwrap_or_default()),
-                        true,
-                    ),
-                    &subscripts[..1],
-                );
-            }
-            _ => None,
-        };
-        let is_array = self.arrays.contains(name) || !self.by_name(&key(name, true)).is_empty();
-        match whole.filter(|whole| !is_array || !self.by_name(whole).is_empty()) {
-            Some(whole) => (whole, &[]),
-            None => (key(name, true), subscripts),
         }
     }
 
-    /// Unless the text shows otherwise, an array of N + 1 values is `A_0` to `A_N`, and arrays of
-    /// one length all count from 0 if one of them does.
-    pub fn first_row(&self, name: &Name, field: FieldId) -> Int {
+    fn note_keys(&mut self, clause: &Clause) {
+        let claims = clause.claims.iter().flatten();
+        let mut keys = Vec::from_iter(claims.flat_map(|claim| self.keys(claim)));
+        keys.sort_by_key(|key| clause.place_of(&key.name));
+        for key in keys {
+            if !self.in_order.contains(&key) {
+                self.in_order.push(key);
+            }
+        }
+    }
+
+    /// Takes in "N is read as len". The line may write `n` for the file's `N`, or `A` for its `A_i`.
+    fn note_alias(&mut self, claim: &Claim) {
+        let Proposition::ReadAs(ours, theirs) = &claim.body else {
+            return;
+        };
+        let [Some(mut key), Some(theirs)] =
+            [ours, theirs].map(|term| Some(self.key(term, &claim.kinds())?.0))
+        else {
+            return;
+        };
+        let mut namesakes = self.in_order.clone();
+        namesakes.retain(|other| other.name.eq_ignore_ascii_case(&key.name));
+        let nearest = namesakes
+            .into_iter()
+            .min_by_key(|other| (*other != key, other.name != key.name));
+        if let Some(Key {
+            name, is_indexed, ..
+        }) = nearest
+        {
+            key = Key::new(name, is_indexed, &key.kinds);
+        }
+        if let Some(&field) = self.by_name(&theirs).first() {
+            self.chosen.insert(key, Some(field));
+        }
+    }
+
+    /// The fields that the solution reads as decimals, and that a claim says are integers.
+    pub fn whole_decimals(&self, claim: &Claim) -> Vec<FieldId> {
+        let mut fields = match &claim.body {
+            Proposition::AllIntegers => self.shape.tokens().collect(),
+            Proposition::Is(Property::Integer, term) => match self.key(term, &claim.kinds()) {
+                Some((key, _)) => self.fields(&key),
+                None => vec![],
+            },
+            _ => vec![],
+        };
+        fields.retain(|&field| self.shape[field].kind == FieldType::Decimal);
+        fields
+    }
+
+    /// The key of a term that is a name, and the subscripts that pick rows. Those of `S_x` and
+    /// `H_1` may be part of the name instead.
+    pub fn key<'t>(&self, term: &'t Term, kinds: &[Int]) -> Option<(Key, &'t [Term])> {
+        let name = term.name()?;
+        let subscripts = term.subscripts();
+        let array = Key::new(name, true, kinds);
+        let is_read = |key: &Key| !self.by_name(key).is_empty();
+        match subscripts {
+            // A bare `A` is the array `A_i`, unless the solution has a plain number `a` for it.
+            [] => {
+                let bare = Key::new(name, false, kinds);
+                let is_number =
+                    |&field: &FieldId| self.shape.is_scalar(field) && !self.shape.is_word(field);
+                if !self.arrays.contains(name) || self.by_name(&bare).iter().any(is_number) {
+                    return Some((bare, subscripts));
+                }
+            }
+            [only] => {
+                let suffix = only.integer().map(|number| number.to_string());
+                if let Some(suffix) = only.bare_name().or(suffix.as_deref()) {
+                    let whole = Key::new(format!("{name}_{suffix}"), false, kinds);
+                    if is_read(&whole) || !(self.arrays.contains(name) || is_read(&array)) {
+                        return Some((whole, &[]));
+                    }
+                }
+            }
+            // Where the solution has no table of that name, `X_{i,1}` is a column of its own, and the
+            // j of `P_{i,j}` may run over the columns of a tuple.
+            [row, column] if row.as_index().is_some() && !is_read(&array) => {
+                let tuple = Key {
+                    is_tuple: true,
+                    ..array.clone()
+                };
+                if let Some(number) = column.integer() {
+                    return Some((
+                        Key::new(format!("{name}_{number}"), true, kinds),
+                        &subscripts[..1],
+                    ));
+                } else if matches!(column, Term::Index(_)) && is_read(&tuple) {
+                    return Some((tuple, &subscripts[..1]));
+                }
+            }
+            _ => {}
+        }
+        Some((array, subscripts))
+    }
+
+    /// The names in a claim, less those that are only part of another, as the x of `S_x` is.
+    pub fn names_in<'c>(&self, claim: &'c Claim) -> Vec<&'c Term> {
+        let mut names = vec![];
+        let mut suffixes: Vec<&Term> = vec![];
+        for term in claim.parts() {
+            if !term.is_name() || suffixes.contains(&term) {
+                continue;
+            }
+            if let Some((_, [])) = self.key(term, &claim.kinds()) {
+                suffixes.extend(term.subscripts());
+            }
+            names.push(term);
+        }
+        names
+    }
+
+    /// The keys of a claim that need a field.
+    pub fn keys(&self, claim: &Claim) -> Vec<Key> {
+        use Proposition::{Is, ReadAs};
+        if matches!(claim.body, Is(Property::Integer, _) | ReadAs(..)) {
+            return vec![];
+        }
+        // The `o` and `x` of `S_i = o, x` may stand for themselves.
+        let mut claim = claim.clone();
+        for (left, _, right) in claim.equations_mut() {
+            let are_letters = right
+                .items()
+                .iter()
+                .all(|option| option.bare_name().is_some());
+            if are_letters && !left.children().is_empty() {
+                *right = 0.into();
+            }
+        }
+        let names = self.names_in(&claim).into_iter();
+        names
+            .filter_map(|term| Some(self.key(term, &claim.kinds())?.0))
+            .collect()
+    }
+
+    /// The subscript of an array's first row. Unless the text shows otherwise it is 1, but an array
+    /// of N + 1 values is `A_0` to `A_N`, and arrays of one length all count from 0 if one does.
+    pub fn first_row(&self, term: &Term, field: FieldId) -> Int {
         let count = &self.shape.array_of(field).count;
         let is_beside_zero = |key: &Key| {
             let is_as_long = |&other: &FieldId| self.shape.array_of(other).count == *count;
-            self.first_rows.get(&Name::Written(key.name.clone())) == Some(&0)
-                && self.fields(key).iter().any(is_as_long)
+            self.first_rows.get(&key.name) == Some(&0) && self.fields(key).iter().any(is_as_long)
         };
-        match (self.first_rows.get(name), count.split_offset().1) {
+        let suggested = term.name().and_then(|name| self.first_rows.get(name));
+        match (suggested, count.split_offset().1) {
             (Some(0), _) | (None, 1) => 0,
             (None, _) if self.in_order.iter().any(is_beside_zero) => 0,
             (Some(2), -1) => 2,
@@ -283,55 +316,13 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// Whether the file gives this name an index somewhere.
-    pub fn is_array(&self, name: &Term) -> bool {
-        name.bare_name()
+    /// Whether a term is a bare name that the file gives an index elsewhere.
+    pub fn is_array(&self, term: &Term) -> bool {
+        term.bare_name()
             .is_some_and(|name| self.arrays.contains(name))
     }
 
-    fn is_number(&self, field: FieldId) -> bool {
-        self.shape.is_scalar(field) && !self.shape.is_word(field)
-    }
-
-    /// The keys of a claim's names, less the letters that may stand for themselves.
-    pub fn keys(&self, claim: &Claim) -> Vec<Key> {
-        if matches!(
-            claim.statement,
-            Statement::Property(Head::Integer | Head::Alias, _)
-        ) {
-            return vec![];
-        }
-        let without_letters = claim.map(&|left, relation, right| {
-            let may_be_letters = !relation.is_order()
-                && right
-                    .items()
-                    .iter()
-                    .all(|option| option.bare_name().is_some())
-                && !left.children().is_empty();
-            Logic::Compare(
-                left.clone(),
-                Relation::Equal,
-                if may_be_letters {
-                    0.into()
-                } else {
-                    right.clone()
-                },
-            )
-        });
-        let mut keys = vec![];
-        let mut parts_of_names = vec![];
-        for term in names_in(&without_letters) {
-            if let Term::Name(Name::Written(name), subscripts) = term
-                && !parts_of_names.contains(&term)
-            {
-                let (key, kept) = self.key(name, subscripts, &claim.kinds());
-                parts_of_names.extend(subscripts.iter().filter(|_| kept.is_empty()));
-                keys.push(key);
-            }
-        }
-        keys
-    }
-
+    /// The fields that a key means. There are several if each branch reads its own `x`.
     pub fn fields(&self, key: &Key) -> Vec<FieldId> {
         match self
             .chosen
@@ -343,171 +334,109 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// The fields that the words of a text may name.
+    /// The fields that the words of a clause may name, for a clause that is not understood.
     pub fn mentioned_in(&self, text: &str) -> Vec<FieldId> {
-        let words = text
-            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-            .filter(|word| !["", "a"].contains(word));
-        let key = |word: &str| {
-            let (name, subscript) = word
-                .split_once('_')
-                .map_or((word, false), |(name, _)| (name, true));
-            Key {
-                name: name.to_owned(),
-                is_indexed: subscript || self.arrays.contains(name),
-                kinds: vec![],
+        let mut fields = vec![];
+        for word in text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_') {
+            let name = word.split('_').next().unwrap_or(word);
+            // A lone "a" is the article.
+            if !["", "a"].contains(&word) {
+                let is_indexed = name != word || self.arrays.contains(name);
+                fields.extend(self.fields(&Key::new(name, is_indexed, &[])));
+            }
+        }
+        fields
+    }
+
+    /// The fields that "the grid", "the string" and the like may be.
+    pub fn unnamed(&self, what: Unnamed) -> Vec<FieldId> {
+        let shape = self.shape;
+        let fits = |&field: &FieldId| match what {
+            Unnamed::Kind => Some(field) == self.kind,
+            Unnamed::Grid => shape.is_word(field) && !shape.is_scalar(field),
+            Unnamed::Word | Unnamed::Words => shape.is_word(field),
+            Unnamed::Array => {
+                shape.is_integer(field) && !shape.is_scalar(field) && shape.is_alone(field)
             }
         };
-        words.flat_map(|word| self.fields(&key(word))).collect()
+        shape.tokens().filter(fits).collect()
     }
 
-    /// The fields that something which a sentence does not name may be.
-    pub fn unnamed(&self, name: &Name) -> Vec<FieldId> {
-        let shape = self.shape;
-        let words = shape.tokens().filter(|&field| shape.is_word(field));
-        match name {
-            Name::Kind => Vec::from_iter(self.kind),
-            Name::Grid => words.filter(|&word| !shape.is_scalar(word)).collect(),
-            Name::Word | Name::Words => words.collect(),
-            Name::Array => shape
-                .tokens()
-                .filter(|&field| {
-                    shape.is_integer(field) && !shape.is_scalar(field) && shape.is_alone(field)
-                })
-                .collect(),
-            Name::Written(_) => vec![],
-        }
+    /// Whether a field is in a query, from its kind on.
+    pub fn is_in_query(&self, field: FieldId) -> bool {
+        self.kind.is_some_and(|kind| self.shape.sees(field, kind))
     }
 
-    /// Whether a field is read in a query of one of these kinds.
+    /// Whether the solution reads a field in a query of one of these kinds. No kinds mean any.
     pub fn is_read_for(&self, field: FieldId, kinds: &[Int]) -> bool {
-        let is_read = |tag: FieldId, kind: Int| {
-            self.shape[field]
-                .when
-                .iter()
-                .all(|branch| branch.with(tag, kind).constant() != Some(0))
+        let Some(tag) = self.kind else {
+            return true;
         };
-        kinds.is_empty()
-            || self
-                .kind
-                .is_none_or(|tag| kinds.iter().any(|&kind| is_read(tag, kind)))
+        let is_read = |&kind: &Int| {
+            let mut branches = self.shape[field].when.iter();
+            branches.all(|branch| branch.with(tag, kind).constant() != Some(0))
+        };
+        kinds.is_empty() || kinds.iter().any(is_read)
     }
 
-    /// Whether a field has the dimensions that a key suggests.
+    /// Whether a field has the dimensions that a key suggests. A word suits both `S` and `S_i`.
     pub fn fits(&self, key: &Key, field: FieldId) -> bool {
         self.shape.is_word(field) || key.is_indexed != self.shape.is_scalar(field)
     }
 
     /// The fields whose names are nearest to a key's.
     pub fn by_name(&self, key: &Key) -> Vec<FieldId> {
-        let candidates = self
-            .shape
-            .tokens()
-            .filter(|&field| self.is_read_for(field, &key.kinds));
-        let ranked =
-            Vec::from_iter(candidates.filter_map(|field| Some((self.rank(key, field)?, field))));
-        let best = ranked.iter().map(|(rank, _)| *rank).min();
-        ranked
-            .into_iter()
-            .filter(|(rank, _)| Some(*rank) == best)
-            .map(|(_, field)| field)
+        let rank = |field: FieldId| self.rank(key, field);
+        let best = self.shape.tokens().filter_map(rank).min();
+        let fields = self.shape.tokens();
+        fields
+            .filter(|&field| best.is_some() && rank(field) == best)
             .collect()
     }
 
     fn rank(&self, key: &Key, field: FieldId) -> Option<Rank> {
         let shape = self.shape;
-        let lower = key.name.to_lowercase();
-        let own = shape[field].name.to_lowercase();
-        let stem = own
-            .trim_end_matches(|c: char| c.is_ascii_digit())
-            .trim_end_matches(['_', '.']);
-        // `A_i` for a1, a2 and a3.
-        let is_in_family = key.is_indexed && stem == lower && shape.is_scalar(field);
-        if key.is_indexed && shape.nest(field).is_empty() && !self.fits(key, field) && !is_in_family
-        {
-            return None;
-        }
-        let has_second = || {
-            shape
-                .fields
-                .iter()
-                .any(|other| other.name == own.clone() + "2")
+        let likeness = if key.is_tuple {
+            let (tuple, _) = shape[field].name.split_once('.')?;
+            tuple
+                .eq_ignore_ascii_case(&key.name)
+                .then_some(Likeness::Column)?
+        } else {
+            likeness(shape, &key.name, field)?
         };
-        let likenesses = [
-            shape[field].label == key.name || shape[field].name == key.name,
-            own == lower || (lower.ends_with('.') && own.starts_with(&lower)),
-            // `H_2` for the second of two that are called `h`, and `H_1` for `h` beside `h2`.
-            shape[field].label == lower.replace('_', "@")
-                || (lower == own.clone() + "_1" && has_second()),
-            is_variant(&own, &lower.replace('_', "")),
-            self.column_names(field).contains(&lower),
-            is_in_family,
-        ];
-        Some(Rank {
-            distance: likenesses.iter().position(|is_alike| *is_alike)?,
-            is_outside_query: key.kinds.is_empty()
-                || self.kind.is_none_or(|tag| !shape.sees(field, tag)),
+        // `A_i` can be a number outside all loops only as one of `a1`, `a2` and `a3`.
+        let is_possible = match likeness {
+            Likeness::Family => key.is_indexed && shape.is_scalar(field),
+            _ => !key.is_indexed || shape.is_word(field) || !shape.nest(field).is_empty(),
+        };
+        let is_for_any_kind = key.kinds.is_empty();
+        (is_possible && self.is_read_for(field, &key.kinds)).then(|| Rank {
+            is_outside_query: is_for_any_kind || !self.is_in_query(field),
             has_other_dimensions: !self.fits(key, field),
-            is_in_branch: key.kinds.is_empty() && key.is_indexed && !shape[field].when.is_empty(),
+            is_in_branch: is_for_any_kind && key.is_indexed && !shape[field].when.is_empty(),
+            likeness,
             is_kind: Some(field) == self.kind,
         })
     }
 
-    /// `v` for `uv.1` and `u_v.1`, and `s_y` and `s_2` for the scalar `s.1`.
-    fn column_names(&self, field: FieldId) -> Vec<String> {
-        let name = self.shape[field].name.to_lowercase();
-        let Some((tuple, Ok(column))) = name
-            .rsplit_once('.')
-            .map(|(tuple, column)| (tuple, column.parse::<usize>()))
-        else {
-            return vec![];
-        };
-        let is_beside = |other: &FieldId| {
-            self.shape[*other].within == self.shape[field].within
-                && self.shape[*other]
-                    .name
-                    .to_lowercase()
-                    .starts_with(&format!("{tuple}."))
-        };
-        let width = self.shape.tokens().filter(is_beside).count();
-        let words = Vec::from_iter(
-            tuple
-                .split('_')
-                .filter(|word| word.len() == 1 || !AFFIXES.contains(word)),
-        );
-        let own = match words[..] {
-            [letters]
-                if letters.len() == width
-                    || (letters.len() == width + 1 && letters.ends_with('s')) =>
-            {
-                letters.get(column..=column)
+    /// The fields that no name means, among those of a query of these kinds if any are given. The
+    /// kind itself is left out then, since it seldom has a name.
+    pub fn free_fields(&self, kinds: &[Int]) -> Vec<FieldId> {
+        let mut free = Vec::from_iter(self.shape.tokens());
+        if !kinds.is_empty() {
+            free.retain(|&field| {
+                Some(field) != self.kind
+                    && self.is_in_query(field)
+                    && self.is_read_for(field, kinds)
+            });
+        }
+        for key in &self.in_order {
+            let is_for_all = kinds.is_empty() || key.kinds.is_empty();
+            if is_for_all || key.kinds.iter().any(|kind| kinds.contains(kind)) {
+                let taken = self.fields(key);
+                free.retain(|field| !taken.contains(field));
             }
-            _ => words.get(column).copied().filter(|_| words.len() == width),
-        };
-        // `xy2` has the statement's `x_2` and `y_2`.
-        let (letters, number) =
-            tuple.split_at(tuple.trim_end_matches(|c: char| c.is_ascii_digit()).len());
-        let numbered = letters
-            .get(column..=column)
-            .filter(|_| letters.len() == width && !number.is_empty())
-            .map(|letter| format!("{letter}_{number}"));
-        let axes = [&["x", "y", "z"][..], &["h", "w"]].into_iter();
-        let axis = axes.filter_map(|axes| Some(format!("{tuple}_{}", axes.get(column)?)));
-        own.map(str::to_owned)
-            .into_iter()
-            .chain(numbered)
-            .chain(axis)
-            .chain([format!("{tuple}_{}", column + 1)])
-            .collect()
+        }
+        free
     }
-}
-
-/// Whether `own` is such as `_n`, `xs`, `aa` or `a_list` for the statement's name.
-fn is_variant(own: &str, name: &str) -> bool {
-    let own = own.replace('_', "");
-    let prefix = own.strip_suffix(name).filter(|prefix| prefix.len() != 1);
-    own.strip_prefix(name)
-        .into_iter()
-        .chain(prefix)
-        .any(|affix| AFFIXES.contains(&affix) || affix == name)
 }

@@ -2,94 +2,104 @@
 
 use crate::input::shape::{Expr, Int, Interval, Op, UNIT};
 
-/// A bound beyond this is taken to be this, which leaves room for arithmetic.
+/// A bound beyond this, such as 10^100, is taken to be this, which leaves room for arithmetic.
 const LARGEST: Int = Interval::ALL.most / 4;
 
+/// An expression, divided by a positive constant.
 #[derive(Clone, Debug)]
 pub struct Ratio {
     pub numerator: Expr,
-    /// It is positive.
     pub denominator: Int,
 }
 
 impl From<Expr> for Ratio {
     fn from(numerator: Expr) -> Self {
-        Self {
-            numerator,
-            denominator: 1,
-        }
+        Self::new(numerator, 1)
     }
 }
 
 impl Ratio {
-    pub fn whole(self) -> Option<Expr> {
-        match self.numerator.constant() {
-            Some(value) => {
-                (value % self.denominator == 0).then(|| (value / self.denominator).into())
-            }
-            None => (self.denominator == 1).then_some(self.numerator),
+    pub fn new(numerator: impl Into<Expr>, denominator: Int) -> Self {
+        Self {
+            numerator: numerator.into(),
+            denominator,
         }
     }
 
-    /// The numerators of both over one denominator, and that.
-    fn aligned(self, other: Self) -> Option<([Expr; 2], Int)> {
-        let common = (self.denominator / Op::Gcd.apply(self.denominator, other.denominator)?)
-            .checked_mul(other.denominator)?;
-        Some((
-            [self, other].map(|ratio| ratio.numerator.op(Op::Mul, common / ratio.denominator)),
-            common,
-        ))
+    /// The value, if it is sure to be an integer. `6/2` is, and `N/2` is not.
+    pub fn whole(self) -> Option<Expr> {
+        let is_whole = match self.numerator.constant() {
+            Some(value) => value % self.denominator == 0,
+            None => self.denominator == 1,
+        };
+        is_whole.then(|| self.floor())
     }
 
+    pub fn floor(self) -> Expr {
+        self.numerator.op(Op::Div, self.denominator)
+    }
+
+    pub fn ceil(mut self) -> Expr {
+        self.numerator = self.numerator.op(Op::Add, self.denominator - 1);
+        self.floor()
+    }
+
+    pub fn abs(self) -> Self {
+        let negated = Expr::Const(0).op(Op::Sub, self.numerator.clone());
+        Self::new(negated.op(Op::Max, self.numerator), self.denominator)
+    }
+
+    /// The numerators of two ratios over their common denominator, and that denominator.
+    fn aligned(self, other: Self) -> Option<([Expr; 2], Int)> {
+        let divisor = Op::Gcd.apply(self.denominator, other.denominator)?;
+        let common = (self.denominator / divisor).checked_mul(other.denominator)?;
+        let numerators =
+            [self, other].map(|ratio| ratio.numerator.op(Op::Mul, common / ratio.denominator));
+        Some((numerators, common))
+    }
+
+    /// The result has no constant denominator for `N / K` or `2^{-N}`, and so there is none.
     pub fn op(self, op: Op, other: Self) -> Option<Self> {
-        let (numerator, denominator) = match op {
+        Some(match op {
             // With the places of two decimals, a product would overflow.
             Op::Mul if self.denominator.min(other.denominator) >= UNIT => return None,
-            Op::Mul => (
+            Op::Mul => Self::new(
                 self.numerator.op(op, other.numerator),
                 self.denominator.checked_mul(other.denominator)?,
             ),
             Op::Div => {
                 let divisor = other.numerator.constant().filter(|divisor| *divisor > 0)?;
-                (
-                    self.numerator.op(Op::Mul, other.denominator),
-                    self.denominator.checked_mul(divisor)?,
-                )
+                self.op(Op::Mul, Self::new(other.denominator, divisor))?
             }
             Op::Pow => match other.whole()? {
-                Expr::Const(exponent @ ..0) => (
-                    1.into(),
-                    self.whole()?
-                        .constant()
-                        .filter(|base| *base > 0)?
-                        .checked_pow(u32::try_from(exponent.unsigned_abs()).ok()?)?,
-                ),
-                exponent => (self.whole()?.op(op, exponent), 1),
+                Expr::Const(exponent @ ..0) => {
+                    let base = self.whole()?.constant().filter(|base| *base > 0)?;
+                    Self::new(
+                        1,
+                        base.checked_pow(u32::try_from(exponent.unsigned_abs()).ok()?)?,
+                    )
+                }
+                exponent => self.whole()?.op(op, exponent).into(),
             },
-            Op::Gcd => (self.whole()?.op(op, other.whole()?), 1),
+            Op::Gcd => self.whole()?.op(op, other.whole()?).into(),
             _ => {
                 let ([left, right], denominator) = self.aligned(other)?;
-                (left.op(op, right), denominator)
+                Self::new(left.op(op, right), denominator)
             }
-        };
-        Some(Self {
-            numerator,
-            denominator,
         })
     }
 
-    /// The condition `self + gap op other`, where `gap` is 1 for "less than".
+    /// The condition `self + gap op other`. For "less than", `op` is `Le` and `gap` is 1.
     pub fn compare(self, op: Op, other: Self, gap: Int) -> Option<Expr> {
-        let ([left, right], _) = self.aligned(other)?;
-        let is_huge = |side: &Expr| {
-            side.constant()
-                .is_some_and(|value| value.unsigned_abs() > LARGEST as u128)
-        };
-        let (left, right) = match (op, left.constant(), right.constant()) {
-            (Op::Le, Some(..0), _) if is_huge(&left) => ((-LARGEST).into(), right),
-            (Op::Le, _, Some(0..)) if is_huge(&right) => (left, LARGEST.into()),
-            _ => (left, right),
-        };
-        (!is_huge(&left) && !is_huge(&right)).then(|| left.op(Op::Add, gap).op(op, right))
+        let ([mut left, mut right], _) = self.aligned(other)?;
+        if let (Op::Le, Expr::Const(floor)) = (op, &mut left) {
+            *floor = (-LARGEST).max(*floor);
+        }
+        if let (Op::Le, Expr::Const(ceiling)) = (op, &mut right) {
+            *ceiling = LARGEST.min(*ceiling);
+        }
+        let mut constants = left.constant().into_iter().chain(right.constant());
+        let fits = constants.all(|value| (-LARGEST..=LARGEST).contains(&value));
+        fits.then(|| left.op(Op::Add, gap).op(op, right))
     }
 }

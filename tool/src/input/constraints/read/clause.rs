@@ -1,135 +1,95 @@
 //! A piece of the text that is used whole or not at all.
 
-use super::claim::Claim;
-use super::indices::with_usual_indices;
-use super::parse::{Language, Parser};
-use super::term::{Head, Term};
-use crate::input::constraints::text::{Class, Token, closing, render};
+use super::claim::{Claim, Conventions};
+use super::proposition::Proposition;
+use crate::input::constraints::remark::Trouble;
+use crate::input::constraints::text::{Token, render};
+use crate::input::constraints::why::Why;
 
 #[derive(Debug)]
 pub struct Clause {
     pub line: usize,
-    /// It means the same if it is read again, alone.
+    /// The clause as `gen --rules` prints it. Read alone, this text means the same again.
     pub text: String,
-    pub claims: Result<Vec<Claim>, Unread>,
-    /// The words before a bracket. They have its names in the order of the input.
+    pub claims: Result<Vec<Claim>, Why>,
+    /// The prose before a bracket, which has the names in the order of the input: "two integers
+    /// a and b" for `(1 ≤ b ≤ a)`.
     pub introduction: String,
-    pub is_repaired: bool,
-    pub is_suspect: bool,
+    /// How a number such as `105` in it was taken, if it has one.
+    pub note: Option<Trouble>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Unread {
-    /// No template takes this word.
-    Word(String),
-    /// This may have lost an exponent.
-    Flattened(String),
-    /// Its commas can be read in two ways.
-    Commas,
-    /// It may hold only under what this says.
-    Scope(String),
-    /// It has a name that this line defines.
-    Defined(usize),
-    /// All of its words are known, but not in this way.
-    Construction,
-    TooLong,
+/// A condition from elsewhere that a clause is under, such as the heading "For queries of type 1".
+#[derive(Clone, Debug)]
+pub struct Lead {
+    /// Its words, with the comma or colon that joins them to the clause.
+    pub text: String,
+    pub condition: Proposition,
 }
 
-/// What some tokens mean as a sentence. Of two ways to say one thing, only one has to be known.
-pub fn meaning(language: &Language, tokens: &[Token]) -> Result<Term, Unread> {
-    let Some([said, restated]) = split_at_restatement(language, tokens) else {
-        return literal_meaning(language, tokens);
-    };
-    // After several claims, the other words may be for the last of them alone.
-    let is_one_claim = !said.iter().any(|token| token.is_any(&["and", "かつ"]));
-    match literal_meaning(language, said) {
-        Err(why) if is_one_claim => literal_meaning(language, restated).or(Err(why)),
-        meaning => meaning,
-    }
+/// A clause whose proposition is not yet split into claims.
+#[derive(Debug)]
+pub struct Draft {
+    text: String,
+    proposition: Result<Proposition, Why>,
+    pub introduction: String,
 }
 
-/// What stands before and after words such as "that is", in a last bracket or after a comma.
-fn split_at_restatement<'t>(language: &Language, tokens: &'t [Token]) -> Option<[&'t [Token]; 2]> {
-    let mut parser = Parser::new(language, tokens);
-    let mut at = 1;
-    while let Some(token) = tokens.get(at) {
-        let bracket_end = closing(tokens, at);
-        let is_last_bracket = bracket_end == Some(tokens.len() - 1);
-        if (is_last_bracket || token.is_any(&[",", ";"]))
-            && let Some((start, _)) = parser.longest("restating", at + 1)
-        {
-            let end = bracket_end.unwrap_or(tokens.len());
-            return Some([&tokens[..at], tokens.get(start..end)?]);
+impl Draft {
+    pub fn new(tokens: &[Token], proposition: Result<Proposition, Why>) -> Self {
+        Self {
+            text: render(tokens),
+            proposition,
+            introduction: String::new(),
         }
-        at = bracket_end.unwrap_or(at) + 1;
     }
-    None
-}
 
-fn literal_meaning(language: &Language, tokens: &[Token]) -> Result<Term, Unread> {
-    let mut parser = Parser::new(language, tokens);
-    match parser.exactly("sentence", 0, tokens.len()) {
-        Some(meaning) if meaning.has(|part| part.arguments(Head::Ambiguous).is_some()) => {
-            Err(Unread::Commas)
+    pub fn under(mut self, lead: &Option<Lead>) -> Self {
+        if let Some(Lead { text, condition }) = lead.clone() {
+            self.text = format!("{text} {}", self.text);
+            self.proposition = self.proposition.map(|claim| claim.only_if(condition));
         }
-        Some(meaning) => Ok(with_usual_indices(&meaning, &language.indices)),
-        None if language.is_exhausted() => Err(Unread::TooLong),
-        None => Err(Unread::at(tokens, parser.furthest)),
+        self
     }
-}
 
-impl Unread {
-    pub fn at(tokens: &[Token], at: usize) -> Self {
-        if let Some(doubtful) = tokens.iter().find(|token| token.class == Class::Doubtful) {
-            return Self::Flattened(doubtful.text.clone());
+    pub fn finish(self, line: usize, conventions: &Conventions) -> Clause {
+        Clause {
+            line,
+            text: self.text,
+            claims: self
+                .proposition
+                .and_then(|whole| conventions.claims(&whole)),
+            introduction: self.introduction,
+            note: None,
         }
-        let is_japanese = |token: &&Token| {
-            token.class == Class::Sign && token.text.starts_with(char::is_alphabetic)
-        };
-        let rest = tokens.get(at..).unwrap_or_default();
-        let length = rest.iter().take(4).take_while(is_japanese).count().max(1);
-        rest.get(..length)
-            .map_or(Self::Construction, |word| Self::Word(render(word)))
     }
 }
 
 impl Clause {
-    /// The claims of those that are read.
+    /// The claims of the clauses that are understood.
     pub fn all_claims(clauses: &[Self]) -> Vec<&Claim> {
         clauses
             .iter()
-            .flat_map(|clause| clause.claims.iter().flatten())
+            .flat_map(|clause| &clause.claims)
+            .flatten()
             .collect()
     }
 
-    pub fn change_claims(clauses: &mut [Self], new: impl Fn(&Claim) -> Claim) {
-        for claim in clauses
+    pub fn all_claims_mut(clauses: &mut [Self]) -> Vec<&mut Claim> {
+        clauses
             .iter_mut()
-            .flat_map(|clause| clause.claims.iter_mut().flatten())
-        {
-            *claim = new(claim);
-        }
+            .flat_map(|clause| &mut clause.claims)
+            .flatten()
+            .collect()
     }
 
-    /// Where the introduction last has this name. An earlier `a` may be the article.
+    /// Where the introduction last has this name. In "a single integer a", the first `a` is the
+    /// article.
     pub fn place_of(&self, name: &str) -> Option<usize> {
-        let has_name = |word: &&str| {
-            word.strip_prefix(name)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with('_'))
-        };
-        Vec::from_iter(self.introduction.split([' ', ',']))
-            .iter()
-            .rposition(has_name)
-    }
-
-    pub fn new(line: usize, tokens: &[Token], meaning: Result<Term, Unread>) -> Self {
-        Self {
-            line,
-            text: render(tokens),
-            claims: meaning.and_then(|meaning| Claim::all_of(&meaning).ok_or(Unread::Construction)),
-            introduction: String::new(),
-            is_repaired: false,
-            is_suspect: false,
-        }
+        let words = Vec::from_iter(self.introduction.split([' ', ',']));
+        words.iter().rposition(|word| {
+            let rest = word.strip_prefix(name);
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('_'))
+        })
     }
 }

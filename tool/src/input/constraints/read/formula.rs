@@ -1,44 +1,34 @@
-//! Reads arithmetic and chains of comparisons.
+//! Reads arithmetic and chains of comparisons, by recursive descent.
 
-use super::listing::{Listing, listing};
-use super::term::{Head, Name, Relation, Term, variant};
+use super::commas::{Commas, commas};
+use super::proposition::Proposition;
+use super::term::{Function, Grouping, Index, Relation, Term};
 use crate::input::constraints::text::{Class, Token};
-use crate::input::shape::Int;
-use std::fmt;
+use crate::input::constraints::why::Why;
+use crate::input::shape::{Int, Op};
 
-/// Brackets, subscripts and signs may nest this deeply.
-const MAX_DEPTH: usize = 16;
-/// An unknown word of more letters is a word of the language, unless it has a subscript.
-const MAX_NAME_LETTERS: usize = 3;
-const FUNCTIONS: [&str; 8] = ["min", "max", "gcd", "abs", "len", "sum", "floor", "ceil"];
+/// The most attempts that may be under way at once. A pair of brackets takes about four, so
+/// brackets and subscripts may nest 16 deep.
+const MAX_DEPTH: usize = 64;
 
-/// Whether a word is a name for sure, or for sure none.
-type IsName<'a> = &'a dyn Fn(&Token) -> Option<bool>;
-
+/// A place among the tokens of a sentence.
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
-    pub tokens: &'a [Token],
+    tokens: &'a [Token],
     pub at: usize,
-    /// There is none in a template's meaning, where every function is allowed.
-    pub is_name: Option<IsName<'a>>,
-    pub depth: usize,
-    pub is_between_bars: bool,
-}
-
-impl fmt::Debug for Cursor<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("Cursor")
-            .field("at", &self.at)
-            .finish_non_exhaustive()
-    }
+    /// Tells a name such as `N` from a word such as "is".
+    may_be_name: &'a dyn Fn(&Token) -> bool,
+    depth: usize,
+    /// In `|A|B` the second bar closes, and does not open a factor.
+    is_between_bars: bool,
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(tokens: &'a [Token], at: usize, is_name: Option<IsName<'a>>) -> Self {
+    pub fn new(tokens: &'a [Token], at: usize, may_be_name: &'a dyn Fn(&Token) -> bool) -> Self {
         Self {
             tokens,
             at,
-            is_name,
+            may_be_name,
             depth: 0,
             is_between_bars: false,
         }
@@ -48,56 +38,62 @@ impl<'a> Cursor<'a> {
         self.tokens.get(self.at)
     }
 
-    fn take(&mut self, text: &str) -> Option<()> {
-        self.peek().filter(|token| token.is(text))?;
-        self.at += 1;
-        Some(())
+    fn is_at(&self, text: &str) -> bool {
+        self.peek().is_some_and(|token| token.is(text))
+    }
+
+    /// Moves past this token if it comes next, and returns whether it did.
+    fn eat(&mut self, text: &str) -> bool {
+        let is_next = self.is_at(text);
+        self.at += usize::from(is_next);
+        is_next
+    }
+
+    fn expect(&mut self, text: &str) -> Option<()> {
+        self.eat(text).then_some(())
     }
 
     /// Moves on only if `read` succeeds.
     fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let mut trial = Self {
-            depth: self.depth + 1,
-            ..*self
-        };
-        let result = (self.depth < 4 * MAX_DEPTH).then(|| read(&mut trial))??;
+        if self.depth >= MAX_DEPTH {
+            return None;
+        }
+        let mut trial = *self;
+        trial.depth += 1;
+        let result = read(&mut trial)?;
         self.at = trial.at;
         Some(result)
     }
 
     fn relation(&mut self) -> Option<Relation> {
-        let relation = Relation::of(&self.peek().filter(|token| token.class == Class::Sign)?.text)?;
+        let sign = self.peek().filter(|token| token.class == Class::Sign)?;
+        let relation = Relation::of(&sign.text)?;
         self.at += 1;
         Some(relation)
     }
 
-    /// Every way to read a chain from here, the longest first, each with where it ends.
-    pub fn chains(&mut self) -> Vec<(usize, Term)> {
-        let mut groups: Vec<Vec<Term>> = vec![vec![]];
-        let mut relations = vec![];
+    /// Every chain that starts here, the longest first, each with where it ends. The templates
+    /// choose among them: in `A < B, C is even` the chain has to stop at the comma.
+    pub fn chains(&mut self) -> Vec<(usize, Result<Proposition, Why>)> {
+        let mut sides = vec![vec![]];
+        let mut relations: Vec<Relation> = vec![];
         let mut chains = vec![];
-        while let Some(item) = self.item(
-            relations
-                .last()
-                .is_some_and(|last: &Relation| !last.is_order()),
-        ) {
-            groups.last_mut().expect("there is a group").push(item);
-            let sides = groups.iter().map(|group| Head::List.of(group.clone()));
-            let chain = Term::Chain(sides.collect(), relations.clone());
-            match listing(&groups, &relations) {
+        while let Some(item) = match relations.last() {
+            Some(last) if !last.is_order() => self.item_or_letter(),
+            _ => self.item(),
+        } {
+            sides[relations.len()].push(item);
+            let lists = Vec::from_iter(sides.iter().map(|side| Term::list(side)));
+            match commas(&sides, &relations) {
                 _ if relations.is_empty() => {}
-                Listing::Plain => chains.push((self.at, chain)),
-                Listing::Ambiguous => chains.push((self.at, Head::Ambiguous.of([chain]))),
-                Listing::TwoFormulas => break,
+                Commas::ListTerms => chains.push((self.at, Proposition::chain(&lists, &relations))),
+                Commas::Ambiguous => chains.push((self.at, Err(Why::Commas))),
+                Commas::EndFormula => break,
             }
             if let Some(relation) = self.relation() {
                 relations.push(relation);
-                groups.push(vec![]);
-            } else if self.take(",").is_none()
-                && !self
-                    .peek()
-                    .is_some_and(|next| next.is("…") || self.tokens[self.at - 1].is("…"))
-            {
+                sides.push(vec![]);
+            } else if !self.eat(",") && !self.is_beside_dots() {
                 break;
             }
         }
@@ -105,162 +101,172 @@ impl<'a> Cursor<'a> {
         chains
     }
 
-    /// A member of a list. Where it `may_be_letter`, a sign such as `#` stands for itself.
-    pub fn item(&mut self, may_be_letter: bool) -> Option<Term> {
-        if self.take("…").is_some() {
-            return Some(Term::Dots);
-        }
-        self.sum().or_else(|| {
-            let sign = self.peek().filter(|token| {
-                may_be_letter
-                    && token.class == Class::Sign
-                    && token.text.is_ascii()
-                    && !token.is_any(&["{", "}"])
-            })?;
-            self.at += 1;
-            Some(Term::Text(sign.text.clone()))
-        })
+    /// Dots need no commas around them, as in `A_1 … A_N`.
+    fn is_beside_dots(&self) -> bool {
+        self.is_at("…") || self.tokens[self.at - 1].is("…")
     }
 
-    pub fn sum(&mut self) -> Option<Term> {
-        let first = self.attempt(Self::product)?;
-        let mut rest = vec![];
-        while let Some(next) = self.attempt(|cursor| {
-            let head = cursor
-                .take("+")
-                .map(|()| Head::Add)
-                .or_else(|| cursor.take("-").map(|()| Head::Subtract))?;
-            Some((
-                head,
-                cursor
-                    .take("…")
-                    .map(|()| Term::Dots)
-                    .or_else(|| cursor.product())?,
-            ))
-        }) {
-            rest.push(next);
+    /// A member of a list: dots, or arithmetic.
+    pub fn item(&mut self) -> Option<Term> {
+        if self.eat("…") {
+            return Some(Term::Dots);
         }
-        if rest.iter().any(|(_, term)| *term == Term::Dots)
-            && rest.iter().all(|(head, _)| *head == Head::Add)
-        {
-            return Some(
-                Head::Series.of(Vec::from_iter(
-                    [first]
-                        .into_iter()
-                        .chain(rest.into_iter().map(|(_, term)| term)),
-                )),
-            );
+        self.sum()
+    }
+
+    /// After `=` and in a set, a sign may stand for itself, as in `S_i = #`.
+    fn item_or_letter(&mut self) -> Option<Term> {
+        if let Some(item) = self.item() {
+            return Some(item);
         }
-        Some(
-            rest.into_iter()
-                .fold(first, |sum, (head, term)| head.of([sum, term])),
-        )
+        let sign = self.peek()?;
+        if sign.class != Class::Sign || !sign.text.is_ascii() || sign.is_any(&["{", "}"]) {
+            return None;
+        }
+        self.at += 1;
+        Some(Term::Text(sign.text.clone()))
+    }
+
+    fn sum(&mut self) -> Option<Term> {
+        let mut sum = self.attempt(Self::product)?;
+        let mut series = vec![sum.clone()];
+        let mut only_adds = true;
+        while let Some((op, term)) = self.attempt(Self::next_summand) {
+            series.push(term.clone());
+            only_adds &= op == Op::Add;
+            sum = sum.op(op, term);
+        }
+        // `A_1 + … + A_N` is the sum of the run `A_1, …, A_N`.
+        if only_adds && series.contains(&Term::Dots) {
+            return Some(Function::Sum.of(Term::list(&series)));
+        }
+        Some(sum)
+    }
+
+    fn next_summand(&mut self) -> Option<(Op, Term)> {
+        let op = if self.eat("+") {
+            Op::Add
+        } else {
+            self.expect("-")?;
+            Op::Sub
+        };
+        if self.eat("…") {
+            return Some((op, Term::Dots));
+        }
+        Some((op, self.product()?))
     }
 
     fn product(&mut self) -> Option<Term> {
         let mut product = self.signed()?;
-        while let Some((head, factor)) = self.attempt(Self::next_factor) {
-            product = head.of([product, factor]);
+        while let Some((op, factor)) = self.attempt(Self::next_factor) {
+            product = product.op(op, factor);
         }
         Some(product)
     }
 
-    fn next_factor(&mut self) -> Option<(Head, Term)> {
-        for (sign, head) in [
-            ("×", Head::Multiply),
-            ("*", Head::Multiply),
-            ("/", Head::Divide),
-            ("mod", Head::Mod),
-            ("%", Head::Mod),
-        ] {
-            if self.take(sign).is_some() {
-                return Some((head, self.signed()?));
-            }
-        }
-        let next = self.peek()?;
-        // `N/2K` is a half of NK to some.
-        self.tokens[..self.at - 1]
-            .last()
-            .is_none_or(|sign| !sign.is("/"))
-            .then_some(())?;
-        let follows_number = self.tokens[self.at - 1].class == Class::Number;
-        let is_juxtaposed = match next.class {
-            Class::Word => {
-                !next.is_spaced
-                    || next.is("frac")
-                    || (follows_number && next.text.len() == 1 && next.text != "a")
-            }
-            Class::Sign => {
-                next.is("(") || (next.is("|") && !next.is_spaced && !self.is_between_bars)
-            }
-            _ => false,
+    fn next_factor(&mut self) -> Option<(Op, Term)> {
+        let op = if self.eat("×") || self.eat("*") {
+            Op::Mul
+        } else if self.eat("/") {
+            Op::Div
+        } else if self.eat("mod") || self.eat("%") {
+            Op::Rem
+        } else {
+            return Some((Op::Mul, self.juxtaposed_factor()?));
         };
-        let factor = self
-            .power()
-            .filter(|factor| is_juxtaposed && factor.arguments(Head::Tuple).is_none())?;
-        Some((Head::Multiply, factor))
+        Some((op, self.signed()?))
+    }
+
+    /// A factor with no sign before it, as in `2N` and `N(N-1)`.
+    fn juxtaposed_factor(&mut self) -> Option<Term> {
+        let next = self.peek()?;
+        let is_factor = match (&self.tokens[..self.at], next.class) {
+            // `N/2K` is N/(2K) to some, and half of NK to others.
+            ([.., slash, _], _) if slash.is("/") => false,
+            // After a space only `2 N` is a product: in "N a string" and "2 a" the word is prose.
+            ([.., last], Class::Word) if next.is_spaced && !next.is("frac") => {
+                last.class == Class::Number && next.text.len() == 1 && next.text != "a"
+            }
+            (_, Class::Word) => true,
+            _ => next.is("(") || (next.is("|") && !next.is_spaced && !self.is_between_bars),
+        };
+        if !is_factor {
+            return None;
+        }
+        // In `A (i, j)` the brackets hold no factor.
+        self.power()
+            .filter(|factor| !matches!(factor, Term::Group(Grouping::Tuple, _)))
     }
 
     fn signed(&mut self) -> Option<Term> {
-        if self.take("-").is_some() {
-            return Some(Head::Subtract.of([0.into(), self.attempt(Self::signed)?]));
+        if self.eat("-") {
+            return Some(Term::from(0).op(Op::Sub, self.attempt(Self::signed)?));
         }
-        if self.take("Σ").is_none() {
+        if !self.eat("Σ") {
             return self.power();
         }
-        let range = self.attempt(Self::limits_of_sum);
-        let body = self.attempt(Self::product)?;
-        Some(Head::Sum.of(Vec::from_iter([body].into_iter().chain(range))))
+        let limits = self.attempt(Self::limits_of_sum);
+        let mut summand = self.attempt(Self::product)?;
+        // `Σ_{i=1}^N A_i` is `A_1 + … + A_N`.
+        if let Some([first, index, last]) = limits {
+            let letter = index.bare_name()?;
+            if !summand.subscript_names().contains(&letter) {
+                return None;
+            }
+            let run = Term::Run(Index::Run(letter.to_owned()), first.into(), last.into());
+            summand.substitute(&index, &run);
+        }
+        Some(Function::Sum.of(summand))
     }
 
-    /// `_{i=1}^N` or `_{1≤i≤N}`, as `1 ≤ i ≤ N`.
-    fn limits_of_sum(&mut self) -> Option<Term> {
-        self.take("_")?;
-        self.take("{")?;
+    /// The 1, the i and the N of `_{i=1}^N` or `_{1≤i≤N}`.
+    fn limits_of_sum(&mut self) -> Option<[Term; 3]> {
+        self.expect("_")?;
+        self.expect("{")?;
         let left = self.sum()?;
-        let relation = self.relation()?;
-        let right = self.sum()?;
-        let sides = match relation {
-            Relation::Equal => {
-                self.take("}")?;
-                self.take("^")?;
-                [right, left, self.script()?]
-            }
-            Relation::AtMost => {
-                self.take("≤")?;
-                let last = self.sum()?;
-                self.take("}")?;
-                [left, right, last]
-            }
-            _ => return None,
-        };
-        Some(Term::Chain(sides.into(), vec![Relation::AtMost; 2]))
+        if self.eat("=") {
+            let first = self.sum()?;
+            self.expect("}")?;
+            self.expect("^")?;
+            return Some([first, left, self.script()?]);
+        }
+        self.expect("≤")?;
+        let index = self.sum()?;
+        self.expect("≤")?;
+        let last = self.sum()?;
+        self.expect("}")?;
+        Some([left, index, last])
     }
 
     fn power(&mut self) -> Option<Term> {
-        let base = self.attempt(Self::atom)?;
-        let power = match self.attempt(|cursor| cursor.take("^").and_then(|()| cursor.script())) {
-            Some(exponent) => Head::Power.of([base, exponent]),
-            None => base,
-        };
-        // A number may be followed by another way to write it, as in `1000000000(=10^9)`.
+        let mut power = self.attempt(Self::atom)?;
+        if let Some(exponent) = self.attempt(Self::exponent) {
+            power = power.op(Op::Pow, exponent);
+        }
         if power.is_constant() {
-            self.attempt(|cursor| {
-                cursor
-                    .take("(")
-                    .and(cursor.take("="))
-                    .and(cursor.sum().filter(Term::is_constant))
-                    .and(cursor.take(")"))
-            });
+            self.attempt(Self::other_spelling);
         }
         Some(power)
     }
 
-    /// An exponent, or a subscript without braces.
+    fn exponent(&mut self) -> Option<Term> {
+        self.expect("^")?;
+        self.script()
+    }
+
+    /// Skips the brackets of `1000000000(=10^9)`, which only write the number in another way.
+    fn other_spelling(&mut self) -> Option<()> {
+        self.expect("(")?;
+        self.expect("=")?;
+        self.sum().filter(Term::is_constant)?;
+        self.expect(")")
+    }
+
+    /// What follows `^`, or a `_` with no braces.
     fn script(&mut self) -> Option<Term> {
         let token = self.peek()?;
-        if self.take("-").is_some() {
-            return Some(Head::Subtract.of([0.into(), self.attempt(Self::script)?]));
+        if self.eat("-") {
+            return Some(Term::from(0).op(Op::Sub, self.attempt(Self::script)?));
         }
         if token.class != Class::Word {
             return self.attempt(Self::atom);
@@ -272,165 +278,163 @@ impl<'a> Cursor<'a> {
     fn atom(&mut self) -> Option<Term> {
         let token = self.peek()?;
         self.at += 1;
-        let one = |head: Head, items: Vec<Term>| {
-            Some(head.of(items)).filter(|term| term.children().len() == 1)
-        };
-        let group = |head: Head, mut items: Vec<Term>| {
-            if items.len() == 1 {
-                items.pop()
-            } else {
-                Some(head.of(items))
-            }
-        };
-        match (token.class, token.text.as_str()) {
-            // As a word, `00` is not `0`.
-            (Class::Number, text) if text.starts_with("00") || text.starts_with("01") => {
+        let text = token.text.as_str();
+        match (token.class, text) {
+            // `00` and `01` are words, and not the numbers 0 and 1.
+            (Class::Number, _) if text.starts_with("00") || text.starts_with("01") => {
                 Some(Term::Text(text.to_owned()))
             }
-            (Class::Number, text) => number(text),
-            (Class::Quoted, text) => Some(Term::Text(text.to_owned())),
+            (Class::Number, _) => number(text),
+            (Class::Quoted, _) => Some(Term::Text(text.to_owned())),
             (Class::Word, _) => self.word(token),
-            (Class::Sign, "(") => group(Head::Tuple, self.items_up_to(")")?),
-            (Class::Sign, "{") => group(Head::Set, self.items_up_to("}")?),
+            (Class::Sign, "(") => self.group(Grouping::Tuple, ")"),
+            (Class::Sign, "{") => self.group(Grouping::Set, "}"),
             (Class::Sign, "[") => {
-                Some(Head::Span.of(self.items_up_to("]").filter(|ends| ends.len() == 2)?))
+                let [first, last] = self.items_up_to("]")?.try_into().ok()?;
+                Some(Term::Span(first.into(), last.into()))
             }
-            (Class::Sign, "⌊") => one(Head::Floor, self.items_up_to("⌋")?),
-            (Class::Sign, "⌈") => one(Head::Ceil, self.items_up_to("⌉")?),
-            (Class::Sign, "|") => one(Head::Bars, self.items_up_to("|")?),
+            (Class::Sign, "⌊") => self.argument(Function::Floor, "⌋"),
+            (Class::Sign, "⌈") => self.argument(Function::Ceil, "⌉"),
+            (Class::Sign, "|") => self.argument(Function::Bars, "|"),
             _ => None,
         }
+    }
+
+    /// Brackets around one item only group it, and make no tuple or set.
+    fn group(&mut self, grouping: Grouping, close: &str) -> Option<Term> {
+        let mut items = self.items_up_to(close)?;
+        if items.len() == 1 {
+            return items.pop();
+        }
+        Some(Term::Group(grouping, items))
+    }
+
+    fn argument(&mut self, function: Function, close: &str) -> Option<Term> {
+        let [argument] = self.items_up_to(close)?.try_into().ok()?;
+        Some(function.of(argument))
+    }
+
+    /// `min(A, B, C)` is `min(min(A, B), C)`. `min(A)` is about a whole array, and is not read.
+    fn folded(&mut self, op: Op, close: &str) -> Option<Term> {
+        let items = self.items_up_to(close).filter(|items| items.len() > 1)?;
+        items.into_iter().reduce(|a, b| a.op(op, b))
     }
 
     fn items_up_to(&mut self, close: &str) -> Option<Vec<Term>> {
         self.is_between_bars = close == "|";
         let mut items = vec![];
         loop {
-            let item = self.item(close == "}")?;
-            // Only in a meaning may an argument be a comparison.
-            let mut sides = vec![item];
-            let mut relations = vec![];
-            while let Some(relation) = self.is_name.is_none().then(|| self.relation()).flatten() {
-                relations.push(relation);
-                sides.push(self.sum()?);
-            }
-            items.push(if relations.is_empty() {
-                sides.remove(0)
+            let item = if close == "}" {
+                self.item_or_letter()?
             } else {
-                Term::Chain(sides.into(), relations)
-            });
-            if self.take(close).is_some() {
+                self.item()?
+            };
+            // `A_{i1}`, `A_{i{K_i}}` and `A_{X_1 Y_1}` have two subscripts with no comma between.
+            let next = self.peek()?;
+            let is_glued = if item.bare_name() == Some("i") {
+                next.class == Class::Number || next.is("{")
+            } else {
+                close == "}" && item.is_element() && next.class == Class::Word
+            };
+            items.push(item);
+            if self.eat(close) {
                 return Some(items);
             }
-            // `A_{i1}`, `A_{i{K_i}}` and `A_{X_1 Y_1}` each have two subscripts.
-            let next = self.peek()?;
-            let is_glued = match items.last()? {
-                last if last.bare_name() == Some("i") => {
-                    next.class == Class::Number || next.is("{")
-                }
-                Term::Name(_, subscripts) => {
-                    close == "}" && !subscripts.is_empty() && next.class == Class::Word
-                }
-                _ => false,
-            };
-            if items.last() != Some(&Term::Dots) && !self.peek()?.is("…") && !is_glued {
-                self.take(",")?;
+            if !self.is_beside_dots() && !is_glued {
+                self.expect(",")?;
             }
-            self.take(",");
+            self.eat(",");
         }
     }
 
+    /// A function with its arguments, or a name with its subscripts.
     fn word(&mut self, word: &Token) -> Option<Term> {
         if word.is("frac") {
-            return Some(Head::Divide.of([self.attempt(Self::atom)?, self.attempt(Self::atom)?]));
+            let numerator = self.attempt(Self::atom)?;
+            return Some(numerator.op(Op::Div, self.attempt(Self::atom)?));
         }
-        let may_be_function = self.is_name.is_none() || word.is_any(&FUNCTIONS);
-        if may_be_function && let Some(head) = variant::<Head>(&word.text) {
-            let close = self
-                .take("(")
-                .map(|()| ")")
-                .or_else(|| self.take("{").map(|()| "}"));
-            match close {
-                Some(close) => return Some(head.of(self.items_up_to(close)?)),
-                None if self.is_name.is_none() => return Some(head.of([])),
-                None => {}
+        if let Some(call) = self.attempt(|cursor| cursor.call(&word.text)) {
+            return Some(call);
+        }
+        let mut subscripts = vec![];
+        while let Some(more) = self.attempt(Self::subscripts) {
+            subscripts.extend(more.into_iter().flat_map(unglued));
+        }
+        match (word.text.as_str(), &subscripts[..]) {
+            (_, []) if !(self.may_be_name)(word) => None,
+            // `i_1` and `i_2` are two indices, and no elements of an array `i`.
+            (letter @ ("i" | "j"), [Term::Number { numerator, .. }]) => {
+                Some(Term::named(format!("{letter}{numerator}")))
             }
+            (name, _) => Some(Term::Name(name.to_owned(), subscripts)),
         }
-        let Some(is_name) = self.is_name else {
-            let unnamed = variant(&word.text).map(|name| Term::Name(name, [].into()));
-            return unnamed.or(Some(match &*word.text {
-                "it" => Term::Subject,
-                "dots" => Term::Dots,
-                slot => Term::named(slot),
-            }));
-        };
-        let subscripts =
-            Vec::from_iter(std::iter::from_fn(|| self.attempt(Self::subscripts)).flatten());
-        if subscripts.is_empty() && !is_name(word).unwrap_or(word.text.len() <= MAX_NAME_LETTERS) {
-            return None;
-        }
-        Some(match subscripts[..] {
-            // `i_1` and `i_2` are two indices.
-            [Term::Number(number, 1)] if ["i", "j"].contains(&&*word.text) => {
-                Term::named(format!("{}{number}", word.text))
-            }
-            _ => Term::named(&word.text).with_children(subscripts),
-        })
     }
 
-    fn subscripts(&mut self) -> Option<Vec<Term>> {
-        let subscripts = if !self.peek()?.is_spaced && self.take("[").is_some() {
-            self.items_up_to("]")?
-        } else if self.take("_").and_then(|()| self.take("{")).is_some() {
-            self.items_up_to("}")?
+    fn call(&mut self, function: &str) -> Option<Term> {
+        let close = if self.eat("(") {
+            ")"
         } else {
-            self.tokens
-                .get(self.at - 1)
-                .filter(|before| before.is("_"))?;
-            vec![self.script()?]
+            self.expect("{")?;
+            "}"
         };
-        Some(subscripts.into_iter().flat_map(unglued).collect())
+        match function {
+            "min" => self.folded(Op::Min, close),
+            "max" => self.folded(Op::Max, close),
+            "gcd" => self.folded(Op::Gcd, close),
+            "abs" => self.argument(Function::Bars, close),
+            "len" => self.argument(Function::Length, close),
+            "sum" => self.argument(Function::Sum, close),
+            "floor" => self.argument(Function::Floor, close),
+            "ceil" => self.argument(Function::Ceil, close),
+            _ => None,
+        }
+    }
+
+    /// `[i]`, `_{i,j}` or `_i`.
+    fn subscripts(&mut self) -> Option<Vec<Term>> {
+        if !self.peek()?.is_spaced && self.eat("[") {
+            return self.items_up_to("]");
+        }
+        self.expect("_")?;
+        if self.eat("{") {
+            return self.items_up_to("}");
+        }
+        Some(vec![self.script()?])
     }
 }
 
-/// `ij`, `iK_i` and `X_1Y_1` are two subscripts each.
+/// `ij`, `iK_i` and `X_1Y_1` are two subscripts each. `i'`, `i1`, `i2` and `id` are one.
 fn unglued(subscript: Term) -> Vec<Term> {
-    match &subscript {
-        Term::Name(Name::Written(name), rest)
+    match subscript {
+        Term::Name(name, rest)
             if name.len() == 2
                 && (name.starts_with('i') || name == "ji")
                 && !name.ends_with(['\'', '1', '2', 'd']) =>
         {
-            vec![
-                Term::named(&name[..1]),
-                Term::named(&name[1..]).with_children(rest.iter().cloned()),
-            ]
+            vec![Term::named(&name[..1]), Term::Name(name[1..].into(), rest)]
         }
-        Term::Apply(Head::Multiply, factors)
-            if factors
-                .iter()
-                .all(|factor| matches!(factor, Term::Name(_, rows) if !rows.is_empty())) =>
-        {
-            factors.to_vec()
-        }
+        Term::Binary(Op::Mul, a, b) if a.is_element() && b.is_element() => vec![*a, *b],
         _ => vec![subscript],
     }
 }
 
+/// The exact value of `200,000`, `1.5` or `2e5`.
 fn number(text: &str) -> Option<Term> {
     let text = text.replace(|c: char| c == ',' || c.is_whitespace(), "");
     let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let digits: Int = format!("{whole}{fraction}").parse().ok()?;
-    let exponent = exponent
-        .parse::<i32>()
-        .ok()?
-        .checked_sub(fraction.len() as i32)?;
-    Some(match exponent {
-        0.. => Term::Number(
-            digits.saturating_mul(Int::saturating_pow(10, exponent as u32)),
-            1,
-        ),
-        _ => Term::Number(digits, Int::checked_pow(10, exponent.unsigned_abs())?),
+    let exponent: i32 = exponent.parse().ok()?;
+    let shift = exponent.checked_sub(fraction.len() as i32)?;
+    if shift >= 0 {
+        return Some(
+            digits
+                .saturating_mul(Int::saturating_pow(10, shift as u32))
+                .into(),
+        );
+    }
+    Some(Term::Number {
+        numerator: digits,
+        denominator: Int::checked_pow(10, shift.unsigned_abs())?,
     })
 }

@@ -1,25 +1,27 @@
-//! Reads sentences as claims, by the templates in `templates.txt`.
+//! Reads sentences as claims, in the statement's own names.
+//!
+//! `parse` matches a sentence against the templates of `grammar`, and `meaning` turns the match
+//! into a `proposition` about `term`s. `claim` splits that into single claims, and finds the indices
+//! that each holds for. `reader` does so for a whole file, with its headings, and hands the prose of
+//! a Codeforces statement to `layout`.
 
-mod chain;
 mod claim;
 mod clause;
-mod doubts;
+mod commas;
+mod dots;
 mod formula;
 mod grammar;
-mod indices;
 mod layout;
-mod listing;
-mod logic;
+mod meaning;
 mod parse;
 mod phrases;
+mod proposition;
 mod reader;
-mod runs;
-mod scope;
 mod term;
 
-pub use claim::{Claim, Statement};
-pub use clause::{Clause, Unread};
+pub use claim::Claim;
+pub use clause::Clause;
 pub use grammar::{Grammar, TEMPLATES};
-pub use logic::Logic;
+pub use proposition::{Counted, Property, Proposition, Quality};
 pub use reader::clauses;
-pub use term::{Head, Index, Name, Relation, Term};
+pub use term::{Function, Grouping, Index, Relation, Term, Unnamed};

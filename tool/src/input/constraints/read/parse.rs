@@ -1,10 +1,16 @@
-//! Matches the templates against a sentence. Each section is tried once at each place, and of
-//! several readings of the same tokens the first row's counts.
+//! Matches the templates against a sentence, as a memoised chart parser.
+//!
+//! The chart holds, for a section and a start, every end at which a phrase of that section can
+//! stop. So each section is tried once at each place, however many rows ask for it there. Of several
+//! readings of the same tokens, the first row's counts.
 
 use super::formula::Cursor;
 use super::grammar::{Grammar, Piece};
+use super::meaning::{Meaning, Meant, meaning};
+use super::proposition::Proposition;
 use super::term::Term;
-use crate::input::constraints::text::{Class, Token};
+use crate::input::constraints::text::{Class, Token, closing, render};
+use crate::input::constraints::why::Why;
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -13,226 +19,308 @@ use std::rc::Rc;
 const MAX_TOKENS: usize = 200;
 /// The steps that all the sentences of a file may take together: a tenth of a second's worth.
 const MAX_STEPS: usize = 1_500_000;
+/// An unknown word of up to this many letters is a name, such as `NM`. A longer one is a noun.
+const MAX_NAME_LETTERS: usize = 3;
 
-/// Each is where a match ends, and what it means.
-type Matches = Rc<[(usize, Term)]>;
+/// Where a phrase ends, and what it means.
+pub type Match = (usize, Rc<Meant>);
+/// Where the first pieces of a pattern end, and what their slots mean.
+type Partial = (usize, Vec<Rc<Meant>>);
 
-/// What all the sentences of a file are read with.
+/// The words that all the sentences of a file are read with.
 #[derive(Debug)]
-pub struct Language<'a> {
+pub struct Lexicon<'a> {
     pub grammar: &'a Grammar,
-    /// The solution's names, and the words in its string literals.
+    /// The solution's names for its values.
     pub labels: &'a [String],
+    /// The solution's string literals. With `"add"` among them, "add" may be a word of the input.
     pub literals: &'a [String],
-    /// The letters beside `i` and `j` that are indices.
-    pub indices: Vec<String>,
     pub steps: Cell<usize>,
 }
 
+/// The chart of one sentence.
 #[derive(Debug)]
-pub struct Parser<'a> {
-    language: &'a Language<'a>,
+pub struct Chart<'a> {
+    lexicon: &'a Lexicon<'a>,
     tokens: &'a [Token],
-    known: HashMap<(&'a str, usize), Matches>,
-    /// The first token that nothing has taken.
-    pub furthest: usize,
+    matches: HashMap<(&'a str, usize), Rc<[Match]>>,
+    /// The first token that nothing has taken, which is the one to blame for a failure.
+    furthest: usize,
 }
 
-impl Language<'_> {
-    pub fn is_exhausted(&self) -> bool {
-        self.steps.get() > MAX_STEPS
-    }
-
-    /// Where a section of the templates first matches, but for a name such as `sum_i` or `type_i`.
-    pub fn find(&self, section: &'static str, tokens: &[Token]) -> Option<usize> {
-        let mut parser = Parser::new(self, tokens);
-        let is_name = |at: usize| {
-            let has_subscript = tokens
-                .get(at + 1)
-                .is_some_and(|next| next.is("_") && !next.is_spaced);
-            tokens[at].text.len() > 1 && has_subscript
-        };
-        (0..tokens.len()).find(|&at| !is_name(at) && parser.longest(section, at).is_some())
-    }
-
-    pub fn has(&self, section: &'static str, tokens: &[Token]) -> bool {
-        self.find(section, tokens).is_some()
-    }
-
-    fn is_known_word(&self, word: &Token) -> bool {
-        self.grammar
-            .vocabulary
-            .get(&word.text.to_lowercase())
-            .is_some_and(|known| word.is(known))
-    }
-
-    fn is_name(&self, word: &Token) -> Option<bool> {
-        let is_label = self
-            .labels
-            .iter()
-            .any(|label| label.eq_ignore_ascii_case(&word.text));
-        (is_label || self.is_known_word(word)).then_some(is_label)
-    }
-}
-
-impl<'a> Parser<'a> {
-    pub fn new(language: &'a Language<'a>, tokens: &'a [Token]) -> Self {
-        Self {
-            language,
+impl<'a> Lexicon<'a> {
+    pub fn chart(&'a self, tokens: &'a [Token]) -> Chart<'a> {
+        Chart {
+            lexicon: self,
             tokens: &tokens[..tokens.len().min(MAX_TOKENS)],
-            known: HashMap::new(),
+            matches: HashMap::new(),
             furthest: 0,
         }
     }
 
-    /// The meaning of the tokens from `start` up to `end`.
-    pub fn exactly(&mut self, section: &'a str, start: usize, end: usize) -> Option<Term> {
-        let matches = self.section(section, start);
-        let (_, meaning) = matches.iter().find(|(own, _)| *own == end)?;
-        (!self.language.is_exhausted()).then(|| meaning.clone())
-    }
-
-    pub fn longest(&mut self, section: &'a str, start: usize) -> Option<(usize, Term)> {
-        self.section(section, start)
-            .iter()
-            .max_by_key(|(end, _)| *end)
-            .cloned()
-    }
-
-    fn section(&mut self, name: &'a str, start: usize) -> Matches {
-        if let Some(matches) = self.known.get(&(name, start)) {
-            return matches.clone();
-        }
-        let is_name = |word: &Token| self.language.is_name(word);
-        let mut cursor = Cursor::new(self.tokens, start, Some(&is_name));
-        let matches = match name {
-            "formula" => cursor.chains(),
-            "term" => Vec::from_iter(cursor.item(false).map(|term| (cursor.at, term))),
-            "literal" => self.literals(start),
-            "noun" => Vec::from_iter(self.noun(start)),
-            _ => self.templates(name, start),
-        };
-        self.spend(matches.iter().map(|(end, _)| end - start).sum());
-        // A word that is taken only for being unknown is still the one to be named.
-        let ends = matches.iter().filter(|_| name != "noun");
-        self.furthest = ends.fold(self.furthest, |furthest, (end, _)| furthest.max(*end));
-        self.known
-            .entry((name, start))
-            .or_insert(matches.into())
-            .clone()
+    pub fn is_exhausted(&self) -> bool {
+        self.steps.get() > MAX_STEPS
     }
 
     fn spend(&self, steps: usize) {
-        self.language.steps.set(self.language.steps.get() + steps);
+        self.steps.set(self.steps.get() + steps);
     }
 
-    fn templates(&mut self, section: &str, start: usize) -> Vec<(usize, Term)> {
-        let mut matches: Vec<(usize, Term)> = vec![];
-        for template in &self.language.grammar.sections[section] {
-            for (end, values) in self.sequence(&template.pattern, start) {
-                if matches.iter().all(|(known, _)| *known != end) {
-                    matches.push((end, template.fill(&values)));
+    /// What a sentence says. Of the two sides of "that is", only one has to be understood.
+    pub fn sentence(&self, tokens: &[Token]) -> Result<Proposition, Why> {
+        let Some([said, restated]) = self.split_at_restatement(tokens) else {
+            return self.whole("sentence", tokens);
+        };
+        // In "A and B, that is, C" the restatement may be of B alone.
+        let is_one_claim = !said.iter().any(|token| token.is_any(&["and", "かつ"]));
+        match self.whole("sentence", said) {
+            Err(why) if is_one_claim => self.whole("sentence", restated).or(Err(why)),
+            result => result,
+        }
+    }
+
+    /// What stands before and after words such as "that is", in a last bracket or after a comma.
+    fn split_at_restatement<'t>(&self, tokens: &'t [Token]) -> Option<[&'t [Token]; 2]> {
+        let mut chart = self.chart(tokens);
+        let mut at = 1;
+        while let Some(token) = tokens.get(at) {
+            let bracket_end = closing(tokens, at);
+            let is_last_bracket = bracket_end == Some(tokens.len() - 1);
+            if (is_last_bracket || token.is_any(&[",", ";"]))
+                && let Some((start, _)) = chart.longest("restating", at + 1)
+            {
+                let end = bracket_end.unwrap_or(tokens.len());
+                return Some([&tokens[..at], tokens.get(start..end)?]);
+            }
+            at = bracket_end.unwrap_or(at) + 1;
+        }
+        None
+    }
+
+    /// What all of these tokens say as one phrase of a section.
+    pub fn whole(&self, section: &str, tokens: &[Token]) -> Result<Proposition, Why> {
+        let mut chart = self.chart(tokens);
+        match chart.longest(section, 0) {
+            _ if self.is_exhausted() => Err(Why::TooLong),
+            Some((end, meant)) if end == tokens.len() => proposition(&meant),
+            _ => Err(blame(tokens, chart.furthest)),
+        }
+    }
+
+    /// Where a phrase of a section first starts. The "sum" of `sum_i` is a name, and starts none.
+    pub fn find(&self, section: &str, tokens: &[Token]) -> Option<usize> {
+        let mut chart = self.chart(tokens);
+        (0..tokens.len()).find(|&at| {
+            let is_name = matches!(&tokens[at..], [word, next, ..] if word.text.len() > 1 && next.is("_") && !next.is_spaced);
+            !is_name && chart.starts(section, at)
+        })
+    }
+
+    pub fn has(&self, section: &str, tokens: &[Token]) -> bool {
+        self.find(section, tokens).is_some()
+    }
+
+    fn is_known_word(&self, word: &Token) -> bool {
+        let known = self.grammar.vocabulary.get(&word.text.to_lowercase());
+        known.is_some_and(|known| word.is(known))
+    }
+
+    fn is_label(&self, word: &Token) -> bool {
+        let mut labels = self.labels.iter();
+        labels.any(|label| label.eq_ignore_ascii_case(&word.text))
+    }
+
+    fn may_be_name(&self, word: &Token) -> bool {
+        self.is_label(word) || (word.text.len() <= MAX_NAME_LETTERS && !self.is_known_word(word))
+    }
+
+    /// Whether a token is a word that no template has, such as "islands".
+    fn is_noun(&self, word: &Token) -> bool {
+        word.class == Class::Word && !self.may_be_name(word) && !self.is_known_word(word)
+    }
+}
+
+pub fn proposition(meant: &Meant) -> Result<Proposition, Why> {
+    meant.clone()?.proposition()
+}
+
+/// Why a sentence is not understood, given the first token that nothing takes.
+pub fn blame(tokens: &[Token], at: usize) -> Why {
+    if let Some(doubtful) = tokens.iter().find(|token| token.class == Class::Doubtful) {
+        return Why::Flattened(doubtful.text.clone());
+    }
+    // Each Japanese character is a token, and one alone would not show the word.
+    let is_japanese =
+        |token: &&Token| token.class == Class::Sign && token.text.starts_with(char::is_alphabetic);
+    let rest = tokens.get(at..).unwrap_or_default();
+    let length = rest.iter().take(4).take_while(is_japanese).count().max(1);
+    match rest.get(..length) {
+        Some(word) => Why::Word(render(word)),
+        None => Why::Unfinished,
+    }
+}
+
+impl<'a> Chart<'a> {
+    pub fn longest(&mut self, section: &'a str, start: usize) -> Option<Match> {
+        let matches = self.section(section, start);
+        matches.iter().max_by_key(|(end, _)| *end).cloned()
+    }
+
+    /// Whether a phrase of a section starts here.
+    pub fn starts(&mut self, section: &'a str, start: usize) -> bool {
+        !self.section(section, start).is_empty()
+    }
+
+    fn section(&mut self, name: &'a str, start: usize) -> Rc<[Match]> {
+        if let Some(matches) = self.matches.get(&(name, start)) {
+            return matches.clone();
+        }
+        let matches: Rc<[Match]> = match name {
+            "formula" | "term" | "literal" | "noun" => self.built_in(name, start),
+            _ => self.templates(name, start),
+        }
+        .into();
+        for &(end, _) in matches.iter() {
+            self.lexicon.spend(end - start);
+            // A noun is taken only for being unknown, so it is still the word to blame.
+            if name != "noun" {
+                self.furthest = self.furthest.max(end);
+            }
+        }
+        self.matches.insert((name, start), matches.clone());
+        matches
+    }
+
+    fn built_in(&self, section: &str, start: usize) -> Vec<Match> {
+        let Some(first) = self.tokens.get(start) else {
+            return vec![];
+        };
+        let may_be_name = |word: &Token| self.lexicon.may_be_name(word);
+        let mut cursor = Cursor::new(self.tokens, start, &may_be_name);
+        let terms = match section {
+            "formula" => {
+                let chains = cursor.chains().into_iter();
+                return chains
+                    .map(|(end, chain)| (end, chain.map(Meaning::Proposition).into()))
+                    .collect();
+            }
+            "term" => Vec::from_iter(cursor.item().map(|term| (cursor.at, term))),
+            "literal" => self.literals(start),
+            _ if self.lexicon.is_noun(first) => vec![(start + 1, Term::Text(first.text.clone()))],
+            _ => vec![],
+        };
+        let terms = terms.into_iter();
+        terms
+            .map(|(end, term)| (end, Ok(Meaning::Term(term)).into()))
+            .collect()
+    }
+
+    fn templates(&mut self, section: &str, start: usize) -> Vec<Match> {
+        let mut matches = vec![];
+        for template in &self.lexicon.grammar.sections[section] {
+            for (end, slots) in self.sequence(&template.pattern, start) {
+                if is_new_end(&matches, end) {
+                    matches.push((end, meaning(&template.meaning, &slots).into()));
                 }
             }
         }
         matches
     }
 
-    /// For each place at which the pieces can end, the first values of their slots that lead there.
-    fn sequence(&mut self, pieces: &'a [Piece], start: usize) -> Vec<(usize, Vec<Term>)> {
+    /// Each place at which a pattern can end, with the first meanings of its slots that lead there.
+    fn sequence(&mut self, pattern: &'a [Piece], start: usize) -> Vec<Partial> {
         // Nearly every attempt fails at its first word, and should cost no more than that.
-        if matches!(pieces.first(), Some(Piece::Token(text)) if !self.has_at(start, text)) {
+        if matches!(pattern.first(), Some(Piece::Token(text)) if !self.has_at(start, text)) {
             return vec![];
         }
-        let mut ways = vec![(start, vec![])];
-        for piece in pieces {
-            let mut longer: Vec<(usize, Vec<Term>)> = vec![];
-            for (at, values) in ways {
-                for (end, value) in self.piece(piece, at) {
-                    self.spend(1);
-                    if longer.iter().all(|(known, _)| *known != end) {
-                        longer.push((end, values.iter().cloned().chain(value).collect()));
+        let mut partials = vec![(start, vec![])];
+        for piece in pattern {
+            let mut longer = vec![];
+            for (at, slots) in partials {
+                for (end, slot) in self.piece(piece, at) {
+                    self.lexicon.spend(1);
+                    if is_new_end(&longer, end) {
+                        longer.push((end, slots.iter().cloned().chain(slot).collect()));
                     }
                 }
             }
-            ways = longer;
-            if ways.is_empty() {
+            partials = longer;
+            if partials.is_empty() {
                 break;
             }
         }
-        ways
+        partials
     }
 
     fn has_at(&self, at: usize, text: &str) -> bool {
         self.tokens.get(at).is_some_and(|token| token.is(text))
     }
 
-    fn piece(&mut self, piece: &'a Piece, at: usize) -> Vec<(usize, Option<Term>)> {
-        self.spend(1);
+    /// Each place at which one piece can end, with its meaning if it is a slot.
+    fn piece(&mut self, piece: &'a Piece, at: usize) -> Vec<(usize, Option<Rc<Meant>>)> {
+        self.lexicon.spend(1);
+        let mut ends = vec![];
         match piece {
-            _ if self.language.is_exhausted() => vec![],
-            Piece::Token(text) if self.has_at(at, text) => {
-                self.furthest = self.furthest.max(at + 1);
-                vec![(at + 1, None)]
+            _ if self.lexicon.is_exhausted() => {}
+            Piece::Token(text) => {
+                if self.has_at(at, text) {
+                    self.furthest = self.furthest.max(at + 1);
+                    ends.push((at + 1, None));
+                }
             }
-            Piece::Token(_) => vec![],
-            Piece::Slot(section) => self
-                .section(section, at)
-                .iter()
-                .map(|(end, value)| (*end, Some(value.clone())))
-                .collect(),
-            Piece::Choice(choices) => choices
-                .iter()
-                .flat_map(|pieces| self.sequence(pieces, at))
-                .map(|(end, _)| (end, None))
-                .collect(),
+            Piece::Slot(section) => {
+                for (end, meant) in self.section(section, at).iter() {
+                    ends.push((*end, Some(meant.clone())));
+                }
+            }
+            Piece::Choice(options) => {
+                for option in options {
+                    ends.extend(
+                        self.sequence(option, at)
+                            .iter()
+                            .map(|(end, _)| (*end, None)),
+                    );
+                }
+            }
         }
+        ends
     }
 
-    /// A word that no template has, such as "islands".
-    fn noun(&self, at: usize) -> Option<(usize, Term)> {
-        let word = self.tokens.get(at)?;
-        let is_noun = word.class == Class::Word && self.language.is_name(word).is_none();
-        (is_noun && word.text.len() > 3).then(|| (at + 1, Term::Text(word.text.clone())))
-    }
-
-    /// A letter or a word as it is written: in quotes, or else up to the next space or comma.
+    /// The letters and words that may stand for themselves here, the longest first: what is in
+    /// quotes, or else any start of the tokens up to the next space or comma, as in `#.` and `AC`.
     fn literals(&self, start: usize) -> Vec<(usize, Term)> {
-        let Some(first) = self
-            .tokens
-            .get(start)
-            .filter(|first| first.text.is_ascii() || first.class == Class::Quoted)
-        else {
+        let first = &self.tokens[start];
+        if first.class == Class::Quoted {
+            return vec![(start + 1, Term::Text(first.text.clone()))];
+        }
+        let is_punctuation = start > 0 && !first.is_spaced && first.is_any(&[",", ";", ":"]);
+        if is_punctuation || first.class == Class::Doubtful || !first.text.is_ascii() {
             return vec![];
-        };
-        let goes_on = |token: &&Token| {
-            first.class != Class::Quoted
-                && !first.is("=")
-                && token.class != Class::Quoted
-                && !token.is_spaced
-                && token.text.is_ascii()
-                && !token.is_any(&[",", "_", "="])
-        };
-        let most = 1 + self.tokens[start + 1..].iter().take_while(goes_on).count();
-        let literal = |length: usize| {
-            let text = String::from_iter(
-                self.tokens[start..start + length]
-                    .iter()
-                    .map(|token| token.text.as_str()),
-            );
-            // An unknown word may as well be an adjective.
-            let is_prose = |token: &Token| {
-                token.class == Class::Word
-                    && token.text.len() > 1
-                    && (self.language.is_known_word(token) || !text.contains(char::is_uppercase))
-            };
-            let is_prose = self.tokens[start..start + length].iter().any(is_prose);
-            let is_punctuation = start > 0 && !first.is_spaced && first.is_any(&[",", ";", ":"]);
-            let is_literal = first.class != Class::Doubtful
-                && !is_punctuation
-                && (!is_prose || self.language.literals.contains(&text));
-            is_literal.then_some((start + length, Term::Text(text)))
-        };
-        (1..=most).rev().filter_map(literal).collect()
+        }
+        let mut literals = vec![];
+        let mut text = String::new();
+        for (end, token) in (start + 1..).zip(&self.tokens[start..]) {
+            let breaks = token.is_spaced
+                || token.class == Class::Quoted
+                || !token.text.is_ascii()
+                || token.is_any(&[",", "_", "="]);
+            if !text.is_empty() && (breaks || first.is("=")) {
+                break;
+            }
+            text += &token.text;
+            // "of" is a known word, and a small "lucky" may be an adjective. `AC` is neither.
+            let is_prose = self.tokens[start..end].iter().any(|word| {
+                let is_long = word.class == Class::Word && word.text.len() > 1;
+                is_long && (self.lexicon.is_known_word(word) || !text.contains(char::is_uppercase))
+            });
+            if !is_prose || self.lexicon.literals.contains(&text) {
+                literals.insert(0, (end, Term::Text(text.clone())));
+            }
+        }
+        literals
     }
+}
+
+fn is_new_end<T>(known: &[(usize, T)], end: usize) -> bool {
+    known.iter().all(|(other, _)| *other != end)
 }

@@ -1,77 +1,70 @@
 //! Finds what the prose of a sentence on layout says, outside its brackets.
+//!
+//! In "The line contains n distinct integers — the heights", a template takes "contains n distinct
+//! integers". The other words are passed over, since none of them is one that may constrain.
 
-use super::parse::{Language, Parser};
-use super::term::{Head, Term};
+use super::parse::{Lexicon, proposition};
+use super::proposition::{Property, Proposition};
 use crate::input::constraints::text::Token;
+use crate::input::constraints::why::Why;
 
-/// The phrases that say something, or else the place of a word that may and that none takes.
-type Found<'t> = Result<Vec<(&'t [Token], Term)>, usize>;
+/// The words of a phrase, and what they say.
+type Phrase<'t> = (&'t [Token], Result<Proposition, Why>);
 
-pub fn may_constrain(language: &Language, tokens: &[Token]) -> bool {
-    language.has("watched", tokens) && phrases_before(language, tokens, 0).is_err()
+/// Whether some words have one such as "distinct" or `≤`, outside the phrases that only describe.
+pub fn may_constrain(lexicon: &Lexicon, tokens: &[Token]) -> bool {
+    lexicon.has("watched", tokens) && phrases(lexicon, tokens, 0).is_err()
 }
 
-/// `hedge` is the place of the first word such as "if".
-pub fn phrases<'t>(language: &Language, prose: &'t [Token], hedge: Option<usize>) -> Found<'t> {
-    let purpose = language.find("purpose", prose);
-    let first_doubt = hedge.into_iter().chain(purpose).min();
-    phrases_before(language, prose, first_doubt.unwrap_or(prose.len()))
-}
-
-/// From `hedge` on, a phrase may hold only at times, and so is not taken.
-fn phrases_before<'t>(language: &Language, prose: &'t [Token], hedge: usize) -> Found<'t> {
-    let mut parser = Parser::new(language, prose);
+/// The phrases that say something, or else the place of a word that may constrain and that no
+/// phrase takes. From `doubt` on, as after "if", a phrase may hold only at times and is not taken.
+pub fn phrases<'t>(
+    lexicon: &Lexicon,
+    prose: &'t [Token],
+    doubt: usize,
+) -> Result<Vec<Phrase<'t>>, usize> {
+    let mut chart = lexicon.chart(prose);
     let mut phrases = vec![];
-    let mut at = 0;
     let mut watched = "watched";
+    let mut at = 0;
     while at < prose.len() {
-        // What a number counts is story, in which only the name of a structure tells something.
+        // "— the number of steps between the only two doors" tells a story, in which "between" and
+        // "only" constrain nothing. A word such as "tree" still does.
         let follows_dash = prose[..at].iter().any(|token| token.is("—"));
-        if follows_dash && parser.longest("story", at).is_some() {
+        if follows_dash && chart.starts("story", at) {
             watched = "structural";
-        } else if parser.longest("story_end", at).is_some() {
+        } else if chart.starts("story_end", at) {
             watched = "watched";
         }
-        let begins_clause = at == 0 || prose[at - 1].is_any(&[",", ";", ":", "—", "."]);
-        let ends_clause = |(end, _): &(usize, Term)| match &prose[*end..] {
-            [comma, and, ..] => comma.is(",") && and.is("and") && hedge == prose.len(),
-            rest => rest.is_empty(),
-        };
-        let clause = begins_clause.then(|| parser.longest("sentence", at));
-        let phrase = clause
-            .flatten()
-            .filter(ends_clause)
-            .or_else(|| parser.longest("phrase", at));
-        match phrase {
-            Some((end, meaning)) if says_nothing(&meaning) => at = end,
-            // More words may change what it says, as in "digits except 0".
-            Some((end, _)) if end < prose.len() && parser.longest("sequel", end).is_none() => {
-                return Err(end);
-            }
-            Some((end, meaning)) if at < hedge => {
-                phrases.push((&prose[at..end], meaning));
+        // A whole sentence may stand after a comma, as in "…, n is even", if it runs to the end or
+        // to ", and".
+        let mut found = None;
+        if at == 0 || prose[at - 1].is_any(&[",", ";", ":", "—", "."]) {
+            found = chart
+                .longest("sentence", at)
+                .filter(|(end, _)| match &prose[*end..] {
+                    [comma, and, ..] => comma.is(",") && and.is("and") && doubt == prose.len(),
+                    rest => rest.is_empty(),
+                });
+        }
+        let found = found.or_else(|| chart.longest("phrase", at));
+        match found.map(|(end, meant)| (end, proposition(&meant))) {
+            Some((end, Ok(said))) if only_describes(&said) => at = end,
+            // More words may change what a phrase says, as in "digits except 0".
+            Some((end, _)) if end < prose.len() && !chart.starts("sequel", end) => return Err(end),
+            Some((end, said)) if at < doubt => {
+                phrases.push((&prose[at..end], said));
                 at = end;
             }
-            _ if language.is_exhausted() || parser.longest(watched, at).is_some() => {
-                return Err(at);
-            }
+            _ if lexicon.is_exhausted() || chart.starts(watched, at) => return Err(at),
             _ => at += 1,
         }
     }
     Ok(phrases)
 }
 
-/// "Two integers n and k" is only on layout.
-fn says_nothing(meaning: &Term) -> bool {
-    let is_idle = |part: &&Term| {
-        matches!(
-            part,
-            Term::Subject | Term::Apply(Head::Integer | Head::Nothing | Head::All, _)
-        )
-    };
-    meaning
-        .arguments(Head::About)
-        .map_or(meaning.arguments(Head::Nothing).is_some(), |parts| {
-            parts[1].parts().iter().all(is_idle)
-        })
+/// Whether a phrase says no more than "two integers n and k" does.
+fn only_describes(said: &Proposition) -> bool {
+    let mut parts = said.conjuncts().into_iter();
+    parts.all(|part| matches!(part, Proposition::Is(Property::Integer, _)))
 }

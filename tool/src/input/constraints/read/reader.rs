@@ -1,197 +1,167 @@
-//! The clauses of a file.
+//! Reads a whole file into clauses, each under the heading that it follows.
 
-use super::claim::{Claim, Statement};
-use super::clause::{Clause, Unread, meaning};
-use super::doubts::{doubt_defined_name, doubt_graph, doubt_lone_mirror, doubt_reused_names};
+use super::claim::{Conventions, Edges};
+use super::clause::{Clause, Draft, Lead};
 use super::grammar::Grammar;
-use super::indices::{is_on_indices, other_indices};
 use super::layout;
-use super::logic::Logic;
-use super::parse::{Language, Parser};
-use super::term::{Head, Term};
-use crate::input::constraints::text::{Sentence, render, sentences};
+use super::meaning::Meaning;
+use super::parse::Lexicon;
+use super::proposition::Proposition;
+use super::term::Term;
+use crate::input::constraints::remark::Trouble;
+use crate::input::constraints::text::{Class, Sentence, Token, render, sentences};
+use crate::input::constraints::why::Why;
 use crate::input::shape::Shape;
 
 /// What a heading says of the sentences after it, up to the next heading.
 #[derive(Debug)]
 enum Heading {
-    Nothing,
-    /// They are about some kinds of query, or some rows.
-    Condition {
-        text: String,
-        condition: Term,
-    },
-    /// It is not known which of them it is about, or what it says.
+    /// "For queries of type 1:" puts them under a condition. "Constraints" puts them under none.
+    Clear(Option<Lead>),
+    /// After "If B_i = 1:" it is not known how many of them the condition is meant for.
     Unclear(String),
 }
 
 pub fn clauses(grammar: &Grammar, file: &str, shape: &Shape) -> Vec<Clause> {
-    let labels = Vec::from_iter(
-        shape
-            .fields
-            .iter()
-            .flat_map(|field| [field.name.clone(), field.label.clone()]),
-    );
+    let fields = shape.fields.iter();
+    let labels = Vec::from_iter(fields.flat_map(|field| [field.name.clone(), field.label.clone()]));
     let sentences = sentences(file, &labels);
-    let indices = other_indices(&sentences, &labels);
-    let language = Language {
+    let lexicon = Lexicon {
         grammar,
         labels: &labels,
         literals: &shape.literals,
-        indices,
         steps: 0.into(),
     };
-    let mentions = |section| {
-        sentences
-            .iter()
-            .any(|sentence| language.has(section, &sentence.tokens))
-    };
-    let is_on_layout = mentions("layout");
-    let mut heading = Heading::Nothing;
+    let conventions = conventions(&lexicon, &sentences);
+    let is_on_layout = mentions(&lexicon, &sentences, "layout");
+    let mut heading = Heading::Clear(None);
     let mut clauses = vec![];
     for (at, sentence) in sentences.iter().enumerate() {
-        if let Some(new) = Heading::of(&language, sentence) {
+        let tokens = &sentence.tokens;
+        if let Some(new) = Heading::of(&lexicon, sentence) {
             heading = new;
             continue;
         }
-        let own = match meaning(&language, &sentence.tokens) {
-            Err(_) if !is_on_layout && is_restated(&language, sentence, sentences.get(at + 1)) => {
-                vec![]
-            }
-            Err(why) if is_on_layout => layout::clauses(&language, sentence, why),
+        let drafts = match lexicon.sentence(tokens) {
+            Err(why) if is_on_layout => layout::drafts(&lexicon, tokens, why),
+            Err(_) if is_restated(&lexicon, &sentences[at..]) => vec![],
             Err(why) if sentence.is_open => {
-                heading = Heading::Unclear(render(&sentence.tokens));
-                vec![Clause::new(sentence.line, &sentence.tokens, Err(why))]
+                heading = Heading::Unclear(render(tokens));
+                vec![Draft::new(tokens, Err(why))]
             }
-            meaning => vec![heading.over(sentence, meaning)],
+            said => vec![heading.over(tokens, said)],
         };
-        for clause in own {
-            let is_repaired = sentence.is_repaired && clause.text.contains(['^', '/']);
-            clauses.push(Clause {
-                is_repaired,
-                is_suspect: sentence.is_suspect,
-                ..clause
-            });
+        for draft in drafts {
+            let mut clause = draft.finish(sentence.line, &conventions);
+            if sentence.is_repaired && clause.text.contains(['^', '/']) {
+                clause.note = Some(Trouble::Repaired);
+            } else if sentence.is_suspect {
+                clause.note = Some(Trouble::Literal);
+            }
+            clauses.push(clause);
         }
     }
     if is_on_layout {
-        doubt_reused_names(&mut clauses);
+        layout::refuse_reused_names(&mut clauses);
     }
-    for sentence in &sentences {
-        doubt_defined_name(&language, sentence, &mut clauses);
-    }
-    doubt_lone_mirror(&mut clauses);
-    let has_graph = Clause::all_claims(&clauses)
-        .into_iter()
-        .any(Claim::is_on_graph);
-    if has_graph {
-        match ["direction", "from_to", "no_direction"].map(mentions) {
-            [true, _, true] => doubt_graph(&mut clauses),
-            [true, _, _] | [_, true, false] => Clause::change_claims(&mut clauses, directed),
-            _ => {}
-        }
-    }
-    with_products(clauses, &labels)
+    clauses
 }
 
-/// Whether the next sentence says the same in other words. If that is not read, it is reported.
-fn is_restated(language: &Language, sentence: &Sentence, next: Option<&Sentence>) -> bool {
-    let restates = |next: &Sentence| {
-        Parser::new(language, &next.tokens)
-            .longest("restating", 0)
-            .is_some()
-    };
-    next.is_some_and(|next| next.line == sentence.line && restates(next))
+/// Whether any sentence has a phrase of this section.
+fn mentions(lexicon: &Lexicon, sentences: &[Sentence], section: &str) -> bool {
+    let mut sentences = sentences.iter();
+    sentences.any(|sentence| lexicon.has(section, &sentence.tokens))
 }
 
-impl Heading {
-    fn of(language: &Language, sentence: &Sentence) -> Option<Self> {
-        let condition =
-            Parser::new(language, &sentence.tokens).exactly("heading", 0, sentence.tokens.len())?;
-        // "For each i, A_i ≤ N" is no heading, though it could begin a sentence.
-        let may_be_claim = !sentence.is_open && sentence.tokens[0].is("for");
-        let text = render(&sentence.tokens);
-        match condition {
-            _ if condition.has(Term::is_kind) => Some(Self::Condition { text, condition }),
-            _ if condition.is_constant() => Some(Self::Nothing),
-            _ if may_be_claim => None,
-            _ if is_on_indices(&condition) => Some(Self::Condition { text, condition }),
-            _ => Some(Self::Unclear(text)),
+fn conventions(lexicon: &Lexicon, sentences: &[Sentence]) -> Conventions {
+    let mut conventions = Conventions::default();
+    for letter in ["k", "l", "q", "t"] {
+        if is_index_letter(letter, sentences, lexicon.labels) {
+            conventions.index_letters.push(letter.to_owned());
         }
     }
-
-    fn over(&mut self, sentence: &Sentence, meaning: Result<Term, Unread>) -> Clause {
-        if meaning
-            .as_ref()
-            .is_ok_and(|meaning| meaning.has(Term::is_kind))
-        {
-            *self = Self::Nothing;
-        }
-        let clause = |meaning| Clause::new(sentence.line, &sentence.tokens, meaning);
-        match self {
-            Self::Nothing => clause(meaning),
-            Self::Unclear(text) => clause(meaning.and(Err(Unread::Scope(text.clone())))),
-            Self::Condition { text, condition } => {
-                let clause =
-                    clause(meaning.map(|meaning| Head::If.of([condition.clone(), meaning])));
-                Clause {
-                    text: format!("{text}, {}", clause.text),
-                    ..clause
-                }
+    for sentence in sentences {
+        let mut chart = lexicon.chart(&sentence.tokens);
+        for at in 0..sentence.tokens.len() {
+            if let Some((_, meant)) = chart.longest("definition", at)
+                && let Ok(Meaning::Term(name)) = &*meant
+            {
+                conventions.definitions.push((name.clone(), sentence.line));
             }
         }
     }
-}
-
-/// What one sentence says of the edges' direction holds in the others too. A tree is one whichever
-/// way its edges point.
-fn directed(claim: &Claim) -> Claim {
-    let mut claim = claim.clone();
-    if let Statement::Property(Head::Graph, parts) = &mut claim.statement
-        && parts[1].arguments(Head::Tree).is_none()
-    {
-        parts[1] = Head::List.of([parts[1].clone(), Head::Directed.of([])]);
-    }
-    claim
-}
-
-/// `NM` is a product, if the file also has `N` and `M`, and the solution has no `nm`.
-fn with_products(mut clauses: Vec<Clause>, labels: &[String]) -> Vec<Clause> {
-    let terms = Clause::all_claims(&clauses)
-        .into_iter()
-        .flat_map(Claim::terms);
-    let written = terms
-        .flat_map(Term::parts)
-        .filter_map(Term::bare_name)
-        .chain(labels.iter().map(String::as_str));
-    let letters = String::from_iter(written.filter(|name| name.len() == 1)).to_lowercase();
-    let product = |part: &Term| {
-        let name = part.bare_name().filter(|name| {
-            name.len() > 1 && !labels.iter().any(|label| label.eq_ignore_ascii_case(name))
-        })?;
-        let factors = name.chars().map(Term::named).filter(|_| {
-            name.to_lowercase()
-                .chars()
-                .all(|letter| letters.contains(letter))
-        });
-        factors.reduce(|a, b| Head::Multiply.of([a, b]))
+    // "An edge from u to v" suggests a direction, but gives way to "undirected".
+    let sections = ["direction", "from_to", "no_direction"];
+    conventions.edges = match sections.map(|section| mentions(lexicon, sentences, section)) {
+        [true, _, true] => Edges::Mixed,
+        [true, _, false] | [_, true, false] => Edges::Directed,
+        _ => Edges::Undirected,
     };
-    Clause::change_claims(&mut clauses, |claim| {
-        // On the right of an equation a word may stand for itself.
-        claim.map(&|left, relation, right| {
-            let is_word = !relation.is_order()
-                && right.has(|part| part.bare_name().is_some())
-                && matches!(left, Term::Name(_, subscripts) if !subscripts.is_empty());
-            Logic::Compare(
-                left.replace(&product),
-                relation,
-                if is_word {
-                    right.clone()
-                } else {
-                    right.replace(&product)
-                },
-            )
-        })
-    });
-    clauses
+    conventions
+}
+
+/// Whether a file uses a letter as others use `i`: every sentence that has it has it as a subscript.
+/// If the solution reads a `k`, that has to be the file's `K`.
+fn is_index_letter(letter: &str, sentences: &[Sentence], labels: &[String]) -> bool {
+    let mut is_taken = labels.iter().any(|label| label == letter);
+    for Sentence { tokens, .. } in sentences {
+        is_taken &= tokens
+            .iter()
+            .all(|token| token.text != letter.to_uppercase());
+        let is_letter = |&at: &usize| tokens[at].class == Class::Word && tokens[at].text == letter;
+        let places = Vec::from_iter((0..tokens.len()).filter(is_letter));
+        if !places.is_empty() && !places.iter().any(|&at| ends_in_subscript(&tokens[..at])) {
+            return false;
+        }
+    }
+    !is_taken
+}
+
+/// Whether the token after these is in a subscript, as after `A_` and `A_{i,`.
+fn ends_in_subscript(tokens: &[Token]) -> bool {
+    let opener = tokens
+        .iter()
+        .rfind(|token| !token.is_any(&["{", ",", "i", "j"]));
+    opener.is_some_and(|token| token.is("_"))
+}
+
+/// Whether the first of these sentences is said again by the next, which begins with "That is".
+/// Then only the second has to be understood.
+fn is_restated(lexicon: &Lexicon, sentences: &[Sentence]) -> bool {
+    let [sentence, next, ..] = sentences else {
+        return false;
+    };
+    next.line == sentence.line && lexicon.find("restating", &next.tokens) == Some(0)
+}
+
+impl Heading {
+    fn of(lexicon: &Lexicon, sentence: &Sentence) -> Option<Self> {
+        let text = render(&sentence.tokens);
+        let condition = lexicon.whole("heading", &sentence.tokens).ok()?;
+        let is_on_kind = condition.has(Term::is_kind);
+        if condition.terms().into_iter().all(Term::is_constant) {
+            return Some(Self::Clear(None));
+        }
+        // "For each i, A_i ≤ N" also reads as "for each (i, A_i ≤ N)", but is a whole sentence.
+        if !is_on_kind && !sentence.is_open && sentence.tokens[0].is("for") {
+            return None;
+        }
+        if !is_on_kind && !Conventions::default().is_on_indices(&condition) {
+            return Some(Self::Unclear(text));
+        }
+        let text = text + ",";
+        Some(Self::Clear(Some(Lead { text, condition })))
+    }
+
+    /// The clause of a sentence that follows this heading.
+    fn over(&mut self, tokens: &[Token], said: Result<Proposition, Why>) -> Draft {
+        // A sentence that names a kind of query itself has left the heading's list.
+        if said.as_ref().is_ok_and(|said| said.has(Term::is_kind)) {
+            *self = Self::Clear(None);
+        }
+        match self {
+            Self::Clear(lead) => Draft::new(tokens, said).under(lead),
+            Self::Unclear(text) => Draft::new(tokens, said.and(Err(Why::Condition(text.clone())))),
+        }
+    }
 }

@@ -1,49 +1,82 @@
-//! What a formula or a sentence says, as a tree in the statement's own names.
+//! A value that a statement speaks of, such as `A_i`, `N - 1` or "the length of S".
 
-use crate::input::shape::Int;
-use serde::Deserialize;
-use serde::de::value::{Error, StrDeserializer};
-use std::sync::Arc;
+use crate::input::shape::{Int, Op};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Term {
-    /// A numerator and a denominator.
-    Number(Int, Int),
-    /// With its subscripts.
-    Name(Name, Arc<[Term]>),
-    /// A variable that runs over rows.
-    Index(Arc<Index>),
-    /// A letter or a word that stands for itself.
+    Number {
+        numerator: Int,
+        denominator: Int,
+    },
+    /// A letter or a word that stands for itself, such as `#`.
     Text(String),
+    /// A name and its subscripts.
+    Name(String, Vec<Term>),
+    Unnamed(Unnamed),
+    /// A variable that runs over rows. Its claim's quantifier has its range.
+    Index(Index),
+    Binary(Op, Box<Term>, Box<Term>),
+    Apply(Function, Box<Term>),
+    /// The letter of a word at a position.
+    Letter(Box<Term>, Box<Term>),
+    /// The numbers or letters from a first to a last.
+    Span(Box<Term>, Box<Term>),
+    Group(Grouping, Vec<Term>),
+    /// The subscript of `A_1, …, A_N`: an index, its first value and its last. In a claim it has
+    /// become an `Index`.
+    Run(Index, Box<Term>, Box<Term>),
+    /// Dots that have not been read as a `Run` or a `Span`. No claim has any.
     Dots,
-    /// In a template's meaning, what the property is said of.
-    Subject,
-    Apply(Head, Arc<[Term]>),
-    /// Terms, with a relation between each two.
-    Chain(Arc<[Term]>, Vec<Relation>),
+    /// The subject of a property that is yet to be given one: "even" is `it mod 2 = 0`.
+    It,
 }
 
-#[derive(Clone, Debug, Deserialize, Hash, PartialEq, Eq)]
-#[serde(rename_all = "camelCase")]
-pub enum Name {
-    #[serde(skip)]
-    Written(String),
-    /// The field that says which kind a query is.
+/// What a sentence speaks of without a name.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unnamed {
+    /// The value that says which kind a query is, as in "queries of type 1".
     Kind,
-    /// The one grid.
+    /// "The grid": the one array of words that the claim is true of.
     Grid,
-    /// The one array of integers, or the one word, that the claim is true of.
+    /// "The numbers": the one array of integers that the claim is true of.
     Array,
+    /// "The string": the one word that the claim is true of.
     Word,
-    /// Every word.
+    /// "Each string": every word.
     Words,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Index {
-    pub name: String,
-    pub first: Option<Term>,
-    pub last: Option<Term>,
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Index {
+    /// The statement writes this letter, such as `i`.
+    Letter(String),
+    /// Dots run through the array of this name, or a `Σ` through the letter of this name.
+    Run(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Function {
+    /// `|x|` is a word's length, or a number's absolute value.
+    Bars,
+    Length,
+    Floor,
+    Ceil,
+    /// Any one of a word's letters, or of an array's elements.
+    Each,
+    /// The sum over an array's rows.
+    Sum,
+    /// The sum over all test cases.
+    Total,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Grouping {
+    /// `A, B`: what is said holds for each member.
+    List,
+    /// `(A, B)`
+    Tuple,
+    /// `{A, B}`
+    Set,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,80 +89,6 @@ pub enum Relation {
     Unequal,
     In,
     NotIn,
-}
-
-/// The functions of formulas and, in the meanings of templates, of sentences. `templates.txt`
-/// says what each takes.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
-#[serde(rename_all = "camelCase")]
-pub enum Head {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Power,
-    Mod,
-    Min,
-    Max,
-    Gcd,
-    Floor,
-    Ceil,
-    #[serde(alias = "abs")]
-    Bars,
-    #[serde(alias = "len")]
-    Length,
-    Sum,
-    Total,
-    Tally,
-    Each,
-    Letter,
-    List,
-    Tuple,
-    Set,
-    Span,
-    Series,
-    Nothing,
-    All,
-    Any,
-    If,
-    Aside,
-    About,
-    Where,
-    Every,
-    EachRow,
-    Ambiguous,
-    Distinct,
-    Pooled,
-    Differ,
-    DistinctPoints,
-    Permutation,
-    Increasing,
-    NonDecreasing,
-    Decreasing,
-    NonIncreasing,
-    Prime,
-    Integer,
-    Places,
-    Balanced,
-    Matched,
-    Reachable,
-    Alias,
-    Graph,
-    Tree,
-    Connected,
-    Simple,
-    Loopless,
-    SingleEdges,
-    SinglePairs,
-    Directed,
-    Degree,
-}
-
-/// The variant of this name.
-pub fn variant<'a, T: Deserialize<'a>>(name: &'a str) -> Option<T> {
-    // An error would list every variant, which takes too long to do for each slot of each template.
-    let is_slot = name.starts_with(char::is_uppercase) || name == "it";
-    (!is_slot).then(|| T::deserialize(StrDeserializer::<Error>::new(name)).ok())?
 }
 
 impl Relation {
@@ -161,154 +120,187 @@ impl Relation {
 }
 
 impl From<Int> for Term {
-    fn from(value: Int) -> Self {
-        Self::Number(value, 1)
+    fn from(numerator: Int) -> Self {
+        Self::Number {
+            numerator,
+            denominator: 1,
+        }
     }
 }
 
-impl Index {
-    /// The name of an index that dots stand for begins with this, which no one can have written.
-    pub const RUN: &str = "ι";
-
-    pub fn is_run(&self) -> bool {
-        self.name.starts_with(Self::RUN)
-    }
-}
-
-impl Head {
-    pub fn of(self, arguments: impl Into<Arc<[Term]>>) -> Term {
-        Term::Apply(self, arguments.into())
+impl Function {
+    pub fn of(self, argument: Term) -> Term {
+        Term::Apply(self, argument.into())
     }
 }
 
 impl Term {
     pub fn named(name: impl Into<String>) -> Self {
-        Self::Name(Name::Written(name.into()), [].into())
+        Self::Name(name.into(), vec![])
     }
 
-    pub fn plus(self, step: Int) -> Self {
-        if step == 0 {
-            self
+    /// One flat list of these terms. A list of one term is that term.
+    pub fn list(terms: &[Self]) -> Self {
+        let mut items = Vec::from_iter(terms.iter().flat_map(Self::items).cloned());
+        if items.len() == 1 {
+            items.remove(0)
         } else {
-            Head::Add.of([self, step.into()])
+            Self::Group(Grouping::List, items)
         }
     }
 
+    pub fn op(self, op: Op, other: impl Into<Self>) -> Self {
+        Self::Binary(op, self.into(), other.into().into())
+    }
+
+    /// The value of a whole number, or of a sum or difference of such, as `-1` is.
     pub fn integer(&self) -> Option<Int> {
         match self {
-            Self::Number(value, 1) => Some(*value),
+            Self::Number {
+                numerator,
+                denominator: 1,
+            } => Some(*numerator),
             Self::Text(text) => text.parse().ok(),
-            Self::Apply(Head::Subtract, parts) => {
-                parts[0].integer()?.checked_sub(parts[1].integer()?)
+            Self::Binary(op @ (Op::Add | Op::Sub), left, right) => {
+                op.apply(left.integer()?, right.integer()?)
             }
-            Self::Apply(Head::Add, parts) => parts[0].integer()?.checked_add(parts[1].integer()?),
             _ => None,
         }
     }
 
-    /// Its name, if it is one with no subscripts.
+    /// The name of a term such as `N`, which has no subscripts.
     pub fn bare_name(&self) -> Option<&str> {
         match self {
-            Self::Name(Name::Written(name), subscripts) if subscripts.is_empty() => Some(name),
+            Self::Name(name, subscripts) if subscripts.is_empty() => Some(name),
             _ => None,
         }
     }
 
-    pub fn is_kind(&self) -> bool {
-        matches!(self, Self::Name(Name::Kind, _))
-    }
-
-    pub fn arguments(&self, head: Head) -> Option<&[Term]> {
+    /// The name of `A` or of `A_i`, less any subscripts.
+    pub fn name(&self) -> Option<&str> {
         match self {
-            Self::Apply(own, arguments) if *own == head => Some(arguments),
+            Self::Name(name, _) => Some(name),
             _ => None,
         }
     }
 
-    pub fn children(&self) -> &[Term] {
+    pub fn subscripts(&self) -> &[Self] {
         match self {
-            Self::Name(_, children) | Self::Apply(_, children) | Self::Chain(children, _) => {
-                children
-            }
+            Self::Name(_, subscripts) => subscripts,
             _ => &[],
         }
     }
 
-    /// The members of a list, or else itself.
-    pub fn items(&self) -> Vec<Term> {
-        match self.arguments(Head::List) {
-            Some(items) => items.iter().flat_map(Self::items).collect(),
-            None => vec![self.clone()],
-        }
-    }
-
-    /// Itself and all that is in it, in reading order.
-    pub fn parts(&self) -> Vec<&Term> {
-        [self]
-            .into_iter()
-            .chain(self.children().iter().flat_map(Self::parts))
-            .collect()
-    }
-
-    pub fn has(&self, is_wanted: impl Fn(&Term) -> bool) -> bool {
-        self.parts().into_iter().any(is_wanted)
-    }
-
-    /// The columns of a key: those of a tuple or a set, or else the term itself.
-    pub fn columns(&self) -> Vec<&Self> {
-        self.arguments(Head::Tuple)
-            .or(self.arguments(Head::Set))
-            .map_or(vec![self], |parts| parts.iter().collect())
-    }
-
-    pub fn is_constant(&self) -> bool {
-        !self.has(|part| matches!(part, Self::Name(..) | Self::Index(_)))
-    }
-
-    pub fn with_children(&self, children: impl IntoIterator<Item = Term>) -> Self {
-        match self {
-            Self::Name(name, _) => Self::Name(name.clone(), children.into_iter().collect()),
-            Self::Apply(head, _) => Self::Apply(*head, children.into_iter().collect()),
-            Self::Chain(_, relations) => {
-                Self::Chain(children.into_iter().collect(), relations.clone())
-            }
-            leaf => leaf.clone(),
-        }
-    }
-
-    /// The same, with each part for which `new` gives something replaced by that, in the range of
-    /// an index too.
-    pub fn replace(&self, new: &dyn Fn(&Term) -> Option<Term>) -> Self {
-        let replace = |inner: &Term| inner.replace(new);
-        new(self).unwrap_or_else(|| match self {
-            Self::Index(index) => Self::Index(Arc::new(Index {
-                name: index.name.clone(),
-                first: index.first.as_ref().map(replace),
-                last: index.last.as_ref().map(replace),
-            })),
-            _ => self.with_children(self.children().iter().map(replace)),
-        })
-    }
-
-    /// The two parts of `index + constant`.
+    /// The index and the constant of a subscript such as `i` or `i + 1`.
     pub fn as_index(&self) -> Option<(&Index, Int)> {
         match self {
             Self::Index(index) => Some((index, 0)),
-            Self::Apply(head @ (Head::Add | Head::Subtract), parts) => {
-                let (index, offset) = parts[0].as_index()?;
-                let step = parts[1]
-                    .integer()
-                    .filter(|step| step.unsigned_abs() < 1 << 32)?;
-                Some((
-                    index,
-                    if *head == Head::Add {
-                        offset + step
-                    } else {
-                        offset - step
-                    },
-                ))
+            Self::Binary(op @ (Op::Add | Op::Sub), left, right) => {
+                let (index, offset) = left.as_index()?;
+                let step = i32::try_from(right.integer()?).ok()?;
+                Some((index, op.apply(offset, step.into())?))
             }
             _ => None,
         }
+    }
+
+    /// The members of a list, or else the term alone.
+    pub fn items(&self) -> &[Self] {
+        match self {
+            Self::Group(Grouping::List, items) => items,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// The members of a tuple or a set, or else the term alone.
+    pub fn columns(&self) -> &[Self] {
+        match self {
+            Self::Group(Grouping::Tuple | Grouping::Set, columns) => columns,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// Whether the term stands for a value of the input, by name or not.
+    pub fn is_name(&self) -> bool {
+        matches!(self, Self::Name(..) | Self::Unnamed(_))
+    }
+
+    /// Whether the term is a name with a subscript, such as `A_i`.
+    pub fn is_element(&self) -> bool {
+        !self.subscripts().is_empty()
+    }
+
+    pub fn is_kind(&self) -> bool {
+        *self == Self::Unnamed(Unnamed::Kind)
+    }
+
+    pub fn is_sum(&self) -> bool {
+        matches!(self, Self::Apply(Function::Sum | Function::Total, _))
+    }
+
+    /// Whether the term is a subscript that dots or a `Σ` stand for.
+    pub fn is_run(&self) -> bool {
+        matches!(self, Self::Run(..) | Self::Index(Index::Run(_)))
+    }
+
+    pub fn is_constant(&self) -> bool {
+        !self.has(|part| part.is_name() || matches!(part, Self::Index(_)))
+    }
+
+    pub fn children(&self) -> Vec<&Self> {
+        match self {
+            Self::Name(_, terms) | Self::Group(_, terms) => terms.iter().collect(),
+            Self::Apply(_, term) => vec![term],
+            Self::Binary(_, a, b) | Self::Letter(a, b) | Self::Span(a, b) | Self::Run(_, a, b) => {
+                vec![a, b]
+            }
+            _ => vec![],
+        }
+    }
+
+    pub fn children_mut(&mut self) -> Vec<&mut Self> {
+        match self {
+            Self::Name(_, terms) | Self::Group(_, terms) => terms.iter_mut().collect(),
+            Self::Apply(_, term) => vec![term],
+            Self::Binary(_, a, b) | Self::Letter(a, b) | Self::Span(a, b) | Self::Run(_, a, b) => {
+                vec![a, b]
+            }
+            _ => vec![],
+        }
+    }
+
+    /// The term and all that is in it, in reading order.
+    pub fn parts(&self) -> Vec<&Self> {
+        let mut parts = vec![self];
+        parts.extend(self.children().into_iter().flat_map(Self::parts));
+        parts
+    }
+
+    pub fn has(&self, is_wanted: impl Fn(&Self) -> bool) -> bool {
+        self.parts().into_iter().any(is_wanted)
+    }
+
+    /// Replaces each outermost part for which `new` gives a term.
+    pub fn replace(&mut self, new: &mut dyn FnMut(&Self) -> Option<Self>) {
+        match new(self) {
+            Some(term) => *self = term,
+            None => {
+                for child in self.children_mut() {
+                    child.replace(new);
+                }
+            }
+        }
+    }
+
+    /// Puts `new` in every place of `old`.
+    pub fn substitute(&mut self, old: &Self, new: &Self) {
+        self.replace(&mut |part| (part == old).then(|| new.clone()));
+    }
+
+    /// The bare names in subscripts: `i` and `K` for `A_i + B_{K-1}`.
+    pub fn subscript_names(&self) -> Vec<&str> {
+        let subscripts = self.parts().into_iter().flat_map(Self::subscripts);
+        let parts = subscripts.flat_map(Self::parts);
+        parts.filter_map(Self::bare_name).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! The one checker, which says whether an input obeys some rules.
 //!
-//! It walks the input once, and asks each rule at the moments that the rule has named. So
+//! The checker walks the input once, and asks each rule at the moments that the rule has named. So
 //! `L_i ≤ R_i` is asked after every `R_i`, and "A is sorted" only at the end of A.
 
 use super::any::Rule;

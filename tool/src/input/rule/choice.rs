@@ -8,7 +8,8 @@ use std::collections::BTreeSet;
 /// With these bases, the Miller–Rabin test is exact for every 64-bit number.
 const WITNESSES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
 
-/// The rule that a field has one of some listed values, such as the letters `.#` or the numbers 1, 2.
+/// The rule that a field has one of some listed values, such as the letters `.#` or the numbers 1,
+/// 2.
 #[derive(Clone, Debug, PartialEq)]
 pub struct OneOf {
     pub field: FieldId,

@@ -1,4 +1,5 @@
-//! Rules on how often values occur, such as "exactly one cell is `S`" and "each number occurs twice".
+//! Rules on how often values occur, such as "exactly one cell is `S`" and "each number occurs
+//! twice".
 
 use super::grid::WALL;
 use super::kind::{Finished, Memory, RuleKind};
@@ -74,7 +75,8 @@ impl RuleKind for Count {
         let mut candidates = if shortfall > 0 { others } else { present };
         // In a maze, the first mark (`S`) goes to the first free cell and any other (`G`) to the
         // last, so that the way between them is long.
-        let is_first_mark = matches!(finished.domains[self.field].counted[..], [(first, _), ..] if first == self.value);
+        let counted = &finished.domains[self.field].counted;
+        let is_first_mark = matches!(counted[..], [(first, _), ..] if first == self.value);
         for _ in 0..shortfall.unsigned_abs().min(candidates.len() as u128) {
             let at = match (finished.is_laid_out, is_first_mark) {
                 (true, true) => 0,

@@ -11,7 +11,8 @@ use crate::input::shape::{Expr, FieldId, Int, Op, Point, RepeatId, Scope, Shape}
 use std::ops::Mul;
 
 impl RuleKind for Distinct {
-    /// Each key is checked once it is read. A last checkpoint empties the pool when the repeat ends.
+    /// Each key is checked once it is read. A last checkpoint empties the pool when the repeat
+    /// ends.
     fn checkpoints(&self, shape: &Shape) -> Vec<Point> {
         [self.points(shape), vec![shape.end_of(self.over)]].concat()
     }

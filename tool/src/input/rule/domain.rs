@@ -58,7 +58,8 @@ pub struct Residue {
 #[derive(Clone, Debug, Default)]
 pub struct Column {
     pub direction: Option<Direction>,
-    /// The least distance between two different rows' values, which is 1 if they only have to differ.
+    /// The least distance between two different rows' values, which is 1 if they only have to
+    /// differ.
     pub gap: Int,
     /// How often each value occurs, if a rule says so, as "each number appears twice" does.
     pub times: Option<Expr>,

@@ -107,9 +107,9 @@ impl Planner<'_> {
         })
     }
 
-    /// What is still to be added to a sum when `field` is drawn, if all that is drawn after it is as
-    /// mild as it can be. For a sum of `H × W` with `2 ≤ H, W`, at H that is `H × 2` for the
-    /// current row and 4 for each later one.
+    /// What is still to be added to a sum when `field` is drawn, if all that is drawn after it is
+    /// as mild as it can be. The result is the current row's term, and the total of the later rows.
+    /// For a sum of `H × W` with `2 ≤ H, W`, at H these are `H × 2`, and 4 for each row.
     fn still_to_add(&self, term: &Expr, over: RepeatId, field: FieldId, side: Side) -> [Expr; 2] {
         let own = term.replace(&|part| match part {
             Expr::Field(later) if *later > field => Some(self.mildest(part, side)),
@@ -155,8 +155,8 @@ impl Planner<'_> {
         Some((count, sources))
     }
 
-    /// Requires `needed ≤ room`, such as that N distinct rows fit into M values. The rule is dropped
-    /// if the two are never known at the same moment.
+    /// Requires `needed ≤ room`, such as that N distinct rows fit into M values. The rule is
+    /// dropped if the two are never known at the same moment.
     pub fn require_room(&mut self, needed: Expr, room: Expr, sources: Sources) -> Planned {
         let rule = needed.at_most(room);
         if !self.shape.can_evaluate(&rule) {

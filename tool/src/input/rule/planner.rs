@@ -149,22 +149,27 @@ impl Planner<'_> {
             holds: condition.clone(),
         };
         let whole = formula.whole();
-        match (condition.constant(), whole.constant(), conjuncts(condition)) {
-            (Some(1), ..) | (_, Some(1), _) => return Ok(()),
-            (_, Some(_), _) => return Err(Contradiction(premises.sources.clone())),
-            (.., Some(parts)) => return parts.iter().try_for_each(|part| self.add(part, premises)),
-            _ => {}
+        if condition.constant() == Some(1) || whole.constant() == Some(1) {
+            return Ok(());
         }
-        let is_sum = |part: &Expr| matches!(part, Expr::Sum(..));
+        if whole.constant().is_some() {
+            return Err(Contradiction(premises.sources.clone()));
+        }
+        if let Some([first, second]) = conjuncts(condition) {
+            self.add(&first, premises)?;
+            return self.add(&second, premises);
+        }
+        let mut due = whole.clone();
         for part in whole.parts() {
-            if is_sum(part) {
+            if let Expr::Sum(..) = part {
                 self.sums.push(part.clone());
+                // In a condition that `limit_terms` made, a sum means the rows so far. That is
+                // known in every row, so the condition need not wait for the repeat's end.
+                if premises.shared.is_some() {
+                    due = due.with(part.clone(), 0);
+                }
             }
         }
-        // In a condition that `limit_terms` made, a sum means the rows so far. It is known in
-        // every row, so it does not put the condition off until the repeat's end.
-        let due =
-            whole.replace(&|part| (premises.shared.is_some() && is_sum(part)).then_some(0.into()));
         let point = self.shape.point(&due);
         if point.end.is_some() {
             self.deferred.push((condition.clone(), premises.clone()));

@@ -29,7 +29,10 @@ impl Planner<'_> {
         let Self { shape, domains, .. } = self;
         let domain = &domains[field];
         // A limit by another row, such as `A_{i-1} < A_i`, does not bind the first row.
-        let is_other_row = |part: &Expr| matches!(*part, Expr::At(other, _) if shape[other].within == shape[field].within);
+        let is_other_row = |part: &Expr| match *part {
+            Expr::At(other, _) => shape[other].within == shape[field].within,
+            _ => false,
+        };
         let applies = |limit: &&Limit| {
             limit.premises.guard.iter().all(&is_true) && !limit.value.has(is_other_row)
         };

@@ -3,7 +3,8 @@
 use super::ids::{FieldId, RepeatId};
 use std::ops::{Add, Div, Mul, Rem, Sub};
 
-/// The one type that every value of an input is kept in: an integer, a character's code, or a decimal times [`UNIT`].
+/// The one type that every value of an input is kept in: an integer, a character's code, or a
+/// decimal times [`UNIT`].
 pub type Int = i128;
 
 /// How many places after the point a decimal keeps.

@@ -70,6 +70,7 @@ impl Format {
         Ok((input, parser.test_starts))
     }
 
+    /// Writes an input as text, with line breaks where the samples have them.
     pub fn print(&self, shape: &Shape, input: &Input) -> String {
         let breaks = shape.fields.map(|field| {
             shape
@@ -151,6 +152,7 @@ impl InputParser<'_> {
         format!("`{}` on line {line}", clip(&visible(token), 20))
     }
 
+    /// Parses all the rows of a repeat, whose count follows from what has been read so far.
     fn repeat(&mut self, id: RepeatId) -> Result<Vec<Value>> {
         let shape = self.scope.shape;
         let repeat = &shape[id];
@@ -167,8 +169,8 @@ impl InputParser<'_> {
         for index in 1..=count {
             self.scope.rows[id].index = index;
             if shape.tests() == Some(id) {
-                self.test_starts
-                    .push(self.text.len() - self.rest.trim_start().len());
+                let start = self.text.len() - self.rest.trim_start().len();
+                self.test_starts.push(start);
             }
             if index > 1 && repeat.word.is_none() {
                 self.advanced = Some(id);
@@ -191,6 +193,7 @@ impl InputParser<'_> {
         Ok(rows)
     }
 
+    /// Parses the next token as a field's value, and notes whether a line break came before it.
     fn token(&mut self, id: FieldId) -> Result<Int> {
         let field = &self.scope.shape[id];
         let start = self.rest.trim_start();

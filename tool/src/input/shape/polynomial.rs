@@ -12,13 +12,13 @@ use std::collections::BTreeMap;
 const MAX_TERMS: usize = 64;
 
 /// Some factors and their coefficient. `2NM` is `([N, M], 2)`, and 3 is `([], 3)`.
-type Term = (Vec<Factor>, Int);
+type Monomial = (Vec<Factor>, Int);
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Factor {
     /// A value of the input, such as a field or a row's index.
     Value(Expr),
-    Operation(Op, [Vec<Term>; 2]),
+    Operation(Op, [Vec<Monomial>; 2]),
 }
 
 impl Expr {
@@ -33,7 +33,7 @@ impl Expr {
 }
 
 /// The terms of a formula in a fixed order, with like terms added up and those that cancel dropped.
-fn normal_form(expr: &Expr) -> Vec<Term> {
+fn normal_form(expr: &Expr) -> Vec<Monomial> {
     let mut sums = BTreeMap::<_, Int>::new();
     for (mut factors, coefficient) in terms(expr) {
         factors.sort();
@@ -44,7 +44,7 @@ fn normal_form(expr: &Expr) -> Vec<Term> {
 }
 
 /// Multiplies a formula out: `(N + 1) × N` gives the terms `N × N` and `N`.
-fn terms(expr: &Expr) -> Vec<Term> {
+fn terms(expr: &Expr) -> Vec<Monomial> {
     let (op, left, right) = match expr.clone() {
         Expr::Const(value) => return vec![(vec![], value)],
         Expr::Binary(op, left, right) => (op, *left, *right),
@@ -67,7 +67,7 @@ fn terms(expr: &Expr) -> Vec<Term> {
     vec![(vec![Factor::Operation(op, operands)], 1)]
 }
 
-fn product(left: &[Term], right: &[Term]) -> Vec<Term> {
+fn product(left: &[Monomial], right: &[Monomial]) -> Vec<Monomial> {
     let mut terms = vec![];
     for (factors, a) in left {
         for (more, b) in right {

@@ -457,7 +457,8 @@ impl Interpreter<'_> {
         if let Some(index) = self.variables.find(name)
             && let Closure(closure) = self.variables.stack[index].value.clone()
         {
-            // A closure cannot see itself: in `let f = |n| f(n) * 2`, the inner `f` is an older one.
+            // A closure cannot see itself: in `let f = |n| f(n) * 2`, the inner `f` is an older
+            // one.
             let own_name = take(&mut self.variables.stack[index].name);
             let value = self.closure(&closure, arguments);
             self.variables.stack[index].name = own_name;

@@ -12,13 +12,13 @@ use syn::{Expr, Pat, PatIdent};
 #[derive(Debug, Default)]
 pub struct Variables {
     /// The variables in the order of their declaration, so a later one shadows an earlier one.
-    pub stack: Vec<Variable>,
+    pub stack: Vec<SourceVariable>,
     /// How many of the variables were declared outside the current loop or branch.
     pub outer: usize,
 }
 
 #[derive(Debug, Default)]
-pub struct Variable {
+pub struct SourceVariable {
     pub name: String,
     pub value: Symbolic,
     /// How many assignments to the variable have been met so far.
@@ -83,9 +83,9 @@ impl Variables {
 impl Visit<'_> for Variables {
     fn visit_pat_ident(&mut self, pattern: &PatIdent) {
         visit::visit_pat_ident(self, pattern);
-        self.stack.push(Variable {
+        self.stack.push(SourceVariable {
             name: pattern.ident.to_string(),
-            ..Variable::default()
+            ..SourceVariable::default()
         });
     }
 }

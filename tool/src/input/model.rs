@@ -1,6 +1,6 @@
 //! What the rest of the tool asks of a problem's inputs, in terms of text.
 
-use super::generate::{Extreme, Extremes, Failure, Generator, MAX_VALUES, Scale};
+use super::generate::{BuildError, Extreme, Extremes, Generator, MAX_VALUES, Scale};
 use super::rule::{Entry, Example, Plan, Rule, Sources, obeys};
 use super::rules::{Rules, quote};
 use super::shape::{self, FieldId, Format, Input, RepeatId, Shape};
@@ -163,8 +163,8 @@ impl Model {
     pub fn largest(&self, extreme: &Extreme, seed: u64) -> Result<Option<String>> {
         match self.generator.largest(extreme, seed) {
             Ok(input) => Ok(Some(self.print(&input))),
-            Err(Failure::Stuck(_) | Failure::Invalid) => Ok(None),
-            Err(Failure::TooLarge(_)) if *extreme != Extreme::default() => Ok(None),
+            Err(BuildError::Stuck(_) | BuildError::Invalid) => Ok(None),
+            Err(BuildError::TooLarge(_)) if *extreme != Extreme::default() => Ok(None),
             Err(failure) => Err(self.explain(failure)),
         }
     }
@@ -204,17 +204,17 @@ impl Model {
             .collect()
     }
 
-    fn explain(&self, failure: Failure) -> anyhow::Error {
+    fn explain(&self, failure: BuildError) -> anyhow::Error {
         let shape = &self.generator.shape;
         let entries = &self.rules.in_force;
         let all = 0..entries.len();
         match failure {
-            Failure::TooLarge(repeat) => anyhow!(
+            BuildError::TooLarge(repeat) => anyhow!(
                 "these rules allow an input of more than {} million values, which is the limit; is a bound on a sum missing?{}",
                 MAX_VALUES / 1_000_000,
                 quote(entries, self.bounds_of(repeat))
             ),
-            Failure::Stuck(field) => {
+            BuildError::Stuck(field) => {
                 let about_it = all.filter(|&index| {
                     entries[index]
                         .rules
@@ -227,11 +227,11 @@ impl Model {
                     quote(entries, about_it)
                 )
             }
-            Failure::Invalid => anyhow!(
+            BuildError::Invalid => anyhow!(
                 "found no input that obeys all these rules:{}",
                 quote(entries, all)
             ),
-            Failure::Interrupted => {
+            BuildError::Interrupted => {
                 interrupt::check().map_or_else(anyhow::Error::from, |()| anyhow!("interrupted"))
             }
         }

@@ -1,280 +1,186 @@
-//! Makes the columns of a repeat whose rows depend on one another: as wishes.
+//! Makes whole columns, where drawing one row at a time would run out of room.
+//!
+//! If `A_1 < A_2 < … < A_N ≤ 100` were drawn in order, A would be near 100 after a few rows. So N
+//! values are drawn with repeats from a range that is N - 1 shorter, sorted, and moved apart by
+//! adding 0, 1, 2 and so on. Shuffling such a column gives distinct values in any order. The
+//! columns are only hints, so the builder still checks each value against the other rules.
 
-use super::aim::{Aim, Choice, TREES};
-use super::builder::Builder;
-use super::values::Steps;
-use crate::input::rule::{Direction, Distinct, Graph, Limit, Rule};
+use super::aim::{Choice, Mode, NUMBER_PATTERNS};
+use super::draft::{Draft, Progression};
+use super::draw::Drawer;
+use super::tree::Trees;
+use crate::input::rule::{Direction, Distinct};
 use crate::input::shape::{Expr, FieldId, Int, Interval, Node, RepeatId, Value};
+use std::iter::repeat_n;
 
-impl Builder<'_> {
-    /// Rows in which only those columns are filled in, or none if there are no such columns.
-    pub fn columns(&mut self, id: RepeatId, count: usize) -> Vec<Value> {
-        let body = &self.shape[id].body;
-        let mut columns = vec![];
-        for &node in body {
+/// Makes the hints for one run of the repeat `id`, which has `count` rows.
+#[derive(Debug)]
+pub struct ColumnMaker<'a, 'b> {
+    pub draft: &'b mut Draft<'a>,
+    pub drawer: &'b mut Drawer,
+    pub mode: Mode,
+    pub id: RepeatId,
+    pub count: usize,
+    /// The rows end to end, with `Absent` where a value has no hint. This stays empty until a
+    /// column is made.
+    pub hints: Vec<Value>,
+}
+
+impl ColumnMaker<'_, '_> {
+    /// Returns the hints. A column for which the range has no room is left without any.
+    pub fn make(mut self, trees: &mut Trees) -> Vec<Value> {
+        for &node in &self.draft.shape[self.id].body {
             if let Node::Field(field) = node
-                && count > 1
+                && self.count > 1
             {
-                columns.extend(self.column(field, count).into_iter().flatten());
+                self.make_planned_column(field);
             }
         }
-        for pool in self
-            .plan
-            .pools
-            .iter()
-            .filter(|pool| pool.keys.len() > 1 && !pool.may_repeat && pool.times == 1)
-        {
-            columns.extend(self.pooled_columns(pool, id, count).into_iter().flatten());
-        }
-        columns.extend(self.edge_columns(id));
-        let mut rows = vec![];
-        for (field, column) in columns {
-            rows.resize(count * body.len(), Value::Absent);
-            let slots = rows
-                .iter_mut()
-                .zip(body.iter().cycle())
-                .filter(|(_, node)| **node == Node::Field(field));
-            for ((slot, _), value) in slots.zip(column) {
-                *slot = Value::Int(value);
+        for rule in &self.draft.plan.pools {
+            if rule.keys.len() > 1 && !rule.may_repeat && rule.times == 1 {
+                self.make_pooled_columns(rule);
             }
         }
-        rows
+        for (field, ends) in trees.columns(self.draft, self.id) {
+            self.fill(field, ends.into_iter());
+        }
+        self.hints
     }
 
-    /// A field's values, and those of the field that lies between them if there is one.
-    fn column(&mut self, field: FieldId, count: usize) -> Option<Vec<(FieldId, Vec<Int>)>> {
-        let domain = &self.plan.domains[field];
+    /// Sets the hints for a field, from the first row on.
+    fn fill(&mut self, field: FieldId, column: impl Iterator<Item = Int>) {
+        let body = &self.draft.shape[self.id].body;
+        self.hints.resize(self.count * body.len(), Value::Absent);
+        if let Some(slot) = body.iter().position(|&node| node == Node::Field(field)) {
+            for (row, value) in self.hints.chunks_mut(body.len()).zip(column) {
+                row[slot] = Value::Int(value);
+            }
+        }
+    }
+
+    /// Makes the column of a field that the plan says is sorted or has distinct values.
+    fn make_planned_column(&mut self, field: FieldId) -> Option<()> {
+        let domain = self.draft.domain(field);
         let column = domain.column.as_ref()?;
-        let range = self.early_range(field);
-        let steps = match &domain.options {
-            Some(options) => Steps::among(options.len()),
-            None => self.steps(field, range)?,
+        let candidates = match &domain.options {
+            Some(options) => Progression::indices(options.len()),
+            None => self
+                .draft
+                .candidates(field, self.draft.column_range(field))?,
         };
-        let value = |place: Int| {
-            domain
-                .options
-                .as_ref()
-                .map_or(steps.at(place), |options| options[place as usize])
+        let value_at = |place: Int| match &domain.options {
+            Some(options) => options[place as usize],
+            None => candidates.at(place),
         };
-        let gap = column.gap.saturating_add(steps.step - 1) / steps.step;
-        if let Some((between, width)) = column.between {
-            let places =
-                self.sorted_places(field, 2 * count, steps, gap.checked_mul(count as Int - 1)?)?;
-            let side = |side: usize| {
-                places
-                    .iter()
-                    .skip(side)
-                    .step_by(2)
-                    .zip(0..)
-                    .map(|(place, row)| value(place + gap * row))
-            };
-            return Some(vec![
-                (field, side(0).collect()),
-                (
-                    between,
-                    side(1).map(|value| value.saturating_add(width)).collect(),
-                ),
-            ]);
+        // The plan's gap is between values, and this one is between places.
+        let gap = column.gap.saturating_add(candidates.step - 1) / candidates.step;
+        // For `L_1 ≤ R_1 < L_2 ≤ R_2`, one ascending sequence is dealt to L and R in turn.
+        if let Some((right, width)) = column.between {
+            let places = self.ascending_places(field, candidates, self.count, 2, gap)?;
+            let pairs = places.chunks(2);
+            self.fill(field, pairs.clone().map(|pair| value_at(pair[0])));
+            self.fill(
+                right,
+                pairs.map(|pair| value_at(pair[1]).saturating_add(width)),
+            );
+            return Some(());
         }
         let times = column
             .times
             .as_ref()
-            .and_then(|times| self.scope.eval(times));
-        let times = times.unwrap_or(1).clamp(1, count as Int) as usize;
-        let different = count.div_ceil(times);
-        let places = self.sorted_places(
-            field,
-            different,
-            steps,
-            gap.checked_mul(different as Int - 1)?,
-        )?;
-        let spaced = places
-            .into_iter()
-            .zip(0..)
-            .map(|(place, row)| value(place + gap * row));
-        let mut values = Vec::from_iter(spaced.flat_map(|value| std::iter::repeat_n(value, times)));
-        self.arrange(&mut values, column.direction);
-        Some(vec![(field, values)])
-    }
-
-    /// Deals different values to the columns of this repeat that share a pool.
-    fn pooled_columns(
-        &mut self,
-        pool: &Distinct,
-        id: RepeatId,
-        count: usize,
-    ) -> Option<Vec<(FieldId, Vec<Int>)>> {
-        let field_of = |key: &Vec<Expr>| match key[..] {
-            [Expr::Field(field)]
-                if self.shape[field].within == id && self.plan.domains[field].column.is_none() =>
-            {
-                Some(field)
-            }
-            _ => None,
-        };
-        let fields: Vec<FieldId> = pool.keys.iter().map(field_of).collect::<Option<_>>()?;
-        let ends = Vec::from_iter(
-            fields
-                .iter()
-                .map(|&field| self.early_range(field))
-                .flat_map(|range| [range.least, range.most]),
-        );
-        let steps = self.steps(fields[0], Interval::around(ends)?)?;
-        let total = count * fields.len();
-        let places = self.sorted_places(fields[0], total, steps, total as Int - 1)?;
+            .and_then(|times| self.draft.scope.eval(times));
+        let times = times.unwrap_or(1).clamp(1, self.count as Int) as usize;
+        let places =
+            self.ascending_places(field, candidates, self.count.div_ceil(times), 1, gap)?;
         let mut values = Vec::from_iter(
             places
                 .into_iter()
-                .zip(0..)
-                .map(|(place, before)| steps.at(place + before)),
+                .flat_map(|place| repeat_n(value_at(place), times)),
         );
-        self.rng.shuffle(&mut values);
-        if self.analysis.usages[fields[0]].is_left_end {
-            values
-                .chunks_mut(fields.len())
-                .for_each(<[Int]>::sort_unstable);
+        self.arrange(&mut values, column.direction);
+        self.fill(field, values.into_iter());
+        Some(())
+    }
+
+    /// Deals distinct values to several columns, for a rule such as "all A_i and B_i differ".
+    fn make_pooled_columns(&mut self, rule: &Distinct) -> Option<()> {
+        let mut fields = vec![];
+        let mut ends = vec![];
+        for key in &rule.keys {
+            let [Expr::Field(field)] = key[..] else {
+                return None;
+            };
+            if self.draft.shape[field].within != self.id
+                || self.draft.domain(field).column.is_some()
+            {
+                return None;
+            }
+            let range = self.draft.column_range(field);
+            ends.extend([range.least, range.most]);
+            fields.push(field);
         }
-        let column = |slot: usize| {
-            values
-                .iter()
-                .copied()
-                .skip(slot)
-                .step_by(fields.len())
-                .collect()
-        };
-        Some(
-            fields
-                .iter()
-                .enumerate()
-                .map(|(slot, &field)| (field, column(slot)))
-                .collect(),
-        )
+        let width = fields.len();
+        let candidates = self.draft.candidates(fields[0], Interval::around(ends)?)?;
+        let mut places = self.ascending_places(fields[0], candidates, self.count * width, 1, 1)?;
+        self.draft.rng.shuffle(&mut places);
+        // Where a rule says `A_i < B_i`, each row has to be in ascending order.
+        if self.draft.usage(fields[0]).is_left_end {
+            places.chunks_mut(width).for_each(<[Int]>::sort_unstable);
+        }
+        for (index, field) in fields.into_iter().enumerate() {
+            self.fill(
+                field,
+                places.chunks(width).map(|row| candidates.at(row[index])),
+            );
+        }
+        Some(())
     }
 
-    /// What a field may be by the limits that are known before its repeat begins.
-    pub fn early_range(&self, field: FieldId) -> Interval {
-        let start = self.shape.array_of(field).fields.start;
-        self.limits(field, |limit| {
-            self.shape.is_known_before(&limit.value, start)
-        })
-    }
-
-    /// `count` places in ascending order, which leave `reserved` places free above them.
-    fn sorted_places(
+    /// Draws `groups` groups of `group_size` places, all in ascending order, with at least `gap`
+    /// between one group and the next. Returns `None` if `candidates` are too few for that.
+    fn ascending_places(
         &mut self,
         field: FieldId,
-        count: usize,
-        steps: Steps,
-        reserved: Int,
+        candidates: Progression,
+        groups: usize,
+        group_size: usize,
+        gap: Int,
     ) -> Option<Vec<Int>> {
-        let last = steps.last.checked_sub(reserved).filter(|last| *last >= 0)?;
-        // A value that a check refuses moves up, and those after it with it.
-        let last = (last - self.plan.domains[field].checks.len() as Int).max(0);
-        let mut draw = || match self.aim {
-            aim if aim.has(Choice::Largest) => last,
-            aim if aim.has(Choice::Smallest) => 0,
-            Aim::Largest { .. } => self.rng.i128(0..=last),
-            _ => self.draw(field, Steps { last, ..steps }),
-        };
-        let mut places = Vec::from_iter((0..count).map(|_| draw()));
+        let all_gaps = gap.checked_mul(groups as Int - 1)?;
+        if all_gaps > candidates.last {
+            return None;
+        }
+        // A value that a check such as `A_i ≠ K` refuses moves up by one, and may push the later
+        // values up too, so each check gets a spare place at the top.
+        let spare = self.draft.domain(field).checks.len() as Int;
+        let last = (candidates.last - all_gaps - spare).max(0);
+        let shortened = Progression { last, ..candidates };
+        let pattern = self.draft.aim.among(NUMBER_PATTERNS);
+        let mut places = Vec::from_iter((0..groups * group_size).map(|_| match pattern {
+            Some(Choice::Largest) => last,
+            Some(Choice::Smallest) => 0,
+            _ if self.draft.aim.is_largest() => self.draft.rng.i128(0..=last),
+            _ => self.drawer.place(self.draft, field, shortened, self.mode),
+        }));
         places.sort_unstable();
+        for (index, place) in places.iter_mut().enumerate() {
+            *place += gap * (index / group_size) as Int;
+        }
         Some(places)
     }
 
-    /// Puts ascending values into the order that the rules or the aim ask for.
+    /// Puts ascending values into the order that a rule asks for or, failing that, the aim.
     fn arrange(&mut self, values: &mut Vec<Int>, direction: Option<Direction>) {
-        let wanted = self
-            .aim
-            .among(&[Choice::Increasing, Choice::Decreasing, Choice::Alternating]);
-        match (direction, wanted) {
+        match (direction, self.draft.aim.among(NUMBER_PATTERNS)) {
             (Some(Direction::Descending), _) | (None, Some(Choice::Decreasing)) => values.reverse(),
             (Some(Direction::Ascending), _) | (None, Some(Choice::Increasing)) => {}
-            (None, Some(_)) => {
-                let from_both_ends = values
-                    .iter()
-                    .zip(values.iter().rev())
-                    .flat_map(|(low, high)| [*low, *high]);
-                *values = from_both_ends.take(values.len()).collect();
+            // The values 1 to 5 become 1, 5, 2, 4, 3.
+            (None, Some(Choice::Alternating)) => {
+                let pairs = values.iter().zip(values.iter().rev());
+                let zigzag = pairs.flat_map(|(low, high)| [*low, *high]);
+                *values = zigzag.take(values.len()).collect();
             }
-            (None, None) => self.rng.shuffle(values),
+            _ => self.draft.rng.shuffle(values),
         }
-    }
-
-    /// The first edges of a graph that has to be connected, or is to look like a tree.
-    fn edge_columns(&mut self, id: RepeatId) -> Vec<(FieldId, Vec<Int>)> {
-        let is_here = |end: FieldId| self.shape[end].within == id;
-        let Some(&ends) = self
-            .analysis
-            .edges
-            .iter()
-            .find(|ends| ends.iter().copied().any(is_here))
-        else {
-            return vec![];
-        };
-        let is_connected = self
-            .plan
-            .rules
-            .iter()
-            .any(|rule| matches!(rule, Rule::Graph(graph) if graph.ends == ends));
-        if !is_connected && self.aim.among(&TREES).is_none() {
-            return vec![];
-        }
-        let sides = Vec::from_iter((0..2).filter(|&side| is_here(ends[side])));
-        if sides.contains(&0) {
-            self.tree = self.tree(ends);
-        }
-        let column = |side: usize| {
-            (
-                ends[side],
-                self.tree.iter().map(|edge| edge[side]).collect(),
-            )
-        };
-        sides.into_iter().map(column).collect()
-    }
-
-    /// The edges of a tree on all the vertices, or on as many as there are rows for.
-    fn tree(&mut self, [u, v]: [FieldId; 2]) -> Vec<[Int; 2]> {
-        let domains = &self.plan.domains;
-        let vertices = domains
-            .labels(self.shape, v)
-            .and_then(|vertices| self.scope.last(vertices));
-        let count = vertices
-            .unwrap_or(0)
-            .min(self.scope.rows[self.shape[u].within].count + 1);
-        let first = domains[u].range.least.min(domains[v].range.least);
-        let mut labels = Vec::from_iter((0..count).map(|place| first + place));
-        let chosen = self.aim.among(&TREES);
-        let kind = match self.aim {
-            Aim::Small(_) if self.rng.bool() => self.rng.choice(&TREES),
-            _ => chosen,
-        };
-        // A path from the usual root is the deepest. A rule may also tie an end to its row.
-        let is_by_row = |limit: &Limit| limit.value.has(|part| matches!(part, Expr::Index(_)));
-        let keeps_labels = chosen.is_some()
-            || domains[v]
-                .lower
-                .iter()
-                .chain(&domains[u].upper)
-                .any(is_by_row);
-        if !keeps_labels {
-            self.rng.shuffle(&mut labels);
-        }
-        let mut edges =
-            Graph::spanning_tree(&labels, &mut self.rng, |child| kind?.parent(child, count));
-        let is_descending = domains[v].upper.iter().any(|limit| limit.value.mentions(u));
-        for edge in &mut edges {
-            let is_turned = match (self.analysis.usages[u].is_left_end, is_descending) {
-                (true, _) => edge[0] > edge[1],
-                (_, true) => edge[0] < edge[1],
-                _ => !keeps_labels && self.rng.bool(),
-            };
-            if is_turned {
-                edge.reverse();
-            }
-        }
-        if !keeps_labels {
-            self.rng.shuffle(&mut edges);
-        }
-        edges
     }
 }

@@ -1,62 +1,110 @@
-//! Picks the place of one of the values that a field may have.
+//! Draws a value for a field that has no hint, in the way that the aim asks for.
+//!
+//! A draw gives the *place* of a value: its index among the values that the field may have now.
+//! The builder then moves on from that place if a rule refuses the value.
 
-use super::aim::Aim;
-use super::builder::Builder;
+use super::aim::{Aim, Choice, GRID_LAYOUTS, Mode};
+use super::draft::{Draft, Progression};
+use super::large;
 use super::purpose::Purpose;
-use super::values::Steps;
-use crate::input::shape::{FieldId, Int};
+use super::small::SmallNumbers;
+use crate::input::shape::{FieldId, Int, Table};
 
-impl Builder<'_> {
-    pub fn palette(&mut self, field: FieldId) -> Vec<usize> {
-        let domain = &self.plan.domains[field];
-        // A value that may occur only so often is put in afterwards.
-        let options = domain.options.iter().flatten().enumerate();
-        let common = options.filter(|&(_, &option)| !domain.counted.contains(&(option, true)));
-        let mut palette = Vec::from_iter(common.map(|(place, _)| place));
-        let is_key = self.analysis.usages[field].purpose == Purpose::Key;
-        if matches!(self.aim, Aim::Small(_)) && !is_key && palette.len() > 1 {
-            self.narrow(&mut palette);
-        }
-        palette
+#[derive(Debug)]
+pub struct Drawer {
+    /// For each field that has a list of options, such as an alphabet, the places of the options
+    /// that this input uses. An option that is to be frequent is listed several times.
+    palettes: Table<FieldId, Vec<usize>>,
+    /// How the numbers of a small input are distributed. Other aims leave this empty.
+    small: SmallNumbers,
+}
+
+impl Drawer {
+    pub fn new(draft: &mut Draft) -> Self {
+        let palettes = draft.shape.fields.map(|field| palette(draft, field));
+        let small = match draft.aim {
+            Aim::Small(scale) => SmallNumbers::new(draft, scale),
+            _ => SmallNumbers::default(),
+        };
+        Self { palettes, small }
     }
 
-    /// A few letters, one of them frequent, make the repeats that bugs need.
-    fn narrow(&mut self, palette: &mut Vec<usize>) {
-        if palette.len() > 4 && self.rng.u8(..4) > 0 {
-            let few = self.rng.usize(2..=4);
-            let last_start = palette.len() - few;
-            let starts = [0, last_start, self.rng.usize(..=last_start)];
-            let start = starts[self.rng.usize(..starts.len())];
-            *palette = palette[start..start + few].to_vec();
-        }
-        let favourite = palette[self.rng.usize(..palette.len())];
-        let growth = [1, 1, 2, 4][self.rng.usize(..4)];
-        palette.resize(palette.len() * growth, favourite);
+    /// Draws the place of one of `candidates`.
+    pub fn place(
+        &mut self,
+        draft: &mut Draft,
+        field: FieldId,
+        candidates: Progression,
+        mode: Mode,
+    ) -> Int {
+        let place = match draft.aim {
+            Aim::Nearest => candidates.place_of(0),
+            Aim::Small(_) => self.small.draw(draft, field, candidates, mode),
+            _ if mode == Mode::Retry => draft.rng.i128(0..=candidates.last),
+            Aim::Largest { slack, .. } => large::draw(draft, field, candidates, slack),
+        };
+        place.clamp(0, candidates.last)
     }
 
-    /// A place among `count` options.
-    pub fn draw_option(&mut self, field: FieldId, count: usize) -> usize {
-        if let Some(place) = self.laid_out_cell(field) {
+    /// Draws the place of one of a field's `count` options, such as a letter of its alphabet.
+    pub fn option(&mut self, draft: &mut Draft, field: FieldId, count: usize, mode: Mode) -> usize {
+        if let Some(place) = self.laid_out_cell(draft, field) {
             return place;
         }
-        let colours = self.palettes[field].len();
-        let steps = Steps::among(if colours == 0 { count } else { colours });
-        let place = match self.aim {
-            Aim::Wishes => return 0,
-            _ if self.is_retrying => return self.rng.usize(..count),
-            Aim::Largest { .. } => self.draw(field, steps),
-            Aim::Small(_) => self.rng.i128(0..=steps.last),
+        let indices = Progression::indices(match self.palettes[field].len() {
+            0 => count,
+            length => length,
+        });
+        let index = match draft.aim {
+            Aim::Nearest => return 0,
+            _ if mode == Mode::Retry => return draft.rng.usize(..count),
+            Aim::Small(_) => draft.rng.i128(0..=indices.last),
+            _ => self.place(draft, field, indices, mode),
         } as usize;
-        self.palettes[field].get(place).copied().unwrap_or(place)
+        self.palettes[field].get(index).copied().unwrap_or(index)
     }
 
-    pub fn draw(&mut self, field: FieldId, steps: Steps) -> Int {
-        let place = match self.aim {
-            Aim::Wishes => steps.place_of(0),
-            Aim::Small(scale) => self.draw_small(field, steps, scale.size.into()),
-            Aim::Largest { .. } if self.is_retrying => self.rng.i128(0..=steps.last),
-            Aim::Largest { slack, .. } => self.draw_largest(field, steps, slack),
-        };
-        place.clamp(0, steps.last)
+    /// The option for the current cell of a grid, if the aim lays the grid's walls out. In a
+    /// serpentine, every second line is a wall with one gap, at its right and left end in turn.
+    fn laid_out_cell(&self, draft: &Draft, field: FieldId) -> Option<usize> {
+        let wall = draft.usage(field).wall?;
+        let layout = draft.aim.among(GRID_LAYOUTS)?;
+        let x = draft.progress(field);
+        let y = draft.scope.rows[draft.shape.array_of(field).within].index;
+        let gap = if y % 4 == 2 { x.count } else { 1 };
+        if *layout == Choice::Serpentine && y % 2 == 0 && x.index != gap {
+            return Some(wall);
+        }
+        let mut places = self.palettes[field].iter().copied();
+        places.find(|&place| place != wall)
     }
+}
+
+/// The places of the options that a field draws from in one input.
+fn palette(draft: &mut Draft, field: FieldId) -> Vec<usize> {
+    let domain = draft.domain(field);
+    let mut palette = vec![];
+    for (place, &option) in domain.options.iter().flatten().enumerate() {
+        // A rare value, such as the one `S` of a maze, is put in when the repeat is repaired.
+        if !domain.counted.contains(&(option, true)) {
+            palette.push(place);
+        }
+    }
+    let is_small = matches!(draft.aim, Aim::Small(_));
+    if !is_small || draft.usage(field).purpose == Purpose::Key || palette.len() < 2 {
+        return palette;
+    }
+    // Bugs need repeated letters, which a short word over 26 letters seldom has. So most small
+    // inputs use only two to four neighbouring letters, and half make one letter frequent.
+    if palette.len() > 4 && draft.rng.u8(..4) > 0 {
+        let few = draft.rng.usize(2..=4);
+        let last_start = palette.len() - few;
+        let any_start = draft.rng.usize(..=last_start);
+        let start = draft.pick(&[0, last_start, any_start]);
+        palette = palette[start..start + few].to_vec();
+    }
+    let favourite = draft.pick(&palette);
+    let growth = draft.pick(&[1, 1, 2, 4]);
+    palette.resize(palette.len() * growth, favourite);
+    palette
 }

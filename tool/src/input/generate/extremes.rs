@@ -1,22 +1,25 @@
-//! The kinds of largest input that a problem has: those that break solutions.
+//! Lists the kinds of largest input that suit a problem, such as "path, increasing".
 //!
-//! Each independent choice is an *axis*, whose options exclude each other. Making no choice is an
-//! option too.
+//! Choices that exclude one another, such as the shapes of a tree, form an *axis*. Trying every
+//! combination of the axes would take too long, so the kinds are a pairwise covering: any two
+//! choices from different axes occur together in some kind. Making no choice on an axis counts as
+//! one of its options.
 
-use super::aim::{Choice, Extreme, TREES};
-use super::pairwise::combinations;
+use super::aim::Choice::{self, *};
+use super::aim::{Extreme, GRID_LAYOUTS, LETTER_PATTERNS, NUMBER_PATTERNS, SHARINGS, TREES};
+use super::pairwise::pairwise_covering;
 use super::purpose::{Analysis, Purpose, kinds};
 use crate::input::rule::Plan;
-use crate::input::shape::{FieldId, Shape};
+use crate::input::shape::{FieldId, Int, Shape};
 
-/// So many of the values outside arrays are each taken to both ends of their range.
+/// At most this many values outside arrays, such as K, are tried at both ends of their range.
 const MAX_SCALARS: usize = 12;
 
 #[derive(Debug)]
 pub struct Extremes {
-    /// Every two choices meet in one of them. The first makes no choice.
+    /// The kinds of largest input. The first one makes no choice, and so is random.
     pub kinds: Vec<Extreme>,
-    /// The choices that suit the shape, but that no input was found for.
+    /// The choices that suit the shape, but for which no valid input was found.
     pub left_out: Vec<Choice>,
 }
 
@@ -27,107 +30,101 @@ impl Extremes {
         analysis: &Analysis,
         is_possible: impl Fn(&Choice) -> bool,
     ) -> Self {
-        let mut axes = fixed_axes(shape, plan, analysis);
-        axes.extend(field_axes(shape, plan, analysis));
-        let left_out = axes
-            .iter_mut()
-            .flat_map(|axis| Vec::from_iter(axis.extract_if(.., |choice| !is_possible(choice))))
-            .collect();
-        let option_counts = Vec::from_iter(axes.iter().map(|axis| axis.len() + 1));
-        let extreme = |places: Vec<usize>| {
-            let choices = axes
-                .iter()
-                .zip(places)
-                .filter_map(|(axis, place)| axis.get(place.checked_sub(1)?));
-            Extreme(choices.cloned().collect())
-        };
-        Self {
-            kinds: combinations(&option_counts)
-                .into_iter()
-                .map(extreme)
-                .collect(),
-            left_out,
+        let mut axes = vec![
+            [TREES, &[Dense]].concat(),
+            NUMBER_PATTERNS.to_vec(),
+            vec![WidestRanges],
+            LETTER_PATTERNS.to_vec(),
+            GRID_LAYOUTS.to_vec(),
+            SHARINGS.to_vec(),
+            vec![ManyTests],
+        ];
+        axes.extend(pinning_axes(shape, plan, analysis));
+        let mut left_out = vec![];
+        for axis in &mut axes {
+            axis.retain(|choice| {
+                let mut fields = shape.fields.ids();
+                fields.any(|field| suits(choice, field, shape, plan, analysis))
+            });
+            left_out.extend(axis.extract_if(.., |choice| !is_possible(choice)));
         }
+        // Option 0 of an axis is to make no choice.
+        let option_counts = Vec::from_iter(axes.iter().map(|axis| axis.len() + 1));
+        let mut kinds = vec![];
+        for options in pairwise_covering(&option_counts) {
+            let picks = axes.iter().zip(options);
+            let choices = picks.filter_map(|(axis, option)| axis.get(option.checked_sub(1)?));
+            kinds.push(Extreme(choices.cloned().collect()));
+        }
+        Self { kinds, left_out }
     }
 }
 
-/// The axes of structure, values, letters and budgets, with the options that apply.
-fn fixed_axes(shape: &Shape, plan: &Plan, analysis: &Analysis) -> Vec<Vec<Choice>> {
-    use Choice::*;
-    let any = |test: &dyn Fn(FieldId) -> bool| shape.fields.ids().any(test);
-    let usage = |field: FieldId| &analysis.usages[field];
-    let is_element = |field| {
-        matches!(usage(field).purpose, Purpose::Element | Purpose::Key) && !analysis.is_end(field)
-    };
-    let is_letter = |field: FieldId| shape.is_letter(field);
-    let is_number = |field| is_element(field) && !is_letter(field);
-    let column = |field: FieldId| plan.domains[field].column.as_ref();
-    let is_sorted = |field| column(field).is_some_and(|column| column.direction.is_some());
-    let has_edges = any(&|field| analysis.is_end(field) || usage(field).purpose == Purpose::Parent);
-    let has_edge_count = any(&|field| matches!(usage(field).purpose, Purpose::EdgeCount { .. }));
-    let has_numbers = any(&is_number);
-    let has_free_order = any(&|field| is_number(field) && !is_sorted(field));
-    let has_ranges = any(&|field| is_number(field) && usage(field).is_left_end);
-    let has_words =
-        any(&|field| is_element(field) && is_letter(field) && usage(field).wall.is_none());
-    let has_walls = any(&|field| usage(field).wall.is_some());
-    let mut ceilings = plan.domains.iter().flat_map(|domain| &domain.upper);
-    let has_total = ceilings.any(|limit| limit.premises.shared.is_some());
-    let has_competitors = any(&|field| {
-        matches!(
-            usage(field).purpose,
-            Purpose::Size {
-                competitor: Some(_)
-            }
-        )
-    });
-
-    let when = |applies: bool, choices: &[Choice]| if applies { choices.to_vec() } else { vec![] };
-    vec![
-        [when(has_edges, &TREES), when(has_edge_count, &[Dense])].concat(),
-        [
-            when(has_numbers, &[Largest, Smallest]),
-            when(has_free_order, &[Increasing, Decreasing, Alternating]),
-        ]
-        .concat(),
-        when(has_ranges, &[WidestRanges]),
-        when(
-            has_words,
-            &[OneLetter, SortedLetters, AlternatingLetters, ShortPeriod],
-        ),
-        when(has_walls, &[OpenGrid, Serpentine]),
-        [
-            when(has_total || has_competitors, &[AllOnFirst, AllOnLast]),
-            when(has_total, &[HalfAndHalf, SquareRoot]),
-        ]
-        .concat(),
-        when(shape.tests().is_some(), &[ManyTests]),
-    ]
+/// Whether `field` gives a reason to try a choice, as the end of an edge does for "star".
+fn suits(choice: &Choice, field: FieldId, shape: &Shape, plan: &Plan, analysis: &Analysis) -> bool {
+    let usage = &analysis.usages[field];
+    let domain = &plan.domains[field];
+    let is_end = analysis.is_end(field);
+    let is_element = matches!(usage.purpose, Purpose::Element | Purpose::Key) && !is_end;
+    let is_number = is_element && !shape.is_letter(field);
+    let is_sorted = domain
+        .column
+        .as_ref()
+        .is_some_and(|column| column.direction.is_some());
+    let has_total = domain
+        .upper
+        .iter()
+        .any(|limit| limit.premises.shared.is_some());
+    match choice {
+        Path | Star | Caterpillar | BinaryTree => is_end || usage.purpose == Purpose::Parent,
+        Dense => matches!(usage.purpose, Purpose::EdgeCount { .. }),
+        Largest | Smallest => is_number,
+        Increasing | Decreasing | Alternating => is_number && !is_sorted,
+        WidestRanges => is_number && usage.is_left_end,
+        OneLetter | SortedLetters | AlternatingLetters | ShortPeriod => {
+            is_element && !is_number && usage.wall.is_none()
+        }
+        OpenGrid | Serpentine => usage.wall.is_some(),
+        AllOnFirst | AllOnLast => {
+            has_total
+                || matches!(
+                    usage.purpose,
+                    Purpose::Size {
+                        competitor: Some(_)
+                    }
+                )
+        }
+        HalfAndHalf | SquareRoot => has_total,
+        ManyTests => shape.tests().is_some(),
+        Pinned { .. } => true,
+    }
 }
 
-/// An axis for the kind of the queries, and one for each value that is in no array.
-fn field_axes(shape: &Shape, plan: &Plan, analysis: &Analysis) -> Vec<Vec<Choice>> {
-    let only_kinds = |tag: FieldId| {
-        let names = kinds(shape, plan, tag)?.into_iter().enumerate();
-        Some(
-            names
-                .map(|(place, name)| Choice::OnlyKind { tag, place, name })
-                .collect(),
-        )
-    };
-    let ends = |field: FieldId| {
-        Vec::from([true, false].map(|is_largest| Choice::Scalar {
-            field,
-            is_largest,
-            name: shape.spelling(field),
-        }))
-    };
+/// An axis that makes all queries of one kind, and an axis for each value outside arrays, which
+/// puts that value at an end of its range.
+fn pinning_axes(shape: &Shape, plan: &Plan, analysis: &Analysis) -> Vec<Vec<Choice>> {
+    let mut axes = vec![];
+    for field in shape.fields.ids() {
+        if let Some(names) = kinds(shape, plan, field) {
+            let only_kinds = names.iter().zip(0..).map(|(name, place)| Pinned {
+                field,
+                place,
+                description: format!("only kind {name}"),
+            });
+            axes.push(only_kinds.collect());
+            break;
+        }
+    }
     let scalars = shape
         .tokens()
         .filter(|&field| analysis.usages[field].purpose == Purpose::Scalar);
-    let queries = shape.fields.ids().find_map(only_kinds);
-    queries
-        .into_iter()
-        .chain(scalars.take(MAX_SCALARS).map(ends))
-        .collect()
+    for field in scalars.take(MAX_SCALARS) {
+        let ends = [("largest", Int::MAX), ("smallest", 0)].map(|(end, place)| Pinned {
+            field,
+            place,
+            description: format!("{end} {}", shape.spelling(field)),
+        });
+        axes.push(ends.to_vec());
+    }
+    axes
 }

@@ -1,20 +1,25 @@
-//! Makes whole inputs, by as many attempts as that takes.
+//! Makes whole inputs. One attempt may run into a dead end, so each kind of input has its own way
+//! of trying again: a small input changes its size, and a largest input gives up some of its size.
 
 use super::aim::{Aim, Choice, Extreme, Scale, Slack};
-use super::builder::{Builder, Failure, MAX_VALUES};
+use super::budget::MAX_VALUES;
+use super::builder::{BuildError, Builder};
+use super::draft::Draft;
 use super::extremes::Extremes;
 use super::purpose::Analysis;
 use crate::input::rule::Plan;
-use crate::input::shape::{Input, Int, Shape, Value, hash};
+use crate::input::shape::{Input, Int, Scope, Shape, Value, hash};
+use fastrand::Rng;
 use std::sync::Arc;
 
-/// How often a small input is begun anew before the rules are given up on, and how many values
-/// all those attempts may try: a fraction of a second's worth.
+/// The most attempts that are made at one small input.
 const ATTEMPTS: u32 = 400;
+/// The most values that all attempts at one small input may try, which takes under a second.
 const MAX_WORK: u64 = 2_000_000;
 
-/// How often a choice is tried on a miniature before it is left out.
+/// How many tiny inputs are attempted with a choice before the choice is taken to be impossible.
 const MINIATURES: u32 = 8;
+/// The slack of each attempt at a largest input, in order.
 const SLACKS: [Slack; 5] = [
     Slack::None,
     Slack::None,
@@ -40,71 +45,108 @@ impl Generator {
         }
     }
 
-    fn builder<'a>(&'a self, aim: Aim<'a>, seed: u64, attempt: u32) -> Builder<'a> {
-        let seed = hash([seed.into(), attempt.into()]) as u64;
-        Builder::new(&self.shape, &self.plan, &self.analysis, aim, seed)
+    fn builder<'a>(
+        &'a self,
+        aim: Aim<'a>,
+        seed: u64,
+        attempt: u32,
+        max_values: Int,
+    ) -> Builder<'a> {
+        let Self {
+            shape,
+            plan,
+            analysis,
+        } = self;
+        let mut scope = Scope::new(shape);
+        for sum in &plan.sums {
+            scope.track(sum);
+        }
+        let draft = Draft {
+            shape,
+            plan,
+            analysis,
+            aim,
+            rng: Rng::with_seed(hash([seed.into(), attempt.into()]) as u64),
+            scope,
+            work: 0,
+        };
+        Builder::new(draft, max_values)
     }
 
-    /// An input of this scale, or as little larger as the rules allow.
-    pub fn small(&self, seed: u64, scale: Scale) -> Result<Input, Failure> {
-        let mut failure = Failure::Invalid;
+    /// A random input of this scale, or as little larger as the rules allow.
+    pub fn small(&self, seed: u64, scale: Scale) -> Result<Input, BuildError> {
+        let mut error = BuildError::Invalid;
         let mut work = 0;
         for attempt in 0..ATTEMPTS {
-            // A length such as 2^N makes a small size a large input. Some rules need more room.
-            let size = match failure {
-                Failure::TooLarge(_) => 1 + (scale.size - 1) / (1 + attempt),
+            // An array of 2^N values needs a smaller size. Otherwise the size slowly grows, since
+            // a rule such as "at least 10 distinct values" needs more room.
+            let size = match error {
+                BuildError::TooLarge(_) => 1 + (scale.size - 1) / (1 + attempt),
                 _ => scale.size.saturating_add(attempt / 8),
             };
-            let mut builder = self.builder(Aim::Small(Scale { size, ..scale }), seed, attempt);
+            // The first half of the attempts insist on a short input. The second half allow any
+            // length, for a problem whose every input is long, such as a grid of 100 by 100.
+            let mut max_values = MAX_VALUES;
             if attempt < ATTEMPTS / 2 {
-                builder.budget = (Int::from(scale.size) + 10).pow(3).min(MAX_VALUES);
+                max_values = max_values.min((Int::from(scale.size) + 10).pow(3));
             }
-            failure = match builder.input(&[]) {
+            let aim = Aim::Small(Scale { size, ..scale });
+            let mut builder = self.builder(aim, seed, attempt, max_values);
+            error = match builder.input(&[]) {
                 Ok(input) => return Ok(input),
-                Err(failure) => failure,
+                Err(error) => error,
             };
-            work += builder.work;
-            if work > MAX_WORK || matches!(failure, Failure::Interrupted) {
+            work += builder.draft.work;
+            if work > MAX_WORK || matches!(error, BuildError::Interrupted) {
                 break;
             }
         }
-        Err(failure)
+        Err(error)
     }
 
+    /// The kinds of largest input that the problem has.
     pub fn extremes(&self) -> Extremes {
-        let has_miniature = |choices: Vec<Choice>| {
-            let aim = Aim::Largest {
-                extreme: &Extreme(choices),
-                slack: Slack::Miniature,
-            };
-            (0..MINIATURES).any(|attempt| self.builder(aim, 0, attempt).input(&[]).is_ok())
-        };
-        let are_miniatures_telling = has_miniature(vec![]);
-        let is_possible =
-            |choice: &Choice| !are_miniatures_telling || has_miniature(vec![choice.clone()]);
-        Extremes::of(&self.shape, &self.plan, &self.analysis, is_possible)
+        // If the rules allow no tiny input at all, a failure says nothing against a choice.
+        let can_test = self.has_miniature(vec![]);
+        Extremes::of(&self.shape, &self.plan, &self.analysis, |choice| {
+            !can_test || self.has_miniature(vec![choice.clone()])
+        })
     }
 
-    pub fn largest(&self, extreme: &Extreme, seed: u64) -> Result<Input, Failure> {
-        let mut result = Err(Failure::Invalid);
+    /// Whether a tiny input can be made with these choices.
+    fn has_miniature(&self, choices: Vec<Choice>) -> bool {
+        let aim = Aim::Largest {
+            extreme: &Extreme(choices),
+            slack: Slack::Miniature,
+        };
+        (0..MINIATURES).any(|attempt| self.builder(aim, 0, attempt, MAX_VALUES).input(&[]).is_ok())
+    }
+
+    /// A largest input of one kind, with as little slack as the rules allow.
+    pub fn largest(&self, extreme: &Extreme, seed: u64) -> Result<Input, BuildError> {
+        let mut result = Err(BuildError::Invalid);
         let mut work = 0;
         for (slack, attempt) in SLACKS.into_iter().zip(0..) {
-            // Bad luck is worth a second try only where a try costs little.
+            // The first failure may have been bad luck, but a second attempt at the full size is
+            // worth making only if the first was quick.
             if slack == Slack::None && work > MAX_WORK / 10 {
                 continue;
             }
-            let mut builder = self.builder(Aim::Largest { extreme, slack }, seed, attempt);
+            let aim = Aim::Largest { extreme, slack };
+            let mut builder = self.builder(aim, seed, attempt, MAX_VALUES);
             result = builder.input(&[]);
-            work += builder.work;
-            if !matches!(result, Err(Failure::Stuck(_) | Failure::Invalid)) {
+            work += builder.draft.work;
+            if !matches!(result, Err(BuildError::Stuck(_) | BuildError::Invalid)) {
                 break;
             }
         }
         result
     }
 
-    /// The input that is nearest to these wishes, unless that breaks a rule.
-    pub fn nearest(&self, wishes: &[Value]) -> Option<Input> {
-        self.builder(Aim::Wishes, 0, 0).input(wishes).ok()
+    /// The input that is nearest to `hints`, or `None` if following them leads to no valid input.
+    pub fn nearest(&self, hints: &[Value]) -> Option<Input> {
+        self.builder(Aim::Nearest, 0, 0, MAX_VALUES)
+            .input(hints)
+            .ok()
     }
 }

@@ -1,208 +1,203 @@
-//! Draws the values of a largest input, as its choices say.
+//! Draws the values of a largest input.
+//!
+//! Sizes go to their limits. Every other value follows the aim's choices, such as "increasing" or
+//! "star", and is uniformly random where no choice applies to it.
 
-use super::aim::{Choice, Slack, TREES};
-use super::builder::Builder;
+use super::aim::Choice::{self, *};
+use super::aim::{LETTER_PATTERNS, NUMBER_PATTERNS, SHARINGS, Slack, TREES};
+use super::draft::{Draft, Progression};
 use super::purpose::Purpose;
-use super::values::Steps;
 use crate::input::rule::last_where;
-use crate::input::shape::{FieldId, FieldType, Int, RepeatId};
+use crate::input::shape::{FieldId, Int, RepeatId, RowCounter};
 
-/// How far above their floors the sizes of a miniature are.
+/// With [`Slack::Miniature`], a size is at most this far above its least value.
 const MINIATURE: Int = 24;
 
-impl Builder<'_> {
-    pub fn laid_out_cell(&self, field: FieldId) -> Option<usize> {
-        let wall = self.analysis.usages[field].wall?;
-        let layout = self.aim.among(&[Choice::OpenGrid, Choice::Serpentine])?;
-        let x = self.scope.rows[self.shape[field].within];
-        let y = self.scope.rows[self.shape.array_of(field).within].index;
-        let gap = if y % 4 == 2 { x.count } else { 1 };
-        if *layout == Choice::Serpentine && y % 2 == 0 && x.index != gap {
-            return Some(wall);
+/// Draws the place of one of `candidates`. The caller clamps a place that is beyond either end.
+pub fn draw(draft: &mut Draft, field: FieldId, candidates: Progression, slack: Slack) -> Int {
+    let usage = draft.usage(field);
+    let RowCounter { index, count } = draft.progress(field);
+    let aim = draft.aim;
+    let last = candidates.last;
+    let chosen = match usage.purpose {
+        Purpose::EdgeCount { vertices } if aim.among(TREES).is_some() => {
+            Some(candidates.place_of(draft.scope.last(vertices).unwrap_or(1) - 1))
         }
-        self.palettes[field]
-            .iter()
-            .copied()
-            .find(|&place| place != wall)
-    }
-
-    pub fn draw_largest(&mut self, field: FieldId, steps: Steps, slack: Slack) -> Int {
-        let usage = &self.analysis.usages[field];
-        let row = self.scope.rows[self.shape[field].within];
-        let has_widest_ranges = self.aim.has(Choice::WidestRanges);
-        match (usage.purpose, self.aim.among(&TREES)) {
-            (Purpose::EdgeCount { vertices }, Some(_)) => {
-                steps.place_of(self.scope.last(vertices).unwrap_or(1) - 1)
-            }
-            (Purpose::TestCount | Purpose::Size { .. } | Purpose::EdgeCount { .. }, _) => {
-                let place = self.largest_size(field, steps);
-                self.slackened(field, place, slack)
-            }
-            (Purpose::Parent, Some(tree)) => tree.parent(row.index, row.count + 1).unwrap_or(0),
-            (Purpose::Tag | Purpose::Scalar, _) => self
-                .chosen_place(field, steps)
-                .unwrap_or_else(|| self.rng.i128(0..=steps.last)),
-            (Purpose::Parent | Purpose::Key, _) => self.rng.i128(0..=steps.last),
-            _ if usage.is_left_end && has_widest_ranges => 0,
-            _ if usage.is_right_end && has_widest_ranges => steps.last,
-            _ => self.patterned(field, steps.last),
+        Purpose::TestCount | Purpose::Size { .. } | Purpose::EdgeCount { .. } => {
+            let place = largest_size(draft, field, candidates);
+            Some(with_slack(draft, field, place, slack))
         }
-    }
-
-    fn largest_size(&mut self, field: FieldId, steps: Steps) -> Int {
-        let is_its_graph = |edges: &FieldId| {
-            self.analysis.usages[*edges].purpose == Purpose::EdgeCount { vertices: field }
-        };
-        let edges = self
-            .shape
-            .fields
-            .ids()
-            .find(is_its_graph)
-            .filter(|_| self.aim.has(Choice::Dense));
-        match (self.analysis.usages[field].purpose, edges) {
-            (Purpose::TestCount, _) if self.aim.has(Choice::ManyTests) => steps.last,
-            (_, Some(edges)) => self.fewest_vertices(field, edges, steps),
-            (
-                Purpose::Size {
-                    competitor: Some(competitor),
-                },
-                _,
-            ) => self.contested_size(field, competitor, steps),
-            _ => self
-                .rows_to_share(field)
-                .map_or(steps.last, |rows| steps.place_of(rows)),
+        Purpose::Parent => aim
+            .among(TREES)
+            .and_then(|tree| tree.parent(index, count + 1)),
+        Purpose::Tag | Purpose::Scalar => pinned_place(aim.choices(), field),
+        Purpose::Key => None,
+        _ if usage.is_left_end && aim.has(WidestRanges) => Some(0),
+        _ if usage.is_right_end && aim.has(WidestRanges) => Some(last),
+        _ => {
+            let is_letter = draft.shape.is_letter(field);
+            let patterns = if is_letter {
+                LETTER_PATTERNS
+            } else {
+                NUMBER_PATTERNS
+            };
+            aim.among(patterns)
+                .map(|pattern| patterned_place(pattern, index, count, last))
         }
-    }
+    };
+    chosen.unwrap_or_else(|| draft.rng.i128(0..=last))
+}
 
-    /// The least size of a graph that may have as many edges as the greatest.
-    fn fewest_vertices(&mut self, vertices: FieldId, edges: FieldId, steps: Steps) -> Int {
-        let mut most_edges = |place| {
-            let size = steps.at(place);
-            let pairs = size.saturating_mul(size - 1) / 2;
-            self.supposing(vertices, size, |builder| {
-                builder.range(edges).most.min(pairs)
+/// The place that a [`Choice::Pinned`] among `choices` gives to the field `wanted`.
+fn pinned_place(choices: &[Choice], wanted: FieldId) -> Option<Int> {
+    choices.iter().find_map(|choice| match *choice {
+        Pinned { field, place, .. } if field == wanted => Some(place),
+        _ => None,
+    })
+}
+
+/// The place, from 0 to `last`, that a pattern gives to one of `rows` rows. `row` counts from 1.
+fn patterned_place(pattern: &Choice, row: Int, rows: Int, last: Int) -> Int {
+    match pattern {
+        Largest => last,
+        Increasing | SortedLetters => evenly_spaced(row - 1, rows, last),
+        Decreasing => evenly_spaced(rows - row, rows, last),
+        Alternating | AlternatingLetters if row % 2 == 0 => last,
+        ShortPeriod if row % 3 == 0 => 1,
+        _ => 0,
+    }
+}
+
+/// The place at `index` when `count` places rise evenly from 0 to `last`. Three places up to 10
+/// are 0, 5 and 10, and four places up to 1 are 0, 0, 1 and 1.
+fn evenly_spaced(index: Int, count: Int, last: Int) -> Int {
+    let gaps = (count - 1).max(1);
+    if last < count {
+        index * (last + 1) / count
+    } else {
+        // This is `last × index / gaps`, split so that the product cannot overflow.
+        last / gaps * index + last % gaps * index / gaps
+    }
+}
+
+/// The place of a size. That is the last place, unless a smaller size makes the input harder.
+fn largest_size(draft: &mut Draft, field: FieldId, candidates: Progression) -> Int {
+    let purpose = draft.usage(field).purpose;
+    if purpose == Purpose::TestCount && draft.aim.has(ManyTests) {
+        return candidates.last;
+    }
+    let own_edges = Purpose::EdgeCount { vertices: field };
+    let mut fields = draft.shape.fields.ids();
+    if draft.aim.has(Dense)
+        && let Some(edges) = fields.find(|&other| draft.usage(other).purpose == own_edges)
+    {
+        return fewest_vertices(draft, field, edges, candidates);
+    }
+    if let Purpose::Size {
+        competitor: Some(competitor),
+    } = purpose
+    {
+        return contested_size(draft, field, competitor, candidates);
+    }
+    rows_to_share(draft, field).map_or(candidates.last, |rows| candidates.place_of(rows))
+}
+
+/// The greatest value that the field `later` could have if `field` had `value`.
+fn ceiling_if(draft: &mut Draft, field: FieldId, value: Int, later: FieldId) -> Int {
+    draft.supposing(field, value, |draft| draft.range(later).most)
+}
+
+/// The place of the fewest vertices that can hold the most edges. For N, M ≤ 2 × 10^5, that is
+/// N = 633, the first N with N(N - 1) / 2 ≥ M.
+fn fewest_vertices(
+    draft: &mut Draft,
+    vertices: FieldId,
+    edges: FieldId,
+    candidates: Progression,
+) -> Int {
+    let mut most_edges = |place| {
+        let size = candidates.at(place);
+        let pairs = size.saturating_mul(size - 1) / 2;
+        ceiling_if(draft, vertices, size, edges).min(pairs)
+    };
+    let most = most_edges(candidates.last);
+    last_where(candidates.last, -1, |place| most_edges(place) >= most)
+}
+
+/// The place of a size that takes room from a later one, as H does from W in `H × W ≤ 10^6`.
+/// Unless the aim gives all the room to one of them, they are balanced: 1000 by 1000.
+fn contested_size(
+    draft: &mut Draft,
+    field: FieldId,
+    competitor: FieldId,
+    candidates: Progression,
+) -> Int {
+    match draft.aim.among(SHARINGS) {
+        Some(AllOnFirst) => candidates.last,
+        Some(AllOnLast) => 0,
+        _ => {
+            let most = ceiling_if(draft, field, candidates.first, competitor);
+            last_where(0, candidates.last + 1, |place| {
+                let size = candidates.at(place);
+                ceiling_if(draft, field, size, competitor) >= size.min(most)
             })
-        };
-        let most = most_edges(steps.last);
-        last_where(steps.last, -1, |place| most_edges(place) >= most)
-    }
-
-    fn patterned(&mut self, field: FieldId, last: Int) -> Int {
-        use Choice::*;
-        let row = self.scope.rows[self.shape[field].within];
-        let patterns: &[_] = match self.shape[field].kind {
-            FieldType::Letter => &[OneLetter, SortedLetters, AlternatingLetters, ShortPeriod],
-            _ => &[Largest, Smallest, Increasing, Decreasing, Alternating],
-        };
-
-        match self.aim.among(patterns) {
-            Some(Smallest | OneLetter) => 0,
-            Some(Largest) => last,
-
-            Some(Increasing | SortedLetters) => spread(row.index - 1, row.count, last),
-            Some(Decreasing) => spread(row.count - row.index, row.count, last),
-            Some(Alternating | AlternatingLetters) => last * (1 - row.index % 2),
-            Some(_) => Int::from(row.index % 3 == 0),
-            None => self.rng.i128(0..=last),
-        }
-    }
-
-    /// The place that a choice gives this very field.
-    fn chosen_place(&self, own: FieldId, steps: Steps) -> Option<Int> {
-        self.aim.choices().iter().find_map(|choice| match *choice {
-            Choice::OnlyKind { tag, place, .. } if tag == own => Some(place as Int),
-            Choice::Scalar {
-                field, is_largest, ..
-            } if field == own => Some(if is_largest { steps.last } else { 0 }),
-            _ => None,
-        })
-    }
-
-    /// How many rows are to share a budget, if `count` counts them and they are not to be as many
-    /// as can be.
-    fn rows_to_share(&self, count: FieldId) -> Option<Int> {
-        let is_tests = self.analysis.usages[count].purpose == Purpose::TestCount;
-        let mut counted = self
-            .shape
-            .repeats
-            .ids()
-            .filter(|&repeat| self.shape[repeat].count.mentions(count));
-        let Some((total, fewest)) = counted.find_map(|repeat| self.budget_over(repeat)) else {
-            return is_tests.then_some(1);
-        };
-        match self
-            .aim
-            .among(&[Choice::AllOnFirst, Choice::HalfAndHalf, Choice::SquareRoot])
-        {
-            Some(Choice::HalfAndHalf) => Some(fewest.max(2)),
-            Some(Choice::SquareRoot) => Some(fewest.max(total.isqrt())),
-            Some(_) => Some(fewest),
-            None => is_tests.then_some(fewest),
-        }
-    }
-
-    /// A total that the rows of a repeat share, and the fewest rows that can use it up.
-    fn budget_over(&self, repeat: RepeatId) -> Option<(Int, Int)> {
-        let budget = |field: FieldId| {
-            let domain = &self.plan.domains[field];
-            let totals = domain
-                .upper
-                .iter()
-                .filter(|limit| limit.premises.shared == Some(repeat));
-            let total = totals
-                .map(|limit| self.plan.domains.interval(self.shape, &limit.value).most)
-                .min()?
-                .max(1);
-            Some((total, total.checked_div(domain.range.most)?.max(1)))
-        };
-        let own_fields = self
-            .shape
-            .fields_in(repeat)
-            .filter(|&field| self.shape[field].within == repeat);
-        own_fields
-            .filter_map(budget)
-            .min_by_key(|&(_, fewest)| fewest)
-    }
-
-    fn slackened(&self, field: FieldId, place: Int, slack: Slack) -> Int {
-        let is_earlier_size = |other: FieldId| {
-            other < field && matches!(self.analysis.usages[other].purpose, Purpose::Size { .. })
-        };
-        match slack {
-            Slack::Miniature => place.min(MINIATURE),
-            Slack::AllSizes => place / 2,
-            Slack::LaterSizes(sixteenths) if self.shape.fields.ids().any(is_earlier_size) => {
-                place - place / 16 * sixteenths - 1
-            }
-            _ => place,
-        }
-    }
-
-    /// Unless one is to take all, the largest size that leaves its competitor as much.
-    fn contested_size(&mut self, field: FieldId, competitor: FieldId, steps: Steps) -> Int {
-        match self.aim.among(&[Choice::AllOnFirst, Choice::AllOnLast]) {
-            Some(Choice::AllOnFirst) => steps.last,
-            Some(_) => 0,
-            None => {
-                let most =
-                    self.supposing(field, steps.first, |builder| builder.range(competitor).most);
-                last_where(0, steps.last + 1, |place| {
-                    let size = steps.at(place);
-                    self.supposing(field, size, |builder| {
-                        builder.range(competitor).most >= size.min(most)
-                    })
-                })
-            }
         }
     }
 }
 
-/// The place of the row `at` of `rows`, when they are spread evenly from 0 to `last`.
-fn spread(at: Int, rows: Int, last: Int) -> Int {
-    let gaps = (rows - 1).max(1);
-    if last < rows {
-        at * (last + 1) / rows
-    } else {
-        last / gaps * at + last % gaps * at / gaps
+/// The value for a `count` of rows that share a bounded total, or `None` for as many as can be.
+/// Where the sum of N is at most 2 × 10^5 and N ≤ 10^5, two test cases are harder than 10^4.
+fn rows_to_share(draft: &Draft, count: FieldId) -> Option<Int> {
+    let shape = draft.shape;
+    let is_tests = draft.usage(count).purpose == Purpose::TestCount;
+    let mut counted = shape
+        .repeats
+        .ids()
+        .filter(|&repeat| shape[repeat].count.mentions(count));
+    let Some((total, fewest)) = counted.find_map(|repeat| shared_total(draft, repeat)) else {
+        return if is_tests { Some(1) } else { None };
+    };
+    match draft.aim.among(SHARINGS) {
+        Some(HalfAndHalf) => Some(fewest.max(2)),
+        Some(SquareRoot) => Some(fewest.max(total.isqrt())),
+        Some(AllOnFirst) => Some(fewest),
+        _ if is_tests => Some(fewest),
+        _ => None,
+    }
+}
+
+/// A bounded total that the rows of a repeat share, and the fewest rows that can use it up. Among
+/// several totals, this returns the one that needs the fewest rows.
+fn shared_total(draft: &Draft, repeat: RepeatId) -> Option<(Int, Int)> {
+    let Draft { shape, plan, .. } = draft;
+    let fields = shape
+        .fields
+        .ids()
+        .filter(|&field| shape[field].within == repeat);
+    let totals = fields.filter_map(|field| {
+        let domain = draft.domain(field);
+        let limits = domain
+            .upper
+            .iter()
+            .filter(|limit| limit.premises.shared == Some(repeat));
+        let ceilings = limits.map(|limit| plan.domains.interval(shape, &limit.value).most);
+        let total = ceilings.min()?.max(1);
+        Some((total, total.checked_div(domain.range.most)?.max(1)))
+    });
+    totals.min_by_key(|&(_, fewest)| fewest)
+}
+
+/// Lowers the place of a size by as much as `slack` says.
+fn with_slack(draft: &Draft, field: FieldId, place: Int, slack: Slack) -> Int {
+    let mut earlier = draft.shape.fields.ids().filter(|&other| other < field);
+    match slack {
+        Slack::Miniature => place.min(MINIATURE),
+        Slack::AllSizes => place / 2,
+        Slack::LaterSizes(sixteenths)
+            if earlier.any(|other| matches!(draft.usage(other).purpose, Purpose::Size { .. })) =>
+        {
+            place - place / 16 * sixteenths - 1
+        }
+        _ => place,
     }
 }

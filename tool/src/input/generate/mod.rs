@@ -1,23 +1,37 @@
-//! Builds an input one value at a time, each within the limits that the earlier ones leave.
+//! Builds an input one value at a time, each within the limits that the earlier values leave.
 //!
-//! A value may be *wished for*. Whole columns are, where drawing one at a time would not do, as
-//! for a sorted array or a tree. So is an edited input, which the shrinker has mended here.
+//! A value is drawn at random unless it has a *hint*, in which case it is the allowed value that
+//! is nearest to the hint. Hints have two uses. A sorted array or a tree cannot be drawn one value
+//! at a time, so it is made whole and passed on as hints. The shrinker passes an edited input as
+//! hints, and gets the nearest valid input back.
+//!
+//! ```text
+//! aim, purpose ─┬─ draft ─┬─ small, large ─ draw ─ columns ─┬─ builder ─┬─ generator
+//!               │         └─ tree, deck ────────────────────┤           │
+//!               │            keys, budget ──────────────────┘           │
+//!               └─ extremes (with pairwise) ────────────────────────────┘
+//! ```
+//!
+//! Each file imports only files that are to its left.
 
 mod aim;
+mod budget;
 mod builder;
 mod columns;
 mod deck;
+mod draft;
 mod draw;
 mod extremes;
 mod generator;
+mod keys;
 mod large;
 mod pairwise;
 mod purpose;
-mod rows;
 mod small;
-mod values;
+mod tree;
 
 pub use aim::{Extreme, Scale};
-pub use builder::{Failure, MAX_VALUES};
+pub use budget::MAX_VALUES;
+pub use builder::{BuildError, spell};
 pub use extremes::Extremes;
 pub use generator::Generator;

@@ -1,39 +1,42 @@
-//! A few combinations of options in which every two options meet.
+//! Pairwise covering: a few combinations of options, among which every two options of different
+//! axes occur together. Six axes of three options have 729 combinations, and at most 17 cover them.
+//!
+//! The search is greedy. Each combination starts from a pair that is not yet covered. On each
+//! further axis, it takes the option that covers the most new pairs.
 
 use std::collections::BTreeSet;
 
-/// An axis, and the place of one of its options.
+/// The index of an axis, and the index of one of that axis's options.
 type Pick = (usize, usize);
 
-/// Each combination has the place of an option for each axis. The first has all the first options.
-///
-/// It is greedy: a combination starts from a pair that has not met, and takes on each further axis
-/// the option that meets the most others for the first time.
-pub fn combinations(option_counts: &[usize]) -> Vec<Vec<usize>> {
-    let picks_on = |axis: usize| (0..option_counts[axis]).map(move |place| (axis, place));
-    let all = Vec::from_iter((0..option_counts.len()).flat_map(picks_on));
-    // An option is also paired with itself, so that a lone axis has all of its options.
-    let pairs = all.iter().flat_map(|&a| all.iter().map(move |&b| [a, b]));
-    let mut unmet = BTreeSet::from_iter(pairs.filter(|[a, b]| a == b || a.0 < b.0));
+/// Returns combinations that each hold the index of one option for every axis. The first
+/// combination is all zeros.
+pub fn pairwise_covering(option_counts: &[usize]) -> Vec<Vec<usize>> {
+    let axes = 0..option_counts.len();
+    let picks_on = |axis: usize| (0..option_counts[axis]).map(move |option| (axis, option));
+    let mut uncovered = BTreeSet::new();
+    for a in axes.clone().flat_map(picks_on) {
+        // An option is also paired with itself, so that a lone axis has all of its options tried.
+        uncovered.insert([a, a]);
+        uncovered.extend((0..a.0).flat_map(picks_on).map(|b| [b, a]));
+    }
 
     let mut combinations = vec![];
-    let mut picks: BTreeSet<Pick> = (0..option_counts.len()).map(|axis| (axis, 0)).collect();
+    let mut picks: BTreeSet<Pick> = axes.clone().map(|axis| (axis, 0)).collect();
     loop {
-        for axis in 0..option_counts.len() {
-            let newly_met = |new: &Pick| {
-                picks
-                    .iter()
-                    .filter(|&old| unmet.contains(&[*old.min(new), *old.max(new)]))
-                    .count()
-            };
+        for axis in axes.clone() {
             if picks.iter().all(|pick| pick.0 != axis) {
-                let best = picks_on(axis).rev().max_by_key(newly_met);
+                // Reversing the options makes the first of them win a tie.
+                let best = picks_on(axis).rev().max_by_key(|&new| {
+                    let pairs = picks.iter().map(|&old| [old.min(new), old.max(new)]);
+                    pairs.filter(|pair| uncovered.contains(pair)).count()
+                });
                 picks.extend(best);
             }
         }
-        unmet.retain(|pair| !pair.iter().all(|pick| picks.contains(pick)));
-        combinations.push(picks.iter().map(|&(_, place)| place).collect());
-        match unmet.first() {
+        uncovered.retain(|[a, b]| !picks.contains(a) || !picks.contains(b));
+        combinations.push(picks.iter().map(|&(_, option)| option).collect());
+        match uncovered.first() {
             Some(&pair) => picks = pair.into(),
             None => return combinations,
         }
@@ -42,7 +45,7 @@ pub fn combinations(option_counts: &[usize]) -> Vec<Vec<usize>> {
 
 #[cfg(test)]
 mod tests {
-    use super::combinations;
+    use super::pairwise_covering;
 
     #[test]
     fn every_two_options_meet_in_few_combinations() {
@@ -53,7 +56,7 @@ mod tests {
             (&[6, 5, 3, 3, 2], 34),
             (&[3; 6], 17),
         ] {
-            let all = combinations(counts);
+            let all = pairwise_covering(counts);
             assert!(all.len() <= most, "{counts:?}: {}", all.len());
             assert_eq!(all[0], vec![0; counts.len()]);
             for a in 0..counts.len() {

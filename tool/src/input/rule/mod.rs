@@ -29,7 +29,7 @@ pub use brackets::Brackets;
 pub use check::obeys;
 pub use choice::{OneOf, Prime, Words, is_prime};
 pub use count::{Balanced, Count};
-pub use domain::{Direction, Domains, Limit, Sources};
+pub use domain::{Direction, Domain, Domains, Limit, Sources};
 pub use entry::{Entry, Example, Origin};
 pub use formula::Formula;
 pub use graph::{Forest, Graph};

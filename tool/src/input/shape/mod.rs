@@ -16,7 +16,7 @@ mod value;
 pub use expr::{Expr, Int, Interval, Op, PLACES, UNIT, hash, letters};
 pub use format::{Format, as_char};
 pub use ids::{FieldId, ROOT, RepeatId, Table};
-pub use scope::Scope;
+pub use scope::{RowCounter, Scope};
 pub use source::{INPUT_MACROS, read};
 pub use tree::{FieldType, Node, Point, Shape};
 pub use value::{Input, Step, Value, cells, walk};

@@ -1,5 +1,8 @@
-//! The one edit behind every drop: a size falls, each array of that size loses some rows, and
-//! the labels that point into them close up.
+//! The one edit behind every drop: a size falls, each array of that size loses some rows, and the
+//! labels that point into those arrays close up.
+//!
+//! A *label* is a value that names a position, as a vertex does or the L of a query. Cutting the
+//! second of N = 4 elements makes N = 3, and turns a query on element 4 into one on element 3.
 
 use super::site::Site;
 use crate::input::generate::Generator;
@@ -7,233 +10,256 @@ use crate::input::rule::Forest;
 use crate::input::shape::{FieldId, Input, Int, Node, Op, RepeatId, Value};
 use std::ops::Range;
 
-/// A larger size has no arrays, and its labels are not followed.
+/// A cut reaches only this many positions. No array is longer, and a size such as 10^9 has too many
+/// labels to renumber.
 pub const MAX_SIZE: Int = 1 << 24;
 
 #[derive(Debug)]
 pub struct Cut<'a> {
     pub generator: &'a Generator,
-    pub size: FieldId,
+    /// The site of the size that falls.
+    pub site: &'a Site,
+    /// The rows that each array of that size loses.
     pub rows: Range<usize>,
-    /// The same, for an array inside an array of that size.
+    /// The rows that an array of that size loses if it is inside another, as in an N by N grid.
     pub columns: Range<usize>,
     pub labels: Labels,
 }
 
+/// What a cut does to labels. The rules do not say whether a value up to N really is a label, so
+/// the shrinker tries each treatment.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Labels {
-    /// They are values, which stay as they are.
+    /// Labels are left as they are, like any other value.
     Stay,
-    /// They are positions in the arrays.
+    /// Labels are positions in the cut arrays, so those after the cut move down.
     Follow,
-    /// Those in the dropped rows of this array go: an edge is contracted, or a permutation loses
-    /// a value.
+    /// The labels that the cut rows of this array hold disappear. Cutting the edge (2, 5) merges
+    /// vertex 5 into vertex 2, and cutting the 3 from a permutation moves 4 and above down.
     GoWithRowsOf(RepeatId),
 }
 
-/// What a cut does to the labels that point into one size. They count from 0 here.
-#[derive(Debug)]
-struct Relabelling {
-    size: FieldId,
-    is_gone: Vec<bool>,
-    becomes: Vec<usize>,
-}
-
-/// A repeat's length as `rows_each × field - skipped`.
+/// A repeat's number of rows, as `rows_each × size - skipped`.
 #[derive(Clone, Copy, Debug)]
-pub struct Size {
-    pub field: FieldId,
+pub struct Length {
+    pub size: FieldId,
     rows_each: usize,
-    /// An array that is one short, as of parents, begins at the second label.
+    /// How many of the first labels have no row. The parents `P_2 … P_N` skip one.
     skipped: usize,
 }
 
-pub fn size_of(generator: &Generator, repeat: RepeatId) -> Option<Size> {
-    let repeat = &generator.shape[repeat];
-    let tied = repeat
-        .word
-        .and_then(|word| generator.plan.domains[word].tied_to());
-    let count = tied.unwrap_or(&repeat.count);
-    let field = generator.shape.point(count).field;
-    let (factor, rest) = count.linear_in(&field.into())?;
-    let skipped = rest.op(Op::Min, 0).constant().unwrap_or(0).unsigned_abs() as usize;
-    Some(Size {
-        field,
-        rows_each: usize::try_from(factor).ok().filter(|factor| *factor > 0)?,
-        skipped,
-    })
-}
-
-/// The fields of a repeat's rows that point into the first size that any does, and their slots.
-pub fn label_columns(generator: &Generator, repeat: RepeatId) -> Vec<(usize, FieldId)> {
-    let shape = &generator.shape;
-    let size = |field| generator.plan.domains.labels(shape, field);
-    let mut columns = Vec::from_iter(shape[repeat].body.iter().enumerate().filter_map(
-        |(slot, node)| match *node {
-            Node::Field(field) if size(field).is_some() => Some((slot, field)),
-            _ => None,
-        },
-    ));
-    let first_size = columns.first().and_then(|&(_, field)| size(field));
-    columns.retain(|&(_, field)| size(field) == first_size);
-    columns
-}
-
-impl Relabelling {
-    /// A label that is joined to an earlier one becomes that, and one that is removed becomes the
-    /// one before it.
-    fn new(size: FieldId, mut joined: Forest, mut is_gone: Vec<bool>) -> Self {
-        let mut becomes: Vec<usize> = vec![];
-        let mut kept = 0usize;
-        for (label, is_gone) in is_gone.iter_mut().enumerate() {
-            let leader = joined.leader(label);
-            *is_gone |= leader != label;
-            kept += usize::from(!*is_gone);
-            becomes.push(
-                becomes
-                    .get(leader)
-                    .copied()
-                    .unwrap_or(kept.saturating_sub(1)),
-            );
-        }
-        Self {
+impl Length {
+    /// Returns `None` for a repeat whose number of rows has another form, such as 2^N.
+    pub fn of(generator: &Generator, repeat: RepeatId) -> Option<Self> {
+        let Generator { shape, plan, .. } = generator;
+        // With the rule `|S| = N`, it is N that counts the letters of S.
+        let tied = shape[repeat]
+            .word
+            .and_then(|word| plan.domains[word].tied_to());
+        let count = tied.unwrap_or(&shape[repeat].count);
+        let size = shape.point(count).field;
+        let (factor @ 1.., rest) = count.linear_in(&size.into())? else {
+            return None;
+        };
+        Some(Self {
             size,
-            is_gone,
-            becomes,
-        }
+            rows_each: factor.try_into().ok()?,
+            skipped: rest.op(Op::Min, 0).constant().unwrap_or(0).unsigned_abs() as usize,
+        })
     }
 }
 
+/// The fields whose values are labels up to `size`, as the ends of edges are for N.
+pub fn label_fields(Generator { shape, plan, .. }: &Generator, size: FieldId) -> Vec<FieldId> {
+    let fields = shape.fields.ids();
+    fields
+        .filter(|&field| plan.domains.labels(shape, field) == Some(size))
+        .collect()
+}
+
+/// The size that the first label in a row of `array` points into: N, for an array of M edges.
+pub fn labelled_size(
+    Generator { shape, plan, .. }: &Generator,
+    array: RepeatId,
+) -> Option<FieldId> {
+    let mut fields = shape
+        .fields
+        .ids()
+        .filter(|&field| shape[field].within == array);
+    fields.find_map(|field| plan.domains.labels(shape, field))
+}
+
+/// How a cut renumbers the labels that point into one size. Labels count from 0 here. The default
+/// renumbers nothing.
+#[derive(Debug, Default)]
+struct Relabelling {
+    size: Option<FieldId>,
+    /// The fields that hold such labels.
+    fields: Vec<FieldId>,
+    is_gone: Vec<bool>,
+    /// The new number of each old label.
+    becomes: Vec<usize>,
+}
+
 impl Cut<'_> {
-    pub fn apply(&self, input: &mut Input, site: &Site) {
-        let within = self.generator.shape[self.size].within;
+    /// Edits the row that holds the size, which is the whole input or one test case.
+    pub fn apply(&self, input: &mut Input) {
+        let Site {
+            field,
+            value,
+            index,
+            ..
+        } = *self.site;
+        let within = self.generator.shape[field].within;
         let body = &self.generator.shape[within].body;
-        let start = site.index - site.index % body.len();
-        let Some(row) = site
-            .rows(input)
-            .and_then(|rows| rows.get_mut(start..start + body.len()))
+        let rows = self.site.rows(input);
+        let Some(row) = rows.and_then(|rows| rows.chunks_mut(body.len()).nth(index / body.len()))
         else {
             return;
         };
         let relabelling = match self.labels {
-            Labels::Stay => None,
+            Labels::Stay => Relabelling::default(),
             Labels::Follow => {
-                let count = site.value.min(MAX_SIZE) as usize;
+                let count = value.min(MAX_SIZE) as usize;
                 let is_gone = (0..count).map(|label| self.rows.contains(&label)).collect();
-                Some(Relabelling::new(self.size, Forest::new(count), is_gone))
+                self.relabelling(field, Forest::new(count), is_gone)
             }
-            Labels::GoWithRowsOf(pivot) => self.contract(body, row, pivot),
+            Labels::GoWithRowsOf(array) => self.contract(body, row, array).unwrap_or_default(),
         };
-        self.edit(within, row, relabelling.as_ref(), &self.rows);
+        self.edit(within, row, &relabelling, &self.rows);
     }
 
+    /// Numbers the labels that remain. A label that is `merged` with an earlier one gets that one's
+    /// number, and a label that is gone gets the number of the one before it.
+    fn relabelling(
+        &self,
+        size: FieldId,
+        mut merged: Forest,
+        mut is_gone: Vec<bool>,
+    ) -> Relabelling {
+        let mut becomes = vec![];
+        let mut kept = 0usize;
+        for (label, is_gone) in is_gone.iter_mut().enumerate() {
+            let leader = merged.leader(label);
+            *is_gone |= leader != label;
+            kept += usize::from(!*is_gone);
+            becomes.push(*becomes.get(leader).unwrap_or(&kept.saturating_sub(1)));
+        }
+        Relabelling {
+            size: Some(size),
+            fields: label_fields(self.generator, size),
+            is_gone,
+            becomes,
+        }
+    }
+
+    /// Whether the labels of a field start at 0 or at 1.
     fn first_label(&self, field: FieldId) -> Int {
         self.generator.plan.domains[field].range.least.clamp(0, 1)
     }
 
-    /// `row` holds both the array and the size that its labels point into.
-    fn contract(&self, body: &[Node], row: &[Value], pivot: RepeatId) -> Option<Relabelling> {
+    /// The relabelling for [`Labels::GoWithRowsOf`]. `row`, whose nodes are `body`, has to hold
+    /// both `array` and the size that the array's labels point into.
+    fn contract(&self, body: &[Node], row: &[Value], array: RepeatId) -> Option<Relabelling> {
         let Generator { shape, plan, .. } = self.generator;
-        let columns = label_columns(self.generator, pivot);
-        let &(_, first) = columns.first()?;
-        let size = plan.domains.labels(shape, first)?;
-        let value = |node| {
-            body.iter()
-                .position(|own| *own == node)
-                .map(|slot| &row[slot])
-        };
-        let (Value::Rows(rows), &Value::Int(count @ 0..=MAX_SIZE)) =
-            (value(Node::Repeat(pivot))?, value(Node::Field(size))?)
-        else {
+        let size = labelled_size(self.generator, array)?;
+        let mut ends = label_fields(self.generator, size);
+        ends.retain(|&field| shape[field].within == array);
+        let Value::Rows(rows) = value_of(Node::Repeat(array), body, row)? else {
             return None;
         };
-        let is_parent = plan.domains.is_parent(shape, first);
-        let mut joined = Forest::new(count as usize);
-        let mut is_gone = vec![false; count as usize];
-        let all_rows = rows.chunks(shape[pivot].body.len()).enumerate();
-        for (index, row) in all_rows.filter(|(index, _)| self.rows.contains(index)) {
-            let labels = columns.iter().filter_map(|&(slot, _)| match row[slot] {
-                Value::Int(label) => {
-                    usize::try_from(label.saturating_sub(self.first_label(first))).ok()
-                }
-                _ => None,
-            });
-            let child = is_parent.then_some(index + 1);
-            match Vec::from_iter(labels.chain(child).filter(|&label| label < is_gone.len()))[..] {
-                [u, v, ..] => drop(joined.join([u, v])),
-                [only] if columns.len() == 1 => is_gone[only] = true,
-                _ => {}
-            }
-        }
-        Some(Relabelling::new(size, joined, is_gone))
-    }
-
-    /// `lost` are the rows that an array of the cut's size loses at this depth.
-    fn edit(
-        &self,
-        id: RepeatId,
-        rows: &mut [Value],
-        relabelling: Option<&Relabelling>,
-        lost: &Range<usize>,
-    ) {
-        let Generator { shape, plan, .. } = self.generator;
-        let is_label = |node: &Node| match (*node, relabelling) {
-            (Node::Field(field), Some(new)) => plan.domains.labels(shape, field) == Some(new.size),
-            _ => false,
+        let &Value::Int(count @ 0..=MAX_SIZE) = value_of(Node::Field(size), body, row)? else {
+            return None;
         };
-        let body = Vec::from_iter(shape[id].body.iter().map(|node| (*node, is_label(node))));
-        for (&(node, is_label), value) in body.iter().cycle().zip(rows) {
-            match (node, value, relabelling) {
-                (Node::Field(field), Value::Int(size), _) if field == self.size => {
-                    *size -= self.rows.len() as Int
+        let mut merged = Forest::new(count as usize);
+        let mut is_gone = vec![false; count as usize];
+        let body = &shape[array].body;
+        for (row, index) in rows
+            .chunks(body.len())
+            .skip(self.rows.start)
+            .zip(self.rows.clone())
+        {
+            let mut labels = vec![];
+            for &end in &ends {
+                if let Value::Int(label) = value_of(Node::Field(end), body, row)? {
+                    labels.extend(usize::try_from(
+                        label.saturating_sub(self.first_label(ends[0])),
+                    ));
                 }
-                (Node::Field(field), Value::Int(size), Some(new)) if field == new.size => {
-                    *size -= new.is_gone.iter().filter(|is_gone| **is_gone).count() as Int;
-                }
-                (Node::Field(field), Value::Int(label), Some(new)) if is_label => {
-                    let first = self.first_label(field);
-                    let place = usize::try_from(label.saturating_sub(first)).ok();
-                    *label = place
-                        .and_then(|place| new.becomes.get(place))
-                        .map_or(*label, |&place| place as Int + first);
-                }
-                (Node::Repeat(inner), Value::Rows(rows), _) => {
-                    let size = size_of(self.generator, inner);
-                    if let Some(size) = size {
-                        self.remove_rows(inner, size, rows, relabelling, lost);
+            }
+            // In an array of parents, the other end of each edge is the row's own vertex.
+            if plan.domains.is_parent(shape, ends[0]) {
+                labels.push(index + 1);
+            }
+            labels.retain(|&label| label < is_gone.len());
+            match labels[..] {
+                [u, v, ..] => drop(merged.join([u, v])),
+                [only] if ends.len() == 1 => is_gone[only] = true,
+                _ => {}
+            }
+        }
+        Some(self.relabelling(size, merged, is_gone))
+    }
+
+    /// Lowers the sizes, renumbers the labels and shortens the arrays in the rows of the repeat
+    /// `id`. `lost` are the rows that an array of the cut's size loses at this depth.
+    fn edit(&self, id: RepeatId, rows: &mut [Value], new: &Relabelling, lost: &Range<usize>) {
+        for (&node, value) in self.generator.shape[id].body.iter().cycle().zip(rows) {
+            match (node, value) {
+                (Node::Field(field), Value::Int(value)) => {
+                    if field == self.site.field {
+                        *value -= self.rows.len() as Int;
+                    } else if new.size == Some(field) {
+                        *value -= new.is_gone.iter().filter(|is_gone| **is_gone).count() as Int;
+                    } else if new.fields.contains(&field)
+                        && let first = self.first_label(field)
+                        && let Ok(label) = usize::try_from(value.saturating_sub(first))
+                        && let Some(&label) = new.becomes.get(label)
+                    {
+                        *value = first + label as Int;
                     }
-                    let is_cut = size.is_some_and(|size| size.field == self.size);
-                    self.edit(
-                        inner,
-                        rows,
-                        relabelling,
-                        if is_cut { &self.columns } else { lost },
-                    );
+                }
+                (Node::Repeat(inner), Value::Rows(rows)) => {
+                    let mut lost_inside = lost;
+                    if let Some(length) = Length::of(self.generator, inner) {
+                        self.remove_rows(inner, length, rows, new, lost);
+                        if length.size == self.site.field {
+                            lost_inside = &self.columns;
+                        }
+                    }
+                    self.edit(inner, rows, new, lost_inside);
                 }
                 _ => {}
             }
         }
     }
 
+    /// Removes the rows that the cut takes from one array. When an edge is contracted, an array of
+    /// edges loses the rows in `lost`, but an array of vertices loses the vertex that is gone.
     fn remove_rows(
         &self,
         id: RepeatId,
-        size: Size,
+        length: Length,
         rows: &mut Vec<Value>,
-        relabelling: Option<&Relabelling>,
+        new: &Relabelling,
         lost: &Range<usize>,
     ) {
         let shape = &self.generator.shape;
-        let is_like_pivot = match self.labels {
-            Labels::GoWithRowsOf(pivot) => shape[pivot].count == shape[id].count,
-            Labels::Stay | Labels::Follow => false,
-        };
-        let by_label = relabelling.filter(|new| new.size == size.field && !is_like_pivot);
-        let is_lost = |position: usize| match by_label {
-            Some(new) => new.is_gone.get(position.saturating_add(size.skipped)) == Some(&true),
-            None => size.field == self.size && lost.contains(&position),
-        };
-        let mut positions = (0..).map(|index| index / shape[id].body.len() / size.rows_each);
-        rows.retain(|_| !positions.next().is_some_and(is_lost));
+        let is_like_edges = matches!(self.labels, Labels::GoWithRowsOf(array) if shape[array].count == shape[id].count);
+        let mut index = 0;
+        rows.retain(|_| {
+            let position = index / shape[id].body.len() / length.rows_each;
+            index += 1;
+            if new.size == Some(length.size) && !is_like_edges {
+                new.is_gone.get(position.saturating_add(length.skipped)) != Some(&true)
+            } else {
+                length.size != self.site.field || !lost.contains(&position)
+            }
+        });
     }
+}
+
+/// The value that `node` has in a row whose nodes are `body`.
+fn value_of<'v>(node: Node, body: &[Node], row: &'v [Value]) -> Option<&'v Value> {
+    row.get(body.iter().position(|&other| other == node)?)
 }

@@ -1,92 +1,72 @@
 //! The passes that drop test cases, queries, rows, columns, elements and vertices.
+//!
+//! As in delta debugging, each size tries to lose all its rows, then each half, then each quarter,
+//! and so on down to single rows.
 
-use super::cut::{Cut, Labels, MAX_SIZE, label_columns, size_of};
+use super::cut::{Cut, Labels, Length, MAX_SIZE, label_fields, labelled_size};
 use super::shrinker::{FEW, Shrinker, halves};
 use super::site::Site;
-use crate::input::shape::{FieldId, Input, Int, Value};
+use crate::input::generate::Generator;
+use crate::input::shape::{FieldId, Input, Int, RepeatId};
 use anyhow::Result;
 
-/// Up to this side, a square also loses each column with each row.
+/// A square grid up to this side tries to lose each row together with each column. A larger one
+/// loses row i only with column i.
 const SMALL_SQUARE: Int = 12;
-/// A size with no array, such as a modulus, is tried at this many places.
+/// A size that has labels but no array, such as the M of `A_i ≤ M`, may be huge. So only about
+/// this many cuts of each length are tried on it.
 const TRIES_WITHOUT_ARRAY: usize = 8;
 
 impl Shrinker<'_> {
-    fn is_labelled(&self, size: FieldId) -> bool {
-        let shape = self.shape();
-        shape
-            .fields
-            .ids()
-            .any(|field| self.domains().labels(shape, field) == Some(size))
-    }
-
+    /// Lowers each size of the input by dropping rows from its arrays.
     pub fn drop_rows(&mut self) -> Result<bool> {
-        let shape = self.shape();
         let mut changed = false;
-        for size in shape.fields.ids() {
-            let domain = &self.domains()[size];
-            let follows_another =
-                shape.is_word(size) && (domain.words.is_some() || domain.tied_to().is_some());
-            if follows_another || !(shape.is_count(size) || self.is_labelled(size)) {
-                continue;
-            }
-            let mut sites = self.sites(|field| field == size);
-            let mut index = 0;
-            while let Some(site) = sites.get(index).cloned() {
-                if self.drop_from(site)? {
-                    sites = self.sites(|field| field == size);
-                    changed = true;
-                }
-                index += 1;
+        for field in self.shape.fields.ids() {
+            let domain = &self.domains[field];
+            let is_size =
+                self.shape.is_count(field) || !label_fields(self.generator, field).is_empty();
+            // A word cannot lose letters by itself if it comes from a list, or if `|S| = N`.
+            let is_fixed_word =
+                self.shape.is_word(field) && (domain.words.is_some() || domain.tied_to().is_some());
+            if is_size && !is_fixed_word {
+                changed |= self.at_each_site(field, Self::drop_from)?;
             }
         }
         Ok(changed)
     }
 
+    /// Lowers the size at `site`, by ever shorter cuts.
     fn drop_from(&mut self, mut site: Site) -> Result<bool> {
-        let generator = self.generator;
-        let shape = self.shape();
-        let has_this_size =
-            |repeat: &_| size_of(generator, *repeat).is_some_and(|size| size.field == site.field);
-        let arrays = Vec::from_iter(shape.repeats.ids().filter(has_this_size));
+        let Self {
+            generator, shape, ..
+        } = *self;
+        let mut arrays = Vec::from_iter(shape.repeats.ids());
+        arrays.retain(|&array| {
+            Length::of(generator, array).is_some_and(|length| length.size == site.field)
+        });
         let is_square = arrays
             .iter()
-            .any(|&repeat| arrays.contains(&shape[repeat].within));
-        let pivot = arrays
-            .iter()
-            .copied()
-            .find(|&repeat| !label_columns(generator, repeat).is_empty());
-        let follow = self.is_labelled(site.field).then_some(Labels::Follow);
-        let ways = Vec::from_iter(
-            follow
-                .into_iter()
-                .chain(pivot.map(Labels::GoWithRowsOf))
-                .chain([Labels::Stay]),
-        );
+            .any(|&array| arrays.contains(&shape[array].within));
+        let treatments = treatments(generator, site.field, &arrays);
         let original = site.value;
-        for length in halves(original.min(MAX_SIZE)).map(|length| length as usize) {
+        for length in halves(original.min(MAX_SIZE)) {
+            let length = length as usize;
             let mut start = 0;
             while start + length <= site.value.min(MAX_SIZE) as usize {
-                let has_free_columns = is_square && length == 1 && site.value <= SMALL_SQUARE;
-                let other_columns = if has_free_columns {
-                    0..site.value as usize
-                } else {
-                    0..0
-                };
-                let edits = ways
-                    .iter()
-                    .map(|&labels| (labels, start))
-                    .chain(other_columns.map(|column| (Labels::Stay, column)));
+                let mut variants = Vec::from_iter(treatments.iter().map(|&labels| (labels, start)));
+                if is_square && length == 1 && site.value <= SMALL_SQUARE {
+                    variants.extend((0..site.value as usize).map(|column| (Labels::Stay, column)));
+                }
                 let mut dropped = false;
-                for (labels, column) in edits {
+                for (labels, column) in variants {
                     let cut = Cut {
                         generator,
-                        size: site.field,
+                        site: &site,
                         rows: start..start + length,
                         columns: column..column + length,
                         labels,
                     };
-                    dropped = dropped || self.attempt(|input| cut.apply(input, &site))?;
+                    dropped = dropped || self.attempt(|input| cut.apply(input))?;
                 }
                 if dropped {
                     site.value -= length as Int;
@@ -100,22 +80,23 @@ impl Shrinker<'_> {
         Ok(site.value < original)
     }
 
-    /// Fewer values may do if they are larger, as for an overflow.
+    /// Lowers a size while raising every element to its limit. A sum that overflows with 9 random
+    /// values may overflow with 3 of the largest.
     pub fn drop_and_raise(&mut self) -> Result<bool> {
-        let shape = self.shape();
-        let is_element = |field: FieldId| {
+        let shape = self.shape;
+        let elements = self.sites(&self.fields(|field| {
             shape.is_integer(field)
                 && !shape.is_scalar(field)
                 && !shape.is_count(field)
                 && !shape.is_tag(field)
-        };
-        let elements = self.sites(is_element);
-        for size in self.sites(|field| shape.is_count(field)).iter().take(FEW) {
+        }));
+        let sizes = self.sites(&self.fields(|field| shape.is_count(field)));
+        for size in sizes.iter().take(FEW) {
             let edit = |input: &mut Input, by| {
                 for element in &elements {
-                    element.set(input, Value::Int(Int::MAX));
+                    element.set(input, Int::MAX);
                 }
-                size.set(input, Value::Int(size.value - by));
+                size.set(input, size.value - by);
             };
             if !elements.is_empty() && self.descend(size.value, edit)? {
                 return Ok(true);
@@ -123,4 +104,20 @@ impl Shrinker<'_> {
         }
         Ok(false)
     }
+}
+
+/// The treatments of labels that are worth trying for a size that has these arrays, in order.
+fn treatments(generator: &Generator, size: FieldId, arrays: &[RepeatId]) -> Vec<Labels> {
+    let mut treatments = vec![];
+    if !label_fields(generator, size).is_empty() {
+        treatments.push(Labels::Follow);
+    }
+    for &array in arrays {
+        if labelled_size(generator, array).is_some() {
+            treatments.push(Labels::GoWithRowsOf(array));
+            break;
+        }
+    }
+    treatments.push(Labels::Stay);
+    treatments
 }

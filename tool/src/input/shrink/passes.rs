@@ -1,4 +1,5 @@
-//! The order of the passes.
+//! Runs the passes until none of them helps. Dropping rows comes first, since every later edit is
+//! quicker on a shorter input. Rearranging tries all pairs of values, so it is the last resort.
 
 use super::shrinker::Shrinker;
 use crate::input::generate::Generator;
@@ -6,7 +7,8 @@ use crate::input::shape::Input;
 use anyhow::Result;
 use std::collections::HashSet;
 
-/// If `fails` or `check` ends the work with an error, `input` is the smallest so far.
+/// Replaces `input` by ever smaller valid inputs for which `fails` returns true. An error from
+/// `fails` or `check` ends the work early, and leaves the smallest failing input so far in `input`.
 pub fn shrink(
     generator: &Generator,
     input: &mut Input,
@@ -15,6 +17,8 @@ pub fn shrink(
 ) -> Result<()> {
     let mut shrinker = Shrinker {
         generator,
+        shape: &generator.shape,
+        domains: &generator.plan.domains,
         best: input,
         tried: HashSet::new(),
         fails,
@@ -24,11 +28,9 @@ pub fn shrink(
         while shrinker.drop_rows()? || shrinker.drop_and_raise()? {}
         let fell_together = shrinker.lower_together()?;
         let fell_alone = shrinker.lower_each()?;
-        if !fell_together
-            && !fell_alone
-            && !shrinker.move_large_to_end()?
-            && !shrinker.swap_rows()?
-        {
+        let changed =
+            fell_together || fell_alone || shrinker.move_large_to_end()? || shrinker.swap_rows()?;
+        if !changed {
             return Ok(());
         }
     }

@@ -1,13 +1,17 @@
-//! The passes that move what is large towards the end, where it may let more go.
+//! The passes that move large values towards the end of an input.
+//!
+//! If a failure needs a sum of 10, neither value of `4 6` can be lowered alone. Moving to `0 10`
+//! keeps the sum, and may then let the first row be dropped.
 
 use super::shrinker::{FEW, Shrinker};
 use super::site::Site;
-use crate::input::shape::{FieldId, Input, Value};
+use crate::input::shape::Input;
 use anyhow::Result;
 
 impl Shrinker<'_> {
+    /// Tries a trade between every two values, and stops at the first trade that is kept.
     pub fn move_large_to_end(&mut self) -> Result<bool> {
-        let sites = self.sites(|field| !self.shape().is_word(field));
+        let sites = self.sites(&self.fields(|field| !self.shape.is_word(field)));
         if sites.len() > FEW {
             return Ok(false);
         }
@@ -21,54 +25,52 @@ impl Shrinker<'_> {
         Ok(false)
     }
 
-    /// Swaps two values, or lowers the earlier one while their sum or their difference stays.
+    /// Swaps two values, or lowers the earlier one while their sum or their difference stays:
+    /// `6 4` may become `4 6`, `0 10` or `2 0`.
     fn trade(&mut self, earlier: &Site, later: &Site) -> Result<bool> {
-        let shape = self.shape();
         let set = |input: &mut Input, first, second| {
-            earlier.set(input, Value::Int(first));
-            later.set(input, Value::Int(second));
+            earlier.set(input, first);
+            later.set(input, second);
         };
         let [a, b] = [earlier.value, later.value];
         if earlier.field == later.field && self.attempt(|input| set(input, b, a))? {
             return Ok(true);
         }
-        let is_number = |site: &Site| !shape.is_letter(site.field) && !shape.is_count(site.field);
-        if !is_number(earlier) || !is_number(later) {
-            return Ok(false);
+        for field in [earlier.field, later.field] {
+            if self.shape.is_letter(field) || self.shape.is_count(field) {
+                return Ok(false);
+            }
         }
         let spare = a.saturating_sub(self.target(earlier.field));
-        let range = self.domains()[later.field].range;
+        let range = self.domains[later.field].range;
+        let room_above = spare.min(range.most.saturating_sub(b));
+        let room_below = spare.min(b.saturating_sub(range.least));
         Ok(
-            self.descend(spare.min(range.most.saturating_sub(b)), |input, by| {
-                set(input, a - by, b + by)
-            })? || self.descend(spare.min(b.saturating_sub(range.least)), |input, by| {
-                set(input, a - by, b - by)
-            })?,
+            self.descend(room_above, |input, by| set(input, a - by, b + by))?
+                || self.descend(room_below, |input, by| set(input, a - by, b - by))?,
         )
     }
 
-    /// Swaps two rows of a table.
+    /// Tries to swap every two rows that have several values, such as two edges, and stops at the
+    /// first swap that is kept.
     pub fn swap_rows(&mut self) -> Result<bool> {
-        let shape = self.shape();
-        let leads_row =
-            |field: FieldId| shape.array_of(field).fields.start == field && !shape.is_alone(field);
-        let sites = self.sites(leads_row);
+        let shape = self.shape;
+        let row_starts = self
+            .fields(|field| shape.array_of(field).fields.start == field && !shape.is_alone(field));
+        let sites = self.sites(&row_starts);
         if sites.len() > FEW {
             return Ok(false);
         }
         for (index, later) in sites.iter().enumerate() {
-            let width = shape.array_of(later.field).body.len();
-            for earlier in sites[..index]
-                .iter()
-                .filter(|earlier| earlier.is_beside(later))
-            {
+            for earlier in &sites[..index] {
                 let swap = |input: &mut Input| {
                     if let Some(rows) = later.rows(input) {
-                        (0..width)
-                            .for_each(|slot| rows.swap(earlier.index + slot, later.index + slot));
+                        for slot in 0..shape.array_of(later.field).body.len() {
+                            rows.swap(earlier.index + slot, later.index + slot);
+                        }
                     }
                 };
-                if self.attempt(swap)? {
+                if earlier.path == later.path && self.attempt(swap)? {
                     return Ok(true);
                 }
             }

@@ -1,31 +1,30 @@
-//! The smallest failing input so far, and the test that an edit has to pass to replace it.
+//! Holds the smallest failing input so far, and decides whether an edit of it takes its place.
+//!
+//! One input is smaller than another if it has fewer values. Between inputs of one length, the
+//! first value that differs decides. Every edit that is kept makes the input smaller in this
+//! order, so shrinking always ends.
 
-use super::site::{self, Site};
+use super::site::{Site, sites_in};
 use crate::input::generate::Generator;
 use crate::input::rule::Domains;
-use crate::input::shape::{FieldId, Input, Int, Shape, Value, hash};
+use crate::input::shape::{FieldId, Input, Int, ROOT, Shape, Value, hash};
 use anyhow::Result;
 use std::collections::HashSet;
-use std::fmt;
 
-/// Up to this many values are also swapped, and lowered in pairs.
+/// The most values on which a costly edit is tried, such as one for every pair of values.
 pub const FEW: usize = 64;
 
 pub struct Shrinker<'a> {
     pub generator: &'a Generator,
+    pub shape: &'a Shape,
+    pub domains: &'a Domains,
+    /// The smallest failing input so far.
     pub best: &'a mut Input,
+    /// The hashes of the inputs that `fails` has been run on, so that none is run twice.
     pub tried: HashSet<Int>,
     pub fails: &'a mut dyn FnMut(&Input) -> Result<bool>,
-    /// Called before each edit, to end the work.
+    /// This is called before each edit, and ends the work by returning an error, as at a deadline.
     pub check: &'a dyn Fn() -> Result<()>,
-}
-
-impl fmt::Debug for Shrinker<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("Shrinker")
-            .field("best", self.best)
-            .finish_non_exhaustive()
-    }
 }
 
 /// An input's values in reading order.
@@ -41,43 +40,39 @@ pub fn values(input: &[Value]) -> Vec<Int> {
     all
 }
 
-/// Orders values by their distance from zero, and the positive one first.
-pub fn magnitude(value: Int) -> (u128, bool) {
-    (value.unsigned_abs(), value < 0)
+/// A sort key that puts simpler values first: 0, 1, -1, 2, -2 and so on.
+pub fn magnitude(value: &Int) -> (u128, bool) {
+    (value.unsigned_abs(), *value < 0)
 }
 
-/// What is made smaller: first the number of values, then each in turn.
 fn is_smaller(new: &[Int], old: &[Int]) -> bool {
-    let in_turn = || {
-        new.iter()
-            .copied()
-            .map(magnitude)
-            .cmp(old.iter().copied().map(magnitude))
-    };
-    new.len().cmp(&old.len()).then_with(in_turn).is_lt()
+    if new.len() != old.len() {
+        return new.len() < old.len();
+    }
+    new.iter().map(magnitude).lt(old.iter().map(magnitude))
 }
 
-/// `count`, and then its halves down to 1.
-pub fn halves(count: Int) -> impl Iterator<Item = Int> {
-    let half = |count: &Int| (*count > 1).then(|| count - count / 2);
-    std::iter::successors(Some(count), half).filter(|&count| count > 0)
+/// `count` and its halves, rounded up, down to 1. For 10, they are 10, 5, 3, 2 and 1.
+pub fn halves(mut count: Int) -> Vec<Int> {
+    let mut all = vec![];
+    while count > 1 {
+        all.push(count);
+        count -= count / 2;
+    }
+    if count == 1 {
+        all.push(1);
+    }
+    all
 }
 
-impl<'a> Shrinker<'a> {
-    pub fn shape(&self) -> &'a Shape {
-        &self.generator.shape
-    }
-
-    pub fn domains(&self) -> &'a Domains {
-        &self.generator.plan.domains
-    }
-
-    /// Keeps what `edit` makes of the best input, if that is smaller and still fails.
+impl Shrinker<'_> {
+    /// Applies `edit` to a copy of the best input, and keeps the nearest valid input if that is
+    /// smaller and still fails. Returns whether it was kept.
     pub fn attempt(&mut self, edit: impl FnOnce(&mut Input)) -> Result<bool> {
         (self.check)()?;
-        let mut wishes = self.best.clone();
-        edit(&mut wishes);
-        let Some(input) = self.generator.nearest(&wishes) else {
+        let mut hints = self.best.clone();
+        edit(&mut hints);
+        let Some(input) = self.generator.nearest(&hints) else {
             return Ok(false);
         };
         let new = values(&input);
@@ -90,17 +85,8 @@ impl<'a> Shrinker<'a> {
         Ok(is_better)
     }
 
-    pub fn sites(&self, is_wanted: impl Fn(FieldId) -> bool) -> Vec<Site> {
-        site::all(self.shape(), self.best, is_wanted)
-    }
-
-    /// The allowed value that is nearest to zero.
-    pub fn target(&self, field: FieldId) -> Int {
-        let range = self.domains()[field].range;
-        0.clamp(range.least, range.most)
-    }
-
-    /// Finds by bisection the most, up to `most`, that `edit` can do. Returns whether that is any.
+    /// Finds by bisection the greatest amount, up to `most`, by which `edit` can change the input
+    /// so that it still fails. Returns whether any change was kept.
     pub fn descend(&mut self, most: Int, edit: impl Fn(&mut Input, Int)) -> Result<bool> {
         let mut done = 0;
         for more in halves(most) {
@@ -109,5 +95,44 @@ impl<'a> Shrinker<'a> {
             }
         }
         Ok(done > 0)
+    }
+
+    pub fn fields(&self, is_wanted: impl Fn(FieldId) -> bool) -> Vec<FieldId> {
+        self.shape
+            .fields
+            .ids()
+            .filter(|&field| is_wanted(field))
+            .collect()
+    }
+
+    /// The sites of `fields` in the best input, in reading order.
+    pub fn sites(&self, fields: &[FieldId]) -> Vec<Site> {
+        sites_in(self.shape, fields, ROOT, self.best, &[])
+    }
+
+    /// Runs `pass` on each site of a field in turn, and returns whether it ever changed the input.
+    pub fn at_each_site(
+        &mut self,
+        field: FieldId,
+        pass: fn(&mut Self, Site) -> Result<bool>,
+    ) -> Result<bool> {
+        let mut changed = false;
+        let mut sites = self.sites(&[field]);
+        let mut index = 0;
+        while let Some(site) = sites.get(index) {
+            // A change may move or remove the later sites, so they are looked up again.
+            if pass(self, site.clone())? {
+                sites = self.sites(&[field]);
+                changed = true;
+            }
+            index += 1;
+        }
+        Ok(changed)
+    }
+
+    /// The value that a field is lowered towards: the one in its range that is nearest to zero.
+    pub fn target(&self, field: FieldId) -> Int {
+        let range = self.domains[field].range;
+        0.clamp(range.least, range.most)
     }
 }

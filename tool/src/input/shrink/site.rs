@@ -1,54 +1,22 @@
-//! The places of values in an input.
+//! A *site* is where one value stands in an input. A pass finds sites in the best input so far,
+//! and then uses them to edit copies of that input.
 
-use crate::input::shape::{FieldId, Input, Int, Node, ROOT, Shape, Value};
+use crate::input::shape::{FieldId, Input, Int, Node, RepeatId, Shape, Value};
 
 #[derive(Clone, Debug)]
 pub struct Site {
     pub field: FieldId,
+    /// The value that stood here when the site was found.
     pub value: Int,
-    /// The index of each repeat on the way to it, among the rows around that repeat.
-    path: Vec<usize>,
-    /// Its index among the rows of its own repeat.
+    /// The indices that lead from the whole input, through the nested repeats, to the innermost
+    /// repeat that holds the value.
+    pub path: Vec<usize>,
+    /// The index of the value in the innermost repeat, whose rows lie end to end.
     pub index: usize,
 }
 
-/// The sites of the fields that are wanted, in reading order.
-pub fn all(shape: &Shape, input: &Input, is_wanted: impl Fn(FieldId) -> bool) -> Vec<Site> {
-    let wanted_fields = shape.fields.map(is_wanted);
-    let wanted_repeats = shape
-        .repeats
-        .map(|repeat| shape.fields_in(repeat).any(|field| wanted_fields[field]));
-    let mut sites = vec![];
-    let mut stack = vec![(ROOT, input, vec![])];
-    while let Some((repeat, rows, path)) = stack.pop() {
-        for (index, (node, value)) in shape[repeat].body.iter().cycle().zip(rows).enumerate() {
-            match (*node, value) {
-                (Node::Field(field), &Value::Int(value)) if wanted_fields[field] => {
-                    sites.push(Site {
-                        field,
-                        value,
-                        path: path.clone(),
-                        index,
-                    })
-                }
-                (Node::Repeat(inner), Value::Rows(rows)) if wanted_repeats[inner] => {
-                    stack.push((inner, rows, [&path[..], &[index]].concat()))
-                }
-                _ => {}
-            }
-        }
-    }
-    sites.sort_by(|a, b| {
-        a.path
-            .iter()
-            .chain([&a.index])
-            .cmp(b.path.iter().chain([&b.index]))
-    });
-    sites
-}
-
 impl Site {
-    /// The rows of the repeat that it is in, unless an edit has taken them away.
+    /// The rows of the repeat that holds this site, unless an edit has taken that repeat away.
     pub fn rows<'v>(&self, input: &'v mut Input) -> Option<&'v mut Vec<Value>> {
         self.path
             .iter()
@@ -58,22 +26,55 @@ impl Site {
             })
     }
 
-    /// Whether both are in the same rows.
-    pub fn is_beside(&self, other: &Self) -> bool {
-        self.path == other.path
+    /// Writes `value` at this site, unless an edit has taken the site away.
+    pub fn set(&self, input: &mut Input, value: Int) {
+        self.replace(input, 0, Value::Int(value));
     }
 
-    pub fn set(&self, input: &mut Input, value: Value) {
-        if let Some(slot) = self.rows(input).and_then(|rows| rows.get_mut(self.index)) {
+    /// Replaces what stands `offset` places after this site, if the input still has that place.
+    pub fn replace(&self, input: &mut Input, offset: usize, value: Value) {
+        if let Some(rows) = self.rows(input)
+            && let Some(slot) = rows.get_mut(self.index + offset)
+        {
             *slot = value;
         }
     }
+}
 
-    /// What follows it in its row: for a word's length, its letters.
-    pub fn next(&self) -> Self {
-        Self {
-            index: self.index + 1,
-            ..self.clone()
+/// The sites of the `wanted` fields among `rows`, in reading order. `rows` are the rows of the
+/// repeat `id`, to which `path` leads.
+pub fn sites_in(
+    shape: &Shape,
+    wanted: &[FieldId],
+    id: RepeatId,
+    rows: &[Value],
+    path: &[usize],
+) -> Vec<Site> {
+    let mut sites = vec![];
+    if !wanted.iter().any(|field| shape[id].fields.contains(field)) {
+        return sites;
+    }
+    for (index, (node, value)) in shape[id].body.iter().cycle().zip(rows).enumerate() {
+        match (*node, value) {
+            (Node::Field(field), &Value::Int(value)) if wanted.contains(&field) => {
+                sites.push(Site {
+                    field,
+                    value,
+                    path: path.to_vec(),
+                    index,
+                })
+            }
+            (Node::Repeat(inner), Value::Rows(rows)) => {
+                sites.extend(sites_in(
+                    shape,
+                    wanted,
+                    inner,
+                    rows,
+                    &[path, &[index]].concat(),
+                ));
+            }
+            _ => {}
         }
     }
+    sites
 }

@@ -2,8 +2,8 @@
 //! and the samples give their rules, and from those they are made and shrunk.
 //!
 //! ```text
-//! shape ─ rule ─┬─ constraints, guess ─ rules ─┬─ model
-//!               └─ generate ─ shrink ──────────┘
+//! shape ─ rule ─ observed ─ roles ─┬─ constraints, guess ─ rules ─┬─ model
+//!                                  └─ generate ─ shrink ──────────┘
 //! ```
 //!
 //! Each imports only what is to its left. Nothing here runs a process or reads a file.
@@ -12,6 +12,8 @@ mod constraints;
 mod generate;
 mod guess;
 mod model;
+mod observed;
+mod roles;
 mod rule;
 mod rules;
 mod shape;

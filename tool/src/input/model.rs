@@ -26,7 +26,7 @@ pub struct Model {
     pub(super) generator: Generator,
     format: Format,
     pub rules: Rules,
-    /// The guessed rules that its inputs are meant to break.
+    /// Guesses that this model's inputs break on purpose, in case they are too strict.
     to_break: Vec<Rule>,
 }
 
@@ -79,9 +79,10 @@ impl Reading {
     }
 
     pub fn with_rules(self, constraints: &str) -> Result<Model> {
-        let (rules, plan) = Rules::new(&self.shape, constraints, &self.examples)?;
+        let (rules, roles) = Rules::new(&self.shape, constraints, &self.examples)?;
+        let plan = rules.plan(&self.shape)?;
         Ok(Model {
-            generator: Generator::new(self.shape.into(), plan),
+            generator: Generator::new(self.shape.into(), plan, &roles),
             format: self.format,
             rules,
             to_break: vec![],
@@ -119,7 +120,7 @@ impl Model {
                 .iter()
                 .flat_map(|&place| entries[place].rules.clone());
             Some(Self {
-                generator: Generator::new(shape, plan),
+                generator: Generator::new(shape, plan, &self.generator.roles),
                 format: self.format.clone(),
                 rules,
                 to_break: to_break.collect(),

@@ -1,11 +1,14 @@
 //! The rules in force: those of `constraints.txt`, and guesses for the rest.
 
 use super::constraints::{self, Remark, Stated, Trouble};
-use super::guess::guess;
+use super::guess::Guesser;
+use super::observed::Observed;
+use super::roles::Roles;
 use super::rule::{Contradiction, Entry, Example, Origin, Plan};
 use super::shape::{FieldId, Shape};
 use crate::engine::text::{clip, visible};
 use anyhow::{Result, anyhow, ensure};
+use std::collections::BTreeSet;
 use std::fmt;
 
 const MAX_LINE: usize = 1000;
@@ -29,17 +32,19 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn new(shape: &Shape, file: &str, examples: &[Example]) -> Result<(Self, Plan)> {
+    pub fn new(shape: &Shape, file: &str, examples: &[Example]) -> Result<(Self, Roles)> {
         ensure!(
             file.lines().all(|line| line.len() <= MAX_LINE),
             "it has a line of over {MAX_LINE} bytes; paste only the constraints"
         );
+        let observed = Observed::new(shape, examples);
         let Stated {
             entries,
             broken,
             mut remarks,
             doubtful,
-        } = constraints::read(shape, file, examples);
+            roles,
+        } = constraints::read(shape, file, examples, &observed);
         // Lines that contradict each other are named, whichever of them a sample breaks.
         let mut all = [&entries[..], &broken].concat();
         all.sort_by_key(|entry| entry.origin);
@@ -59,29 +64,34 @@ impl Rules {
         } else {
             Basis::Constraints
         };
-        let guessed = guess(
+        let mut guesser = Guesser {
             shape,
-            entries,
-            stated,
             examples,
-            &doubtful,
-            basis != Basis::Constraints,
-        );
-        let plan = plan(shape, &guessed.entries)?;
-        let unbounded = guessed
-            .unbounded
+            observed: &observed,
+            roles: roles.under(shape, &stated),
+            stated: stated.domains.clone(),
+            doubtful: &doubtful,
+            are_ranges_weak: basis != Basis::Constraints,
+            entries,
+            plan: stated,
+            explained: BTreeSet::new(),
+        };
+        let unbounded = guesser
+            .guess()
             .into_iter()
-            .map(|field| shape.value_name(field))
-            .collect();
-        Ok((
-            Self {
-                basis,
-                in_force: guessed.entries,
-                remarks,
-                unbounded,
-            },
-            plan,
-        ))
+            .map(|field| shape.value_name(field));
+        let rules = Self {
+            basis,
+            unbounded: unbounded.collect(),
+            in_force: guesser.entries,
+            remarks,
+        };
+        Ok((rules, roles))
+    }
+
+    /// The plan of all the rules in force, or an error that quotes those which contradict each other.
+    pub fn plan(&self, shape: &Shape) -> Result<Plan> {
+        plan(shape, &self.in_force)
     }
 
     /// The clauses of the constraints that are not in force.
@@ -89,7 +99,7 @@ impl Rules {
         self.remarks.iter().filter(|remark| !remark.is_in_force())
     }
 
-    /// The guesses that are never broken.
+    /// The guesses that every derived input obeys, since they have no looser form to try.
     pub fn assumptions(&self) -> impl Iterator<Item = &str> {
         let is_firm = |entry: &&Entry| entry.origin == Origin::Guessed && entry.looser.is_none();
         self.in_force

@@ -3,11 +3,13 @@
 use super::bind::{
     Evidence, Key, Names, Refusal, match_by_position, write_out_parts, write_out_products,
 };
-use super::read::{Clause, Grammar, TEMPLATES, clauses};
+use super::read::{Claim, Clause, Grammar, TEMPLATES, Term, clauses};
 use super::remark::{Remark, Trouble};
 use super::why::Why;
+use crate::input::observed::Observed;
+use crate::input::roles::Roles;
 use crate::input::rule::{Entry, Example, Origin, Plan, Rule};
-use crate::input::shape::{FieldId, Input, Int, ROOT, Shape, cells};
+use crate::input::shape::{FieldId, Shape};
 use std::sync::LazyLock;
 
 /// Names are matched by position on this many samples, the smallest first.
@@ -21,76 +23,37 @@ pub struct Stated {
     pub remarks: Vec<Remark>,
     /// The fields that a clause which is not in force seems to name.
     pub doubtful: Vec<FieldId>,
+    /// The roles that the fields have before any rule is known.
+    pub roles: Roles,
 }
 
-pub fn read(shape: &Shape, file: &str, examples: &[Example]) -> Stated {
+pub fn read(shape: &Shape, file: &str, examples: &[Example], observed: &Observed) -> Stated {
     static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(TEMPLATES));
-    if file.trim().is_empty() {
-        return Stated::default();
+    let mut clauses = if file.trim().is_empty() {
+        vec![]
+    } else {
+        clauses(&GRAMMAR, file, shape)
+    };
+    let mut parts = Clause::all_claims(&clauses)
+        .into_iter()
+        .flat_map(Claim::parts);
+    let mut stated = Stated {
+        roles: Roles::new(shape, observed, parts.any(Term::is_kind)),
+        ..Stated::default()
+    };
+    write_out_products(shape, &mut clauses);
+    for part in write_out_parts(shape, &stated.roles, &mut clauses) {
+        stated.note_guessed_name(&part.key, &part.text);
     }
-    bind(shape, clauses(&GRAMMAR, file, shape), examples)
+    stated.bind(shape, &clauses, examples, observed);
+    stated
 }
 
 /// What each clause claims, by any table of templates.
 #[cfg(test)]
-pub fn read_with(
-    grammar: &Grammar,
-    shape: &Shape,
-    file: &str,
-) -> Vec<Result<Vec<super::read::Claim>, Why>> {
+pub fn read_with(grammar: &Grammar, shape: &Shape, file: &str) -> Vec<Result<Vec<Claim>, Why>> {
     let clauses = clauses(grammar, file, shape).into_iter();
     clauses.map(|clause| clause.claims).collect()
-}
-
-fn bind(shape: &Shape, mut clauses: Vec<Clause>, examples: &[Example]) -> Stated {
-    let mut stated = Stated::default();
-    write_out_products(shape, &mut clauses);
-    for part in write_out_parts(shape, &mut clauses) {
-        stated.note_guessed_name(&part.key, &part.text);
-    }
-
-    let samples = Vec::from_iter(examples.iter().filter(|example| example.is_sample));
-    let inputs = Vec::from_iter(samples.iter().map(|sample| &sample.input));
-    let mut evidence = Evidence {
-        samples: &inputs[..inputs.len().min(SAMPLES_FOR_NAMES)],
-        plan: None,
-    };
-    let claims = Clause::all_claims(&clauses);
-    let mut names = Names::new(shape, &clauses, |field| {
-        values(shape, evidence.samples, field)
-    });
-    let unread = clauses.iter().filter(|clause| clause.claims.is_err());
-    let mentioned = Vec::from_iter(unread.flat_map(|clause| names.mentioned_in(&clause.text)));
-    for (key, field) in match_by_position(&mut names, &claims, &mentioned, evidence) {
-        stated.note_guessed_name(&key, &shape.spelling(field));
-    }
-
-    // Which pairs are a graph's edges shows in their bounds, so the other claims are planned first.
-    let others = Vec::from_iter(claims.iter().flat_map(|claim| names.lower(claim, evidence)));
-    let plan = Plan::new(shape, others.iter().map(Vec::as_slice)).or_else(|_| Plan::new(shape, []));
-    evidence.samples = &inputs;
-    evidence.plan = plan.as_ref().ok();
-
-    for clause in &clauses {
-        let why = match lower(&names, clause, evidence) {
-            Ok(rules) => {
-                stated.entries.push(entry(clause, rules));
-                stated
-                    .remarks
-                    .extend(clause.note.clone().map(|note| remark(clause, note)));
-                continue;
-            }
-            Err(Refusal::Because(why)) => why,
-            Err(Refusal::Unknown(key)) => unmatched(&names, &key),
-            Err(Refusal::Refuted(sample, rules)) => {
-                stated.broken.push(entry(clause, rules));
-                Why::BrokenBy(samples[sample].name.clone())
-            }
-        };
-        stated.doubtful.extend(names.mentioned_in(&clause.text));
-        stated.remarks.push(remark(clause, Trouble::NotUsed(why)));
-    }
-    stated
 }
 
 /// The rules of all of a clause's claims, or of none.
@@ -100,16 +63,6 @@ fn lower(names: &Names, clause: &Clause, evidence: Evidence) -> Result<Vec<Rule>
         rules.extend(names.lower(claim, evidence)?);
     }
     Ok(rules)
-}
-
-fn values(shape: &Shape, inputs: &[&Input], field: FieldId) -> Vec<Int> {
-    let mut values = vec![];
-    for &input in inputs {
-        let mut input = input.clone();
-        let lines = cells(shape, ROOT, &mut input, field);
-        values.extend(lines.into_iter().flatten().map(|value| *value));
-    }
-    values
 }
 
 fn unmatched(names: &Names, key: &Key) -> Why {
@@ -142,6 +95,54 @@ fn remark(clause: &Clause, trouble: Trouble) -> Remark {
 }
 
 impl Stated {
+    /// Puts each clause in force, or else says why it is not.
+    fn bind(
+        &mut self,
+        shape: &Shape,
+        clauses: &[Clause],
+        examples: &[Example],
+        observed: &Observed,
+    ) {
+        let samples = Vec::from_iter(examples.iter().filter(|example| example.is_sample));
+        let mut evidence = Evidence {
+            samples: &samples[..samples.len().min(SAMPLES_FOR_NAMES)],
+            observed,
+            others: None,
+        };
+        let mut names = Names::new(shape, &self.roles, clauses);
+        for (key, field) in match_by_position(&mut names, clauses, evidence) {
+            self.note_guessed_name(&key, &shape.spelling(field));
+        }
+
+        // Which pairs are a graph's edges shows in their bounds, so the other claims are planned first.
+        let claims = Clause::all_claims(clauses).into_iter();
+        let others = Vec::from_iter(claims.flat_map(|claim| names.lower(claim, evidence)));
+        let plan = Plan::new(shape, others.iter().map(Vec::as_slice))
+            .unwrap_or_else(|_| Plan::free(shape));
+        let roles = self.roles.under(shape, &plan);
+        evidence.samples = &samples;
+        evidence.others = Some((&plan, &roles));
+
+        for clause in clauses {
+            let why = match lower(&names, clause, evidence) {
+                Ok(rules) => {
+                    self.entries.push(entry(clause, rules));
+                    self.remarks
+                        .extend(clause.note.clone().map(|note| remark(clause, note)));
+                    continue;
+                }
+                Err(Refusal::Because(why)) => why,
+                Err(Refusal::Unknown(key)) => unmatched(&names, &key),
+                Err(Refusal::Refuted(sample, rules)) => {
+                    self.broken.push(entry(clause, rules));
+                    Why::BrokenBy(sample)
+                }
+            };
+            self.doubtful.extend(names.mentioned_in(&clause.text));
+            self.remarks.push(remark(clause, Trouble::NotUsed(why)));
+        }
+    }
+
     /// Lists a guess at a name as the line that would say the same.
     fn note_guessed_name(&mut self, key: &Key, meaning: &str) {
         let mut text = format!("{key} is read as {meaning}");

@@ -4,9 +4,10 @@
 //! 10 and L is 4, evaluating the limits of R gives the range from 4 to 10.
 
 use super::aim::{Aim, Choice, SHARINGS};
-use super::purpose::{Analysis, Usage};
+use super::usage::Usage;
+use crate::input::roles::Roles;
 use crate::input::rule::{Domain, Limit, Plan, last_where};
-use crate::input::shape::{FieldId, Int, Interval, Op, RepeatId, RowCounter, Scope, Shape};
+use crate::input::shape::{FieldId, Int, Interval, Op, RepeatId, RowCounter, Scope, Shape, Table};
 use fastrand::Rng;
 
 /// An unfinished input, with the rules that it has to obey and the source of its randomness.
@@ -14,7 +15,8 @@ use fastrand::Rng;
 pub struct Draft<'a> {
     pub shape: &'a Shape,
     pub plan: &'a Plan,
-    pub analysis: &'a Analysis,
+    pub roles: &'a Roles,
+    pub usages: &'a Table<FieldId, Usage>,
     pub aim: Aim<'a>,
     pub rng: Rng,
     pub scope: Scope<'a>,
@@ -62,7 +64,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn usage(&self, field: FieldId) -> &'a Usage {
-        &self.analysis.usages[field]
+        &self.usages[field]
     }
 
     /// Which row is being made, out of how many, in the repeat that holds `field`.

@@ -6,8 +6,8 @@
 use super::aim::{Aim, Choice, GRID_LAYOUTS, Mode};
 use super::draft::{Draft, Progression};
 use super::large;
-use super::purpose::Purpose;
 use super::small::SmallNumbers;
+use crate::input::roles::Role;
 use crate::input::shape::{FieldId, Int, Table};
 
 #[derive(Debug)]
@@ -91,7 +91,7 @@ fn palette(draft: &mut Draft, field: FieldId) -> Vec<usize> {
         }
     }
     let is_small = matches!(draft.aim, Aim::Small(_));
-    if !is_small || draft.usage(field).purpose == Purpose::Key || palette.len() < 2 {
+    if !is_small || draft.roles[field] == Role::Key || palette.len() < 2 {
         return palette;
     }
     // Bugs need repeated letters, which a short word over 26 letters seldom has. So most small

@@ -7,10 +7,10 @@
 
 use super::aim::Choice::{self, *};
 use super::aim::{Extreme, GRID_LAYOUTS, LETTER_PATTERNS, NUMBER_PATTERNS, SHARINGS, TREES};
+use super::draft::Draft;
 use super::pairwise::pairwise_covering;
-use super::purpose::{Analysis, Purpose, kinds};
-use crate::input::rule::Plan;
-use crate::input::shape::{FieldId, Int, Shape};
+use crate::input::roles::{MAX_KINDS, Role};
+use crate::input::shape::{FieldId, Int, as_char};
 
 /// At most this many values outside arrays, such as K, are tried at both ends of their range.
 const MAX_SCALARS: usize = 12;
@@ -24,12 +24,8 @@ pub struct Extremes {
 }
 
 impl Extremes {
-    pub fn of(
-        shape: &Shape,
-        plan: &Plan,
-        analysis: &Analysis,
-        is_possible: impl Fn(&Choice) -> bool,
-    ) -> Self {
+    /// Only the shape, the rules and the roles of `draft` matter here.
+    pub fn of(draft: &Draft, is_possible: impl Fn(&Choice) -> bool) -> Self {
         let mut axes = vec![
             [TREES, &[Dense]].concat(),
             NUMBER_PATTERNS.to_vec(),
@@ -39,12 +35,15 @@ impl Extremes {
             SHARINGS.to_vec(),
             vec![ManyTests],
         ];
-        axes.extend(pinning_axes(shape, plan, analysis));
+        axes.extend(pinning_axes(draft));
         let mut left_out = vec![];
         for axis in &mut axes {
             axis.retain(|choice| {
-                let mut fields = shape.fields.ids();
-                fields.any(|field| suits(choice, field, shape, plan, analysis))
+                draft
+                    .shape
+                    .fields
+                    .ids()
+                    .any(|field| suits(choice, field, draft))
             });
             left_out.extend(axis.extract_if(.., |choice| !is_possible(choice)));
         }
@@ -61,11 +60,12 @@ impl Extremes {
 }
 
 /// Whether `field` gives a reason to try a choice, as the end of an edge does for "star".
-fn suits(choice: &Choice, field: FieldId, shape: &Shape, plan: &Plan, analysis: &Analysis) -> bool {
-    let usage = &analysis.usages[field];
-    let domain = &plan.domains[field];
-    let is_end = analysis.is_end(field);
-    let is_element = matches!(usage.purpose, Purpose::Element | Purpose::Key) && !is_end;
+fn suits(choice: &Choice, field: FieldId, draft: &Draft) -> bool {
+    let Draft { shape, roles, .. } = draft;
+    let usage = draft.usage(field);
+    let domain = draft.domain(field);
+    let is_end = roles.edges.as_flattened().contains(&field);
+    let is_element = matches!(roles[field], Role::Element | Role::Key) && !is_end;
     let is_number = is_element && !shape.is_letter(field);
     let is_sorted = domain
         .column
@@ -76,8 +76,8 @@ fn suits(choice: &Choice, field: FieldId, shape: &Shape, plan: &Plan, analysis: 
         .iter()
         .any(|limit| limit.premises.shared.is_some());
     match choice {
-        Path | Star | Caterpillar | BinaryTree => is_end || usage.purpose == Purpose::Parent,
-        Dense => matches!(usage.purpose, Purpose::EdgeCount { .. }),
+        Path | Star | Caterpillar | BinaryTree => is_end || roles[field] == Role::Parent,
+        Dense => matches!(roles[field], Role::EdgeCount { .. }),
         Largest | Smallest => is_number,
         Increasing | Decreasing | Alternating => is_number && !is_sorted,
         WidestRanges => is_number && usage.is_left_end,
@@ -88,8 +88,8 @@ fn suits(choice: &Choice, field: FieldId, shape: &Shape, plan: &Plan, analysis: 
         AllOnFirst | AllOnLast => {
             has_total
                 || matches!(
-                    usage.purpose,
-                    Purpose::Size {
+                    roles[field],
+                    Role::Size {
                         competitor: Some(_)
                     }
                 )
@@ -102,22 +102,12 @@ fn suits(choice: &Choice, field: FieldId, shape: &Shape, plan: &Plan, analysis: 
 
 /// An axis that makes all queries of one kind, and an axis for each value outside arrays, which
 /// puts that value at an end of its range.
-fn pinning_axes(shape: &Shape, plan: &Plan, analysis: &Analysis) -> Vec<Vec<Choice>> {
-    let mut axes = vec![];
-    for field in shape.fields.ids() {
-        if let Some(names) = kinds(shape, plan, field) {
-            let only_kinds = names.iter().zip(0..).map(|(name, place)| Pinned {
-                field,
-                place,
-                description: format!("only kind {name}"),
-            });
-            axes.push(only_kinds.collect());
-            break;
-        }
-    }
+fn pinning_axes(draft: &Draft) -> Vec<Vec<Choice>> {
+    let shape = draft.shape;
+    let mut axes = Vec::from_iter(shape.tokens().find_map(|field| kind_axis(draft, field)));
     let scalars = shape
         .tokens()
-        .filter(|&field| analysis.usages[field].purpose == Purpose::Scalar);
+        .filter(|&field| draft.roles[field] == Role::Scalar);
     for field in scalars.take(MAX_SCALARS) {
         let ends = [("largest", Int::MAX), ("smallest", 0)].map(|(end, place)| Pinned {
             field,
@@ -127,4 +117,30 @@ fn pinning_axes(shape: &Shape, plan: &Plan, analysis: &Analysis) -> Vec<Vec<Choi
         axes.push(ends.to_vec());
     }
     axes
+}
+
+/// A choice such as "only kind 2" for each kind of query, if `field` holds the kind.
+fn kind_axis(draft: &Draft, field: FieldId) -> Option<Vec<Choice>> {
+    if draft.roles[field] != Role::Kind || draft.shape.is_scalar(field) {
+        return None;
+    }
+    let domain = draft.domain(field);
+    let names = match &domain.words {
+        Some(words) => words.clone(),
+        None if draft.shape.is_letter(field) => Vec::from_iter(
+            domain
+                .few_values(MAX_KINDS)?
+                .into_iter()
+                .map(|kind| as_char(kind).into()),
+        ),
+        None => Vec::from_iter(domain.few_values(MAX_KINDS)?.iter().map(Int::to_string)),
+    };
+    let choices = names.iter().zip(0..).map(|(name, place)| Pinned {
+        field,
+        place,
+        description: format!("only kind {name}"),
+    });
+    (2..=MAX_KINDS)
+        .contains(&names.len())
+        .then(|| choices.collect())
 }

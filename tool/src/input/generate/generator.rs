@@ -6,9 +6,10 @@ use super::budget::MAX_VALUES;
 use super::builder::{BuildError, Builder};
 use super::draft::Draft;
 use super::extremes::Extremes;
-use super::purpose::Analysis;
+use super::usage::Usage;
+use crate::input::roles::Roles;
 use crate::input::rule::Plan;
-use crate::input::shape::{Input, Int, Scope, Shape, Value, hash};
+use crate::input::shape::{FieldId, Input, Int, Scope, Shape, Table, Value, hash};
 use fastrand::Rng;
 use std::sync::Arc;
 
@@ -32,16 +33,17 @@ const SLACKS: [Slack; 5] = [
 pub struct Generator {
     pub shape: Arc<Shape>,
     pub plan: Plan,
-    analysis: Analysis,
+    pub roles: Roles,
+    usages: Table<FieldId, Usage>,
 }
 
 impl Generator {
-    pub fn new(shape: Arc<Shape>, plan: Plan) -> Self {
-        let analysis = Analysis::of(&shape, &plan);
+    pub fn new(shape: Arc<Shape>, plan: Plan, roles: &Roles) -> Self {
         Self {
+            roles: roles.under(&shape, &plan),
+            usages: shape.fields.map(|field| Usage::of(&shape, &plan, field)),
             shape,
             plan,
-            analysis,
         }
     }
 
@@ -55,7 +57,8 @@ impl Generator {
         let Self {
             shape,
             plan,
-            analysis,
+            roles,
+            usages,
         } = self;
         let mut scope = Scope::new(shape);
         for sum in &plan.sums {
@@ -64,7 +67,8 @@ impl Generator {
         let draft = Draft {
             shape,
             plan,
-            analysis,
+            roles,
+            usages,
             aim,
             rng: Rng::with_seed(hash([seed.into(), attempt.into()]) as u64),
             scope,
@@ -108,7 +112,8 @@ impl Generator {
     pub fn extremes(&self) -> Extremes {
         // If the rules allow no tiny input at all, a failure says nothing against a choice.
         let can_test = self.has_miniature(vec![]);
-        Extremes::of(&self.shape, &self.plan, &self.analysis, |choice| {
+        let problem = self.builder(Aim::Nearest, 0, 0, 0).draft;
+        Extremes::of(&problem, |choice| {
             !can_test || self.has_miniature(vec![choice.clone()])
         })
     }

@@ -6,7 +6,7 @@
 use super::aim::Choice::{self, *};
 use super::aim::{LETTER_PATTERNS, NUMBER_PATTERNS, SHARINGS, Slack, TREES};
 use super::draft::{Draft, Progression};
-use super::purpose::Purpose;
+use crate::input::roles::Role;
 use crate::input::rule::last_where;
 use crate::input::shape::{FieldId, Int, RepeatId, RowCounter};
 
@@ -19,19 +19,19 @@ pub fn draw(draft: &mut Draft, field: FieldId, candidates: Progression, slack: S
     let RowCounter { index, count } = draft.progress(field);
     let aim = draft.aim;
     let last = candidates.last;
-    let chosen = match usage.purpose {
-        Purpose::EdgeCount { vertices } if aim.among(TREES).is_some() => {
+    let chosen = match draft.roles[field] {
+        Role::EdgeCount { vertices } if aim.among(TREES).is_some() => {
             Some(candidates.place_of(draft.scope.last(vertices).unwrap_or(1) - 1))
         }
-        Purpose::TestCount | Purpose::Size { .. } | Purpose::EdgeCount { .. } => {
+        Role::TestCount | Role::Size { .. } | Role::EdgeCount { .. } => {
             let place = largest_size(draft, field, candidates);
             Some(with_slack(draft, field, place, slack))
         }
-        Purpose::Parent => aim
+        Role::Parent => aim
             .among(TREES)
             .and_then(|tree| tree.parent(index, count + 1)),
-        Purpose::Tag | Purpose::Scalar => pinned_place(aim.choices(), field),
-        Purpose::Key => None,
+        Role::Kind | Role::Scalar => pinned_place(aim.choices(), field),
+        Role::Key => None,
         _ if usage.is_left_end && aim.has(WidestRanges) => Some(0),
         _ if usage.is_right_end && aim.has(WidestRanges) => Some(last),
         _ => {
@@ -82,20 +82,20 @@ fn evenly_spaced(index: Int, count: Int, last: Int) -> Int {
 
 /// The place of a size. That is the last place, unless a smaller size makes the input harder.
 fn largest_size(draft: &mut Draft, field: FieldId, candidates: Progression) -> Int {
-    let purpose = draft.usage(field).purpose;
-    if purpose == Purpose::TestCount && draft.aim.has(ManyTests) {
+    let role = draft.roles[field];
+    if role == Role::TestCount && draft.aim.has(ManyTests) {
         return candidates.last;
     }
-    let own_edges = Purpose::EdgeCount { vertices: field };
+    let own_edges = Role::EdgeCount { vertices: field };
     let mut fields = draft.shape.fields.ids();
     if draft.aim.has(Dense)
-        && let Some(edges) = fields.find(|&other| draft.usage(other).purpose == own_edges)
+        && let Some(edges) = fields.find(|&other| draft.roles[other] == own_edges)
     {
         return fewest_vertices(draft, field, edges, candidates);
     }
-    if let Purpose::Size {
+    if let Role::Size {
         competitor: Some(competitor),
-    } = purpose
+    } = role
     {
         return contested_size(draft, field, competitor, candidates);
     }
@@ -149,7 +149,7 @@ fn contested_size(
 /// Where the sum of N is at most 2 × 10^5 and N ≤ 10^5, two test cases are harder than 10^4.
 fn rows_to_share(draft: &Draft, count: FieldId) -> Option<Int> {
     let shape = draft.shape;
-    let is_tests = draft.usage(count).purpose == Purpose::TestCount;
+    let is_tests = draft.roles[count] == Role::TestCount;
     let mut counted = shape
         .repeats
         .ids()
@@ -170,11 +170,7 @@ fn rows_to_share(draft: &Draft, count: FieldId) -> Option<Int> {
 /// several totals, this returns the one that needs the fewest rows.
 fn shared_total(draft: &Draft, repeat: RepeatId) -> Option<(Int, Int)> {
     let Draft { shape, plan, .. } = draft;
-    let fields = shape
-        .fields
-        .ids()
-        .filter(|&field| shape[field].within == repeat);
-    let totals = fields.filter_map(|field| {
+    let totals = shape.columns(repeat).filter_map(|field| {
         let domain = draft.domain(field);
         let limits = domain
             .upper
@@ -194,7 +190,7 @@ fn with_slack(draft: &Draft, field: FieldId, place: Int, slack: Slack) -> Int {
         Slack::Miniature => place.min(MINIATURE),
         Slack::AllSizes => place / 2,
         Slack::LaterSizes(sixteenths)
-            if earlier.any(|other| matches!(draft.usage(other).purpose, Purpose::Size { .. })) =>
+            if earlier.any(|other| matches!(draft.roles[other], Role::Size { .. })) =>
         {
             place - place / 16 * sixteenths - 1
         }

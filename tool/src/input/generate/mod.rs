@@ -6,7 +6,7 @@
 //! hints, and gets the nearest valid input back.
 //!
 //! ```text
-//! aim, purpose ─┬─ draft ─┬─ small, large ─ draw ─ columns ─┬─ builder ─┬─ generator
+//! aim, usage ───┬─ draft ─┬─ small, large ─ draw ─ columns ─┬─ builder ─┬─ generator
 //!               │         └─ tree, deck ────────────────────┤           │
 //!               │            keys, budget ──────────────────┘           │
 //!               └─ extremes (with pairwise) ────────────────────────────┘
@@ -26,9 +26,9 @@ mod generator;
 mod keys;
 mod large;
 mod pairwise;
-mod purpose;
 mod small;
 mod tree;
+mod usage;
 
 pub use aim::{Extreme, Scale};
 pub use budget::MAX_VALUES;

@@ -6,7 +6,7 @@
 
 use super::aim::{Mode, Scale};
 use super::draft::{Draft, Progression};
-use super::purpose::Purpose;
+use crate::input::roles::Role;
 use crate::input::shape::{FieldId, Int, Table};
 
 /// How the numbers of one small input are drawn.
@@ -83,11 +83,11 @@ impl SmallNumbers {
     ) -> Int {
         let usage = draft.usage(field);
         let is_wide = usage.may_be_wide && self.distributions[field].spread != Spread::Small;
-        let most = match usage.purpose {
-            Purpose::TestCount => 1 + self.size / 4,
-            Purpose::EdgeCount { .. } => self.size * draft.pick(&[1, 1, 2]),
-            Purpose::Size { .. } if !is_wide => self.size,
-            Purpose::Tag | Purpose::Parent => return draft.rng.i128(0..=candidates.last),
+        let most = match draft.roles[field] {
+            Role::TestCount => 1 + self.size / 4,
+            Role::EdgeCount { .. } => self.size * draft.pick(&[1, 1, 2]),
+            Role::Size { .. } if !is_wide => self.size,
+            Role::Kind | Role::Parent => return draft.rng.i128(0..=candidates.last),
             _ => return self.draw_value(draft, field, candidates, mode),
         };
         // A size with a high floor still varies: where N ≥ 100 and `most` is 9, N goes up to 104.
@@ -152,8 +152,8 @@ impl SmallNumbers {
 /// with a sum of elements, so its span may be as large as such a sum.
 fn small_distribution(draft: &mut Draft, field: FieldId, size: Int, reach: Int) -> Distribution {
     let square = size * size;
-    let spans = match draft.usage(field).purpose {
-        Purpose::Scalar => [size, size, square, 2 * square],
+    let spans = match draft.roles[field] {
+        Role::Scalar => [size, size, square, 2 * square],
         _ => [
             draft.rng.i128(1..=3),
             size.max(3),

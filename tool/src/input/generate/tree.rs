@@ -20,7 +20,7 @@ impl Trees {
     pub fn columns(&mut self, draft: &mut Draft, id: RepeatId) -> Vec<(FieldId, Vec<Int>)> {
         let shape = draft.shape;
         let is_here = |end: FieldId| shape[end].within == id;
-        let mut graphs = draft.analysis.edges.iter();
+        let mut graphs = draft.roles.edges.iter();
         let Some(&ends) = graphs.find(|&&[u, v]| is_here(u) || is_here(v)) else {
             return vec![];
         };
@@ -48,7 +48,7 @@ impl Trees {
 /// The edges of a tree on all the vertices, or on as many as the graph has edges for.
 fn spanning_tree(draft: &mut Draft, [u, v]: [FieldId; 2]) -> Vec<[Int; 2]> {
     let [of_u, of_v] = [draft.domain(u), draft.domain(v)];
-    let size = draft.plan.domains.labels(draft.shape, v);
+    let size = draft.roles.points_into[v];
     let vertices = size.and_then(|size| draft.scope.last(size)).unwrap_or(0);
     let vertices = vertices.min(draft.progress(u).count + 1);
     let first = of_u.range.least.min(of_v.range.least);

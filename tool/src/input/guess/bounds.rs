@@ -1,27 +1,40 @@
 //! Gives each number and each length the floor and the ceiling that it lacks.
 
-use super::guesser::{ENOUGH, Guesser, Rows, entry};
+use super::guesser::{ENOUGH, Guesser, Rows, between, guess};
+use crate::input::roles::{Role, counts_queries};
 use crate::input::rule::{Entry, Limit, Plan, places};
 use crate::input::shape::{Expr, FieldId, FieldType, Int, Interval, Op, PLACES, UNIT};
 
-/// How many times as wide a guessed range is while it is broken on purpose. Much more would
-/// mostly find the limits that the statement really has.
+/// How many times as wide a guessed range is while it is broken on purpose: values up to 50 in the
+/// samples are tried up to 5,000. Much more would mostly pass the statement's real limits.
 const WIDENING: Int = 100;
-const MAX_KIND: Int = 4;
+/// Few statements allow more than this, so a range is not widened past it.
 const USUAL_CEILING: Int = 1_000_000_000;
 
+/// A floor that has been guessed, and its place among the entries.
+type Floor = (Int, usize);
+
+/// The bound that holds while one that is this far from zero is broken on purpose.
+fn widened(distance: Int) -> Int {
+    distance
+        .saturating_mul(WIDENING)
+        .min(USUAL_CEILING)
+        .max(distance)
+}
+
 impl Guesser<'_> {
+    /// Guesses the fewest decimal places that the examples need.
     pub fn decimal_places(&mut self, field: FieldId) {
-        let name = self.name(field);
-        let guesses = (0..=PLACES).map(|count| {
-            entry(
-                format!("{name} has {count} decimal places"),
-                places(field, count.into()),
-            )
-        });
-        if self.plan.domains[field].residue.is_none() {
-            self.keep(guesses);
+        if self.plan.domains[field].residue.is_some() {
+            return;
         }
+        let name = self.name(field);
+        self.keep((0..=PLACES).filter_map(|count| {
+            Some(guess(
+                format!("{name} has {count} decimal places"),
+                places(field, count.into())?,
+            ))
+        }));
     }
 
     /// Returns the fields whose ceiling is only the greatest value in the examples.
@@ -29,109 +42,86 @@ impl Guesser<'_> {
         let shape = self.shape;
         let numbers = shape.tokens().filter(|&field| !shape.is_letter(field));
         let all_rows = Vec::from_iter(numbers.clone().flat_map(|field| self.rows_of(field)));
-        let is_sized = Vec::from_iter(all_rows.iter().map(|&rows| self.bound_by_size(rows)));
-        // A stated rule such as H × W ≤ 60 gives ceilings only once there are floors.
-        let floors = Vec::from_iter(
-            all_rows
-                .iter()
-                .zip(is_sized)
-                .map(|(&rows, is_sized)| self.floor(rows, is_sized)),
-        );
+        let are_positions = Vec::from_iter(all_rows.iter().map(|&rows| self.bound_by_size(rows)));
+        // All floors come first, since `H × W ≤ 60` gives H a ceiling only once W has a floor.
+        let mut floors = vec![];
+        for (&rows, is_position) in all_rows.iter().zip(are_positions) {
+            floors.push(self.floor(rows, is_position));
+        }
         let mut unbounded = vec![];
         for (rows, floor) in all_rows.into_iter().zip(floors) {
+            let field = rows.field;
+            if self.range(rows).has_ceiling() {
+                continue;
+            }
+            self.ceiling(rows, floor);
             // The examples show the kinds of query well enough.
-            let is_known = self.is_kind_of_query(rows.field) || self.is_partly_bounded(rows.field);
-            if self.ceiling(rows, floor) && !is_known && !unbounded.contains(&rows.field) {
-                unbounded.push(rows.field);
+            if self.roles[field] != Role::Kind && !self.is_partly_bounded(field) {
+                unbounded.push(field);
             }
         }
         numbers.for_each(|field| self.fit_type(field));
+        unbounded.dedup();
         unbounded
     }
 
-    pub fn is_kind_of_query(&self, field: FieldId) -> bool {
-        let array = self.shape.array_of(field);
-        let is_in_queries = array
-            .count
-            .as_offset()
-            .is_some_and(|(count, _)| self.counts_queries(count));
-        let leads_row = array.fields.start == field && array.body.len() > 1;
-        let has_few_values = self
-            .values(field)
-            .iter()
-            .all(|kind| (0..=MAX_KIND).contains(kind));
-        is_in_queries
-            && leads_row
-            && has_few_values
-            && self.shape.tests() != Some(self.shape[field].within)
-    }
-
-    /// Those of each kind of query, if the field is in one.
-    pub fn rows_of(&self, field: FieldId) -> Vec<Rows> {
-        let tag = self
-            .tag_of(field)
-            .filter(|&tag| tag != field && self.shape[field].when == self.shape[tag].when);
-        match tag.and_then(|tag| Some((tag, self.plan.domains[tag].few_values(5)?))) {
-            Some((tag, kinds)) if kinds.len() > 1 => kinds
-                .into_iter()
-                .map(|kind| Rows {
-                    field,
-                    kind: Some((tag, kind)),
-                })
-                .collect(),
-            _ => vec![field.into()],
-        }
-    }
-
+    /// What the rules so far allow in these rows.
     fn range(&self, rows: Rows) -> Interval {
-        let only_kind = rows
-            .condition()
-            .map(|condition| entry(String::new(), [condition.into()]));
-        let plan = only_kind.and_then(|only_kind| {
-            Plan::of(self.shape, self.entries.iter().chain([&only_kind])).ok()
-        });
-        plan.as_ref().unwrap_or(&self.plan).domains[rows.field].range
+        if let Some(is_kind) = rows.condition()
+            && let Ok(plan) = Plan::of(
+                self.shape,
+                self.entries
+                    .iter()
+                    .chain([&guess(String::new(), is_kind.into())]),
+            )
+        {
+            return plan.domains[rows.field].range;
+        }
+        self.plan.domains[rows.field].range
     }
 
     /// The limits that are stated for some rows only, as in `A_N ≤ 9`. A guess must not narrow them.
     fn ends_of_some_rows(&self, field: FieldId) -> Vec<Int> {
-        let is_by_row = |limit: &&Limit| {
-            let guard = limit.premises.guard.as_ref();
-            guard.is_some_and(|guard| guard.has(|part| matches!(part, Expr::Index(_))))
+        let by_row = |limit: &Limit| {
+            let is_by_row = limit
+                .premises
+                .guard
+                .as_ref()?
+                .has(|part| matches!(part, Expr::Index(_)));
+            is_by_row.then(|| self.stated.interval(self.shape, &limit.value))
         };
-        let values = |limit: &Limit| self.stated.interval(self.shape, &limit.value);
-        let [lower, upper] = [&self.stated[field].lower, &self.stated[field].upper]
-            .map(|limits| limits.iter().filter(is_by_row).map(values));
-        let floors = lower
-            .filter(|values| values.has_floor())
+        let floors = self.stated[field]
+            .lower
+            .iter()
+            .filter_map(by_row)
             .map(|values| values.least);
-        let ceilings = upper
-            .filter(|values| values.has_ceiling())
+        let ceilings = self.stated[field]
+            .upper
+            .iter()
+            .filter_map(by_row)
             .map(|values| values.most);
-        floors.chain(ceilings).collect()
+        floors
+            .chain(ceilings)
+            .filter(|&end| Interval::new(end, end).is_bounded())
+            .collect()
     }
 
-    /// Whether some of its rows may be larger than the examples show, by a stated limit.
+    /// Whether a stated limit lets some of a field's rows be larger than the examples show.
     fn is_partly_bounded(&self, field: FieldId) -> bool {
-        self.ends_of_some_rows(field).iter().max() > self.values(field).iter().max()
+        self.ends_of_some_rows(field).iter().max() > self.observed.values(field).iter().max()
     }
 
-    /// A query of a kind that no example has is given the value 1.
+    /// The range of the examples. A query of a kind that no example has is given the value 1.
     fn seen(&self, rows: Rows) -> Interval {
-        let one = if self.shape[rows.field].kind == FieldType::Decimal {
-            UNIT
-        } else {
-            1
+        let values = [self.values(rows), self.ends_of_some_rows(rows.field)].concat();
+        let one = match self.shape[rows.field].kind {
+            FieldType::Decimal => UNIT,
+            _ => 1,
         };
-        Interval::around(
-            self.values(rows)
-                .into_iter()
-                .chain(self.ends_of_some_rows(rows.field)),
-        )
-        .unwrap_or(Interval::new(one, one))
+        Interval::around(values).unwrap_or(Interval::new(one, one))
     }
 
-    /// That the values stay `gap` below a size.
+    /// The guess that the values stay `gap` below a size.
     fn below(&self, rows: Rows, size: FieldId, gap: Int) -> Entry {
         let sign = if gap == 0 { "≤" } else { "<" };
         let text = format!("{} {sign} {}", self.name(rows.field), self.name(size));
@@ -142,38 +132,41 @@ impl Guesser<'_> {
         )
     }
 
-    /// Returns whether its values seem to be places in something, as vertices or indices are.
+    /// Guesses `u_i ≤ n`, and returns whether the values do seem to be vertices or positions.
     fn bound_by_size(&mut self, rows: Rows) -> bool {
         let shape = self.shape;
         let field = rows.field;
         let seen = self.seen(rows);
         let count = self.values(rows).len();
-        let is_bit = seen.most <= 1 && count >= ENOUGH;
-        if count == 0
-            || is_bit
-            || !shape.is_integer(field)
-            || shape.is_scalar(field)
-            || self.settled.contains(&field)
+        let are_bits = seen.most <= 1 && count >= ENOUGH;
+        let is_known = self.explained.contains(&field)
             || self.range(rows).has_ceiling()
-            || self.is_partly_bounded(field)
+            || self.is_partly_bounded(field);
+        if count == 0 || are_bits || is_known || !shape.is_integer(field) || shape.is_scalar(field)
         {
             return false;
         }
-        // A size that some value reaches is likelier to be a bound than one that none comes near.
+        // Values that start at 0 end at n - 1.
         let gap = Int::from(seen.least < 1);
-        let is_reached = |rows: Rows, size| {
-            self.holds(&self.below(rows, size, 0)) && !self.holds(&self.below(rows, size, gap + 1))
-        };
-        // The left end of a range has the size that its right end has.
-        let right_end = shape
-            .after(field)
-            .filter(|&next| shape.is_integer(next) && shape[next].within == shape[field].within);
-        let right_end = right_end
-            .filter(|&next| self.holds(&self.below(rows, next, 0)))
-            .map(|field| Rows { field, ..rows });
+        // The l of `l ≤ r` need not reach n itself, if r does.
+        let mut witnesses = vec![rows];
+        if let Some(next) = shape.after(field)
+            && shape.is_integer(next)
+            && shape[next].within == shape[field].within
+            && self.holds(&self.below(rows, next, 0))
+        {
+            witnesses.push(Rows {
+                field: next,
+                ..rows
+            });
+        }
+        // A size counts only if some value reaches it: `1 2 3` is below n = 100 by chance.
         let mut sizes = self.scalars(field);
         sizes.retain(|&size| {
-            is_reached(rows, size) || right_end.is_some_and(|rows| is_reached(rows, size))
+            witnesses.iter().any(|&rows| {
+                self.holds(&self.below(rows, size, 0))
+                    && !self.holds(&self.below(rows, size, gap + 1))
+            })
         });
         for &size in &sizes {
             self.keep([self.below(rows, size, gap), self.below(rows, size, 0)]);
@@ -181,21 +174,20 @@ impl Guesser<'_> {
         !sizes.is_empty()
     }
 
-    /// A bound by the examples, with the wider one that holds while it is broken.
-    fn bound(&self, rows: Rows, text: String, [seen, wider]: [Expr; 2]) -> Entry {
-        let guess = self.formula(rows, text, [seen]);
+    /// Adopts a bound by the examples, with the wider one that holds while it is broken on purpose.
+    fn adopt_bound(&mut self, rows: Rows, text: String, [seen, wider]: [Expr; 2]) {
+        let mut bound = self.formula(rows, text, [seen]);
         if self.are_ranges_weak {
-            guess.weak(self.formula(rows, String::new(), [wider]).rules)
-        } else {
-            guess
+            bound = bound.weak(self.formula(rows, String::new(), [wider]).rules);
         }
+        self.adopt(bound);
     }
 
-    /// Returns the floor that it has added, and its place among the entries.
-    fn floor(&mut self, rows: Rows, is_sized: bool) -> Option<(Int, usize)> {
+    /// Guesses a floor where there is none. A position and a count of queries can always be 1.
+    fn floor(&mut self, rows: Rows, is_position: bool) -> Option<Floor> {
         let field = rows.field;
         let range = self.range(rows);
-        // A word has the floor 1 without any rule.
+        // A word's length has the floor 1 without any rule, which is no reason to allow it.
         let is_free_word = self.shape.is_word(field)
             && !range.has_ceiling()
             && self.plan.domains[field].lower.is_empty();
@@ -203,35 +195,29 @@ impl Guesser<'_> {
             return None;
         }
         let mut least = self.seen(rows).least.min(range.most);
-        if is_sized || self.counts_queries(field) {
+        if is_position || counts_queries(self.shape, field) {
             least = least.min(1);
         }
-        let text = format!("{} ≤ {}", self.shape.number(field, least), self.name(field));
-        let place = self.entries.len();
         let lowest = if least < 0 {
-            least
-                .saturating_mul(WIDENING)
-                .max(least.min(-USUAL_CEILING))
-                .max(self.shape[field].capacity.least)
+            self.shape[field].capacity.least.max(-widened(-least))
         } else {
             least.min(1)
         };
-        self.adopt(self.bound(
+        let text = format!("{} ≤ {}", self.shape.number(field, least), self.name(field));
+        let place = self.entries.len();
+        self.adopt_bound(
             rows,
             text,
             [least, lowest].map(|floor| Expr::from(floor).at_most(field)),
-        ));
+        );
         (self.entries.len() > place).then_some((least, place))
     }
 
-    /// Returns whether it lacked one.
-    fn ceiling(&mut self, rows: Rows, floor: Option<(Int, usize)>) -> bool {
+    /// Guesses a ceiling. It joins the line of a guessed floor, as in `1 ≤ n ≤ 20`.
+    fn ceiling(&mut self, rows: Rows, floor: Option<Floor>) {
         let field = rows.field;
-        let range = self.range(rows);
-        if range.has_ceiling() {
-            return false;
-        }
-        let most = self.seen(rows).most.max(range.least);
+        let most = self.seen(rows).most.max(self.range(rows).least);
+        let highest = widened(most).min(self.shape[field].capacity.most);
         let name = self.name(field);
         let ceiling = self.shape.number(field, most);
         let text = match floor {
@@ -240,21 +226,15 @@ impl Guesser<'_> {
             None => format!("{name} ≤ {ceiling}"),
         };
         let count = self.entries.len();
-        let highest = most
-            .saturating_mul(WIDENING)
-            .min(most.max(USUAL_CEILING))
-            .max(most);
-        let highest = highest.min(self.shape[field].capacity.most);
-        self.adopt(self.bound(
+        self.adopt_bound(
             rows,
             text,
             [most, highest].map(|ceiling| Expr::from(field).at_most(ceiling)),
-        ));
-        // The floor and the ceiling share a line.
+        );
         if let Some((_, place)) = floor
-            && let Some(both) = self.entries.get(count).cloned()
+            && self.entries.len() > count
         {
-            self.entries.pop();
+            let both = self.entries.remove(count);
             let line = &mut self.entries[place];
             line.text = both.text;
             line.rules.extend(both.rules);
@@ -262,29 +242,25 @@ impl Guesser<'_> {
                 looser.extend(both.looser.into_iter().flatten());
             }
         }
-        true
     }
 
-    /// No input may fail to parse as the solution's own types.
+    /// Keeps a field within its type, so that a `u8` is never given 256.
     fn fit_type(&mut self, field: FieldId) {
         let range = self.plan.domains[field].range;
         let capacity = self.shape[field].capacity;
-        if capacity.contains(range.least) && capacity.contains(range.most) {
-            return;
-        }
-        let least = range.least.max(capacity.least);
-        let most = range.most.min(capacity.most);
-        let text = format!(
-            "{} ≤ {} ≤ {}",
-            self.shape.number(field, least),
-            self.name(field),
-            self.shape.number(field, most)
+        let fitting = Interval::new(
+            range.least.max(capacity.least),
+            range.most.min(capacity.most),
         );
-        let rules = [
-            Expr::from(least).at_most(field),
-            Expr::from(field).at_most(most),
-        ]
-        .map(Into::into);
-        self.entries.push(entry(text, rules));
+        if fitting != range {
+            let [least, most] =
+                [fitting.least, fitting.most].map(|end| self.shape.number(field, end));
+            let text = format!("{least} ≤ {} ≤ {most}", self.name(field));
+            self.entries.push(self.formula(
+                field,
+                text,
+                between(fitting.least, field, fitting.most),
+            ));
+        }
     }
 }

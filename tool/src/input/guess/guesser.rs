@@ -1,37 +1,40 @@
-//! What the examples show, and the test that each guess has to pass.
+//! The test that each guess has to pass: it holds in every example, and some input can obey it.
 
+use crate::input::observed::Observed;
+use crate::input::roles::{Roles, counts_queries};
 use crate::input::rule::{Domains, Entry, Example, Formula, Origin, Plan, Rule, obeys};
-use crate::input::shape::{
-    Expr, FieldId, FieldType, Int, Op, ROOT, Scope, Shape, Step, Table, as_char, walk,
-};
+use crate::input::shape::{Expr, FieldId, Int, Shape, as_char};
 use std::collections::BTreeSet;
 
-/// This many values make a pattern more than chance.
+/// A pattern in this many values is taken to be more than chance.
 pub const ENOUGH: usize = 8;
+/// The values of a query are guessed for each of its kinds, if it has no more than this.
+const MAX_SPLIT_KINDS: usize = 5;
 
 #[derive(Debug)]
 pub struct Guesser<'a> {
     pub shape: &'a Shape,
     pub examples: &'a [Example],
+    pub observed: &'a Observed,
+    /// The roles of the fields, and the values that they may have, by the stated rules alone.
+    pub roles: Roles,
+    pub stated: Domains,
     /// The fields that a clause which is not in force seems to name.
     pub doubtful: &'a [FieldId],
     /// Whether a guessed range is also broken on purpose.
     pub are_ranges_weak: bool,
-    /// What the stated rules allow.
-    pub stated: Domains,
-    /// The rules so far, and their plan.
+    /// The stated rules and the guesses so far, and their plan.
     pub entries: Vec<Entry>,
     pub plan: Plan,
-    /// For each field, its values in each run of its repeat.
-    pub runs: Table<FieldId, Vec<Vec<Int>>>,
     /// The fields that a tree, a permutation or a few options say all about.
-    pub settled: BTreeSet<FieldId>,
+    pub explained: BTreeSet<FieldId>,
 }
 
-/// The rows of a field: all, or those in which a tag has one value.
+/// A field in all of its rows, or only in the queries of one kind.
 #[derive(Clone, Copy, Debug)]
 pub struct Rows {
     pub field: FieldId,
+    /// The field that holds the kind, and its value.
     pub kind: Option<(FieldId, Int)>,
 }
 
@@ -44,12 +47,20 @@ impl From<FieldId> for Rows {
 impl Rows {
     pub fn condition(self) -> Option<Expr> {
         self.kind
-            .map(|(tag, kind)| Expr::from(tag).op(Op::Eq, kind))
+            .map(|(kind_field, kind)| Expr::from(kind_field).equals(kind))
     }
 }
 
-pub fn entry(text: String, rules: impl IntoIterator<Item = Rule>) -> Entry {
-    Entry::new(text, Origin::Guessed, rules.into_iter().collect())
+pub fn guess(text: String, rule: Rule) -> Entry {
+    Entry::new(text, Origin::Guessed, vec![rule])
+}
+
+/// The two conditions of `least ≤ field ≤ most`.
+pub fn between(least: Int, field: FieldId, most: impl Into<Expr>) -> [Expr; 2] {
+    [
+        Expr::from(least).at_most(field),
+        Expr::from(field).at_most(most),
+    ]
 }
 
 pub fn quoted(options: impl IntoIterator<Item = String>) -> String {
@@ -60,57 +71,15 @@ pub fn quoted_letters(letters: impl IntoIterator<Item = Int>) -> String {
     quoted(letters.into_iter().map(|letter| as_char(letter).into()))
 }
 
-impl<'a> Guesser<'a> {
-    pub fn new(
-        shape: &'a Shape,
-        entries: Vec<Entry>,
-        plan: Plan,
-        examples: &'a [Example],
-        doubtful: &'a [FieldId],
-        are_ranges_weak: bool,
-    ) -> Self {
-        let mut runs = shape.fields.map(|_| vec![]);
-        for example in examples {
-            walk(
-                &mut Scope::new(shape),
-                ROOT,
-                &example.input,
-                &mut |scope, step| {
-                    if let Step::Leave(repeat) = step {
-                        for field in shape
-                            .fields_in(repeat)
-                            .filter(|&field| shape[field].within == repeat)
-                        {
-                            runs[field].push(scope.columns[field].clone());
-                        }
-                    }
-                    true
-                },
-            );
-        }
-        Self {
-            shape,
-            examples,
-            doubtful,
-            are_ranges_weak,
-            stated: plan.domains.clone(),
-            entries,
-            plan,
-            runs,
-            settled: BTreeSet::new(),
-        }
-    }
-
+impl Guesser<'_> {
+    /// Whether every example obeys a guess.
     pub fn holds(&self, guess: &Entry) -> bool {
-        let can_evaluate = |rule: &Rule| match rule {
+        let can_evaluate = guess.rules.iter().all(|rule| match rule {
             Rule::Formula(formula) => self.shape.can_evaluate(&formula.whole()),
             _ => true,
-        };
-        guess.rules.iter().all(can_evaluate)
-            && self
-                .examples
-                .iter()
-                .all(|example| obeys(self.shape, &guess.rules, &example.input))
+        });
+        let mut examples = self.examples.iter();
+        can_evaluate && examples.all(|example| obeys(self.shape, &guess.rules, &example.input))
     }
 
     /// Puts a guess in force, unless no input could then obey the rules or reach a stated bound.
@@ -125,84 +94,91 @@ impl<'a> Guesser<'a> {
         let Ok(plan) = Plan::of(self.shape, self.entries.iter().chain([&guess])) else {
             return false;
         };
-        // A coincidence in small examples must not cut the top off a stated range.
-        let narrows = |field: FieldId| {
+        // `K ≤ N` may hold in small examples by chance. With a stated `K ≤ 10^9` and `N ≤ 100`, it
+        // would cut off nearly all of K's range.
+        for field in self.shape.fields.ids() {
             let is_stated = self.shape.is_integer(field) && self.stated[field].range.has_ceiling();
-            is_stated && plan.domains[field].range.most < self.plan.domains[field].range.most / 2
-        };
-        if self.shape.fields.ids().any(narrows) {
-            return false;
+            if is_stated && plan.domains[field].range.most < self.plan.domains[field].range.most / 2
+            {
+                return false;
+            }
         }
         self.entries.push(guess);
         self.plan = plan;
         true
     }
 
-    /// Adopts the first of these that the examples agree with.
+    /// Adopts the first of these guesses that the examples agree with. Returns whether there is one.
     pub fn keep(&mut self, guesses: impl IntoIterator<Item = Entry>) -> bool {
-        guesses
-            .into_iter()
-            .any(|guess| self.holds(&guess) && self.adopt(guess))
+        let mut guesses = guesses.into_iter();
+        guesses.any(|guess| self.holds(&guess) && self.adopt(guess))
     }
 
-    /// A guess of some conditions on these rows.
+    /// The guess that some conditions hold in these rows.
     pub fn formula(
         &self,
         rows: impl Into<Rows>,
-        text: String,
+        mut text: String,
         conditions: impl IntoIterator<Item = Expr>,
     ) -> Entry {
         let rows = rows.into();
-        let lead = rows
-            .kind
-            .map(|(tag, kind)| format!("if {} = {kind}, ", self.name(tag)));
-        let rule = |holds| {
+        if let Some((kind_field, kind)) = rows.kind {
+            text = format!("if {} = {kind}, {text}", self.name(kind_field));
+        }
+        let rules = conditions.into_iter().map(|holds| {
             Rule::Formula(Formula {
                 when: rows.condition(),
                 holds,
             })
-        };
-        entry(
-            lead.unwrap_or_default() + &text,
-            conditions.into_iter().map(rule),
-        )
+        });
+        Entry::new(text, Origin::Guessed, rules.collect())
     }
 
     pub fn name(&self, field: FieldId) -> String {
         self.shape.value_name(field)
     }
 
-    pub fn values(&self, rows: impl Into<Rows>) -> Vec<Int> {
-        let Rows { field, kind } = rows.into();
-        let all = |field: FieldId| self.runs[field].iter().flatten().copied();
-        match kind {
-            Some((tag, kind)) => all(field)
-                .zip(all(tag))
-                .filter(|&(_, own)| own == kind)
-                .map(|(value, _)| value)
-                .collect(),
-            None => all(field).collect(),
+    /// A field's rows for each kind of query, if all kinds read it. The second value of `1 x y` may
+    /// be a position, and that of `2 x y` an amount.
+    pub fn rows_of(&self, field: FieldId) -> Vec<Rows> {
+        let shape = self.shape;
+        if let Some(kind_field) = self.roles.kind_of(shape, field)
+            && kind_field != field
+            && shape.is_integer(kind_field)
+            && shape.is_in_every_row(field)
+            && let Some(kinds) = self.plan.domains[kind_field].few_values(MAX_SPLIT_KINDS)
+            && kinds.len() > 1
+        {
+            return kinds
+                .iter()
+                .map(|&kind| Rows {
+                    field,
+                    kind: Some((kind_field, kind)),
+                })
+                .collect();
         }
+        vec![field.into()]
     }
 
-    pub fn different_values(&self, field: FieldId) -> BTreeSet<Int> {
-        self.values(field).into_iter().collect()
+    /// The values that the examples have in these rows.
+    pub fn values(&self, Rows { field, kind }: Rows) -> Vec<Int> {
+        let mut values = self.observed.values(field);
+        if let Some((kind_field, kind)) = kind {
+            let mut kinds = self.observed.values(kind_field).into_iter();
+            values.retain(|_| kinds.next() == Some(kind));
+        }
+        values
     }
 
-    /// How many values follow another in the same array.
-    pub fn neighbours(&self, field: FieldId) -> usize {
-        self.runs[field]
-            .iter()
-            .map(|run| run.len().saturating_sub(1))
-            .sum()
+    /// Whether a field is an array of which the examples show enough to go by.
+    pub fn is_array(&self, field: FieldId) -> bool {
+        !self.shape.is_scalar(field)
+            && self.observed.neighbours(field) >= 2
+            && self.shape.is_in_every_row(field)
     }
 
-    pub fn is_bounded(&self, field: FieldId) -> bool {
-        let range = self.stated[field].range;
-        range.has_floor() && range.has_ceiling()
-    }
-
-    /// Whether the stated rules may leave something about a field unsaid.
+    /// Whether the stated rules may leave something about a field unsaid: they give it no limit, or
+    /// a clause on it is not in force.
     pub fn is_open(&self, field: FieldId) -> bool {
         let stated = &self.stated[field];
         self.doubtful.contains(&field) || (stated.lower.is_empty() && stated.upper.is_empty())
@@ -214,54 +190,23 @@ impl<'a> Guesser<'a> {
             .any(|entry| entry.origin != Origin::Guessed)
     }
 
-    /// The integers and lengths outside its array that a field can depend on.
+    /// The integers and lengths that are read before a field's array, and so may be its bounds.
     pub fn scalars(&self, field: FieldId) -> Vec<FieldId> {
         let shape = self.shape;
-        let is_number = |other: FieldId| {
-            matches!(
-                shape[other].kind,
-                FieldType::Integer | FieldType::Word { .. }
-            )
-        };
-        let is_outside =
-            |other: FieldId| shape[other].within != shape[field].within || shape.is_scalar(field);
-        let earlier = shape
-            .tokens()
-            .filter(|&other| other < field && shape.sees(field, other));
-        earlier
-            .filter(|&other| is_number(other) && is_outside(other) && !self.counts_queries(other))
-            .collect()
+        let mut scalars = Vec::from_iter(shape.tokens());
+        scalars.retain(|&other| {
+            let is_earlier = other < field && shape.sees(field, other);
+            let is_outside = shape[other].within != shape[field].within || shape.is_scalar(field);
+            let is_number = shape.is_integer(other) || shape.is_word(other);
+            is_earlier && is_outside && is_number && !counts_queries(shape, other)
+        });
+        scalars
     }
 
-    /// Whether a field is the number of test cases or of queries, which can always be 1.
-    pub fn counts_queries(&self, field: FieldId) -> bool {
-        let shape = self.shape;
-        let is_named_so = shape[field].name.starts_with(['q', 'Q']);
-        let counted = Vec::from_iter(
-            shape
-                .repeats
-                .ids()
-                .filter(|&repeat| shape[repeat].count == field.into()),
-        );
-        let holds_queries = |&repeat| {
-            is_named_so || shape.tests() == Some(repeat) || shape.is_tag(shape[repeat].fields.start)
-        };
-        !counted.is_empty() && counted.iter().all(holds_queries)
-    }
-
-    /// The field that says what kind of query a field's row is, where no branch shows it.
-    pub fn tag_of(&self, field: FieldId) -> Option<FieldId> {
-        let shape = self.shape;
-        let array = shape.array_of(field);
-        let tag = array.fields.start;
-        let is_named_so = self.counts_queries(array.count.as_offset()?.0)
-            || shape[tag].name.starts_with(['t', 'k', 'o']);
-        let is_small =
-            shape.is_integer(tag) && self.values(tag).iter().all(|kind| (0..=4).contains(kind));
-        let has_few_kinds = self.stated[tag].few_values(5).is_some() || !self.is_bounded(tag);
-        let is_first_of_row = shape[tag].within == shape[field].within
-            && array.body.len() > 2
-            && !shape.is_scalar(tag);
-        (is_named_so && is_small && has_few_kinds && is_first_of_row).then_some(tag)
+    /// The second column of a pair that begins its row with this field, as edges and points do.
+    pub fn second_of_pair(&self, first: FieldId) -> Option<FieldId> {
+        let &[_, second] = self.roles.pairs.iter().find(|pair| pair[0] == first)?;
+        let row = self.shape.array_of(second);
+        (row.fields.start == first).then_some(second)
     }
 }

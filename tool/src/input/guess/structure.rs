@@ -1,35 +1,33 @@
-//! Trees, permutations and the kinds of a query: what says all about a field of integers.
+//! Trees, permutations and the kinds of a query: the guesses that say all about a field of integers.
 
-use super::guesser::{ENOUGH, Guesser, entry};
+use super::guesser::{ENOUGH, Guesser, between, guess};
+use crate::input::roles::{MAX_KINDS, Role};
 use crate::input::rule::{Graph, OneOf, Permutation, Rule};
-use crate::input::shape::{Expr, FieldId, Int, Node, Op};
+use crate::input::shape::{Expr, FieldId, Int, Op};
 
-/// A field with more values than this is no query's kind.
-const MAX_KINDS: usize = 9;
+/// A few values with gaps between them are taken for options only if they are this close together.
+const MAX_SPREAD: Int = 100;
 
 impl Guesser<'_> {
     pub fn structure(&mut self, field: FieldId) {
-        let is_array = !self.shape.is_scalar(field)
-            && self.neighbours(field) >= 2
-            && self.shape.is_in_every_row(field);
-        if self.settled.contains(&field) {
+        if self.explained.contains(&field) {
             return;
         }
-        if (is_array && (self.graph(field) || self.permutation(field) || self.parents(field)))
-            || self.options(field)
-        {
-            self.settled.insert(field);
+        let has_structure = self.is_array(field)
+            && (self.graph(field) || self.permutation(field) || self.parents(field));
+        if has_structure || self.options(field) {
+            self.explained.insert(field);
         }
     }
 
-    /// Whether its array has one row fewer than some size, as a tree's has.
-    fn is_short_by_one(&self, field: FieldId) -> bool {
+    /// Whether a field's array has N - 1 rows, as a tree's has.
+    fn is_one_short(&self, field: FieldId) -> bool {
         matches!(self.shape.array_of(field).count.as_offset(), Some((_, -1)))
     }
 
-    /// `u` is the first of a row that may be an edge.
+    /// Guesses that the pairs which begin with `u` form a tree, or else a connected graph.
     fn graph(&mut self, u: FieldId) -> bool {
-        let [Node::Field(first), Node::Field(v), ..] = self.shape.array_of(u).body[..] else {
+        let Some(v) = self.second_of_pair(u) else {
             return false;
         };
         let has_graph = self
@@ -37,112 +35,100 @@ impl Guesser<'_> {
             .rules
             .iter()
             .any(|rule| matches!(rule, Rule::Graph(_)));
-        if first != u
-            || !self.shape.is_integer(v)
-            || has_graph
-            || self.tag_of(u).is_some()
-            || !(self.is_open(v) || self.is_short_by_one(v))
-        {
+        // Bounds alone do not rule a tree out: often only the statement's story says that it is one.
+        if has_graph || !(self.is_open(v) || self.is_one_short(v)) {
             return false;
         }
+        let ends = [u, v];
         let edges = format!("({}, {})", self.name(u), self.name(v));
-        let mut guesses = vec![];
-        for (is_tree, noun) in [(true, "tree"), (false, "connected graph")] {
-            for vertices in self.scalars(u) {
-                let guess = |first: Int| {
-                    let graph = Graph {
-                        ends: [u, v],
+        let mut trees = vec![];
+        let mut graphs = vec![];
+        for vertices in self.scalars(u) {
+            for first in [1, 0] {
+                let rule = |is_tree| {
+                    Rule::Graph(Graph {
+                        ends,
                         vertices,
                         first,
                         is_tree,
-                    };
-                    let last = Expr::from(vertices).op(Op::Add, first - 1);
-                    let labels = [u, v].map(|end| {
-                        [
-                            Expr::from(first).at_most(end),
-                            Expr::from(end).at_most(last.clone()),
-                        ]
-                    });
-                    let guess = entry(format!("{edges} form a {noun}"), [Rule::Graph(graph)]);
-                    // Small graphs are often connected by chance.
-                    if is_tree {
-                        guess
-                    } else {
-                        guess.weak(labels.into_iter().flatten().map(Rule::from))
-                    }
+                    })
                 };
-                guesses.extend([1, 0].map(guess));
+                trees.push(guess(format!("{edges} form a tree"), rule(true)));
+                // Small graphs are often connected by chance, but their ends do stay vertices.
+                let last = Expr::from(vertices).op(Op::Add, first - 1);
+                let bounds = ends
+                    .into_iter()
+                    .flat_map(|end| between(first, end, last.clone()));
+                graphs.push(
+                    guess(format!("{edges} form a connected graph"), rule(false))
+                        .weak(bounds.map(Rule::from)),
+                );
             }
         }
-        let is_graph = self.keep(guesses);
-        self.settled.extend(is_graph.then_some(v));
+        let is_graph = self.keep(trees) || self.keep(graphs);
+        if is_graph {
+            self.explained.insert(v);
+        }
         is_graph
     }
 
+    /// One column of a short table, such as `1 2 3`, is too often a permutation by chance.
     fn permutation(&mut self, field: FieldId) -> bool {
         let text = format!("{} is a permutation", self.name(field));
         let guesses = [1, 0].map(|first| {
-            entry(
+            guess(
                 text.clone(),
-                [Rule::Permutation(Permutation { field, first })],
+                Rule::Permutation(Permutation { field, first }),
             )
         });
-        self.is_open(field)
-            && (self.shape.is_alone(field) || self.neighbours(field) >= ENOUGH)
-            && self.keep(guesses)
+        let is_telling = self.shape.is_alone(field) || self.observed.neighbours(field) >= ENOUGH;
+        self.is_open(field) && is_telling && self.keep(guesses)
     }
 
-    /// The parent of each vertex but the first, which comes before it.
+    /// Guesses `1 ≤ p_i ≤ i` for an array of N - 1: each vertex's parent comes before it.
     fn parents(&mut self, field: FieldId) -> bool {
-        let name = self.name(field);
-        let row = Expr::Index(self.shape[field].within);
-        let guesses = [(1, "≤"), (0, "<")].map(|(first, sign): (Int, _)| {
-            let last = row.clone().op(Op::Add, first - 1);
-            self.formula(
-                field,
-                format!("{first} ≤ {name} {sign} i"),
-                [
-                    Expr::from(first).at_most(field),
-                    Expr::from(field).at_most(last),
-                ],
-            )
+        let guesses = [(1, "≤"), (0, "<")].map(|(first, sign)| {
+            let last = Expr::Index(self.shape[field].within).op(Op::Add, first - 1);
+            let text = format!("{first} ≤ {} {sign} i", self.name(field));
+            self.formula(field, text, between(first, field, last))
         });
         self.is_open(field)
             && self.shape.is_alone(field)
-            && self.is_short_by_one(field)
+            && self.is_one_short(field)
             && self.keep(guesses)
     }
 
-    /// The kinds of a query, or a few values with gaps between them, such as -1 and 1.
+    /// Guesses the kinds of a query, or a few values with gaps between them, such as -1 and 1.
     fn options(&mut self, field: FieldId) -> bool {
         let shape = self.shape;
-        let mut options = self.different_values(field);
-        let spread = options
-            .last()
-            .zip(options.first())
-            .map_or(0, |(last, first)| last.saturating_sub(*first));
-        let is_gapped = (2..=3).contains(&options.len())
-            && self.values(field).len() >= ENOUGH
-            && (options.len() as Int..=100).contains(&spread);
-        let is_tag = (shape.is_tag(field) && !shape.is_count(field) && options.len() <= MAX_KINDS)
-            || self.tag_of(field) == Some(field);
-        // With constraints at hand, a kind that no example has can be made too.
+        let mut options = self.observed.different_values(field);
+        let spread = match (options.first(), options.last()) {
+            (Some(first), Some(last)) => last.saturating_sub(*first),
+            _ => 0,
+        };
+        let has_gaps = (2..=3).contains(&options.len())
+            && (options.len() as Int..=MAX_SPREAD).contains(&spread)
+            && self.observed.values(field).len() >= ENOUGH;
+        let is_choice = self.roles[field] == Role::Kind
+            || (shape.is_branched_on(field) && !shape.is_count(field));
+        if self.stated[field].range.is_bounded()
+            || !(has_gaps || (is_choice && options.len() <= MAX_KINDS))
+        {
+            return false;
+        }
+        // With constraints at hand, a kind that the solution tests for can be made although no
+        // example has it.
         if self.has_stated_rules() {
-            let branches = shape
-                .fields
-                .iter()
-                .filter_map(|other| other.when.last()?.sides(Op::Eq));
-            options.extend(
-                branches
-                    .filter(|(tag, _)| **tag == field.into())
-                    .filter_map(|(_, kind)| kind.constant()),
-            );
+            for branch in shape.fields.iter().filter_map(|other| other.when.last()) {
+                if let Some((kind_field, Expr::Const(kind))) = branch.sides(Op::Eq)
+                    && *kind_field == field.into()
+                {
+                    options.insert(*kind);
+                }
+            }
         }
         let listed = Vec::from_iter(options.iter().map(Int::to_string)).join(", ");
-        let guess = entry(
-            format!("{} ∈ {{{listed}}}", self.name(field)),
-            [Rule::OneOf(OneOf::new(field, options))],
-        );
-        (is_tag || is_gapped) && !listed.is_empty() && !self.is_bounded(field) && self.keep([guess])
+        let text = format!("{} ∈ {{{listed}}}", self.name(field));
+        !options.is_empty() && self.keep([guess(text, Rule::OneOf(OneOf::new(field, options)))])
     }
 }

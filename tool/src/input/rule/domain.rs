@@ -1,7 +1,7 @@
 //! The values that each field may take, once the earlier ones are known.
 
 use super::formula::Formula;
-use crate::input::shape::{Expr, FieldId, FieldType, Int, Interval, Op, RepeatId, Shape, Table};
+use crate::input::shape::{Expr, FieldId, Int, Interval, Op, RepeatId, Shape, Table};
 use std::collections::BTreeSet;
 
 /// The indices of the rules that a limit or a check follows from, for naming them in an error.
@@ -122,33 +122,6 @@ impl Domain {
 }
 
 impl Domains {
-    /// Whether a field is bounded by its own row's index, as a vertex's parent is in `1 ≤ P_i < i`.
-    pub fn is_parent(&self, shape: &Shape, field: FieldId) -> bool {
-        let row = Expr::Index(shape[field].within);
-        self[field]
-            .upper
-            .iter()
-            .any(|limit| *limit.value.split_offset().0 == row)
-    }
-
-    /// If a field's values are positions in something, the field that holds the size of that thing.
-    /// For a vertex with `1 ≤ u_i ≤ N` or `0 ≤ u_i < N`, that is N.
-    pub fn labels(&self, shape: &Shape, field: FieldId) -> Option<FieldId> {
-        if self.is_parent(shape, field) {
-            return Some(shape.array_of(field).count.as_offset()?.0);
-        }
-        for limit in &self[field].upper {
-            // In a row `L ≤ R`, R is no size unless it is some array's length.
-            if let Some((size, -2..=0)) = limit.value.as_offset()
-                && shape[size].kind != FieldType::Decimal
-                && (shape[size].within != shape[field].within || shape.is_count(size))
-            {
-                return Some(size);
-            }
-        }
-        None
-    }
-
     /// An interval that holds every value of an expression, by interval arithmetic on the ranges.
     pub fn interval(&self, shape: &Shape, expr: &Expr) -> Interval {
         let rows = |repeat: RepeatId| self.interval(shape, &shape[repeat].count).most;

@@ -51,7 +51,7 @@ impl RuleKind for Formula {
     }
 }
 
-/// What one rule remembers from checkpoint to checkpoint. Each kind uses at most one of these.
+/// What one rule remembers from checkpoint to checkpoint. Each kind uses at most one field.
 #[derive(Debug, Default)]
 pub struct Memory {
     pub pool: Pool,

@@ -10,7 +10,7 @@ use super::planner::{Contradiction, Planner};
 use super::pool::Distinct;
 use crate::input::shape::{Expr, Shape};
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Plan {
     pub rules: Vec<Rule>,
     pub domains: Domains,
@@ -21,6 +21,14 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// The plan of no rules, under which every field may have any value.
+    pub fn free(shape: &Shape) -> Self {
+        Self {
+            domains: shape.fields.map(|_| Domain::default()),
+            ..Self::default()
+        }
+    }
+
     /// Plans for the rules of some entries. A contradiction gives the indices of those at fault.
     pub fn of<'a>(
         shape: &Shape,

@@ -96,6 +96,10 @@ impl Interval {
     pub fn has_ceiling(self) -> bool {
         self.most < Self::ALL.most / 2
     }
+
+    pub fn is_bounded(self) -> bool {
+        self.has_floor() && self.has_ceiling()
+    }
 }
 
 impl Default for Interval {

@@ -189,6 +189,13 @@ impl Shape {
             .filter(move |field| self[repeat].fields.contains(field))
     }
 
+    /// The fields that are directly in a repeat's rows, and not in a repeat inside those.
+    pub fn columns(&self, repeat: RepeatId) -> impl Iterator<Item = FieldId> {
+        self.fields
+            .ids()
+            .filter(move |&field| self[field].within == repeat)
+    }
+
     /// The fields that are tokens of their own, and not a word's letters.
     pub fn tokens(&self) -> impl DoubleEndedIterator<Item = FieldId> + Clone {
         self.fields
@@ -259,7 +266,7 @@ impl Shape {
     }
 
     /// Whether some branch depends on a field, as `match kind { 1 => … }` does on `kind`.
-    pub fn is_tag(&self, field: FieldId) -> bool {
+    pub fn is_branched_on(&self, field: FieldId) -> bool {
         let value = self
             .letters_of(field)
             .map_or(Expr::Field(field), Expr::Word);
@@ -286,6 +293,12 @@ impl Shape {
     pub fn are_parallel(&self, a: FieldId, b: FieldId) -> bool {
         let [a, b] = [a, b].map(|field| self.array_of(field));
         a.fields != b.fields && a.within == b.within && a.count == b.count && a.when == b.when
+    }
+
+    /// Whether two fields have a value each in the same rows: as columns of one array, or in
+    /// parallel arrays.
+    pub fn are_beside(&self, a: FieldId, b: FieldId) -> bool {
+        self[a].within == self[b].within || self.are_parallel(a, b)
     }
 
     /// Whether a field is all that its array's rows hold, as in `[u8; n]` but not `[(u8, u8); n]`.

@@ -6,6 +6,7 @@
 
 use super::site::Site;
 use crate::input::generate::Generator;
+use crate::input::roles::Role;
 use crate::input::rule::Forest;
 use crate::input::shape::{FieldId, Input, Int, Node, Op, RepeatId, Value};
 use std::ops::Range;
@@ -70,23 +71,22 @@ impl Length {
 }
 
 /// The fields whose values are labels up to `size`, as the ends of edges are for N.
-pub fn label_fields(Generator { shape, plan, .. }: &Generator, size: FieldId) -> Vec<FieldId> {
-    let fields = shape.fields.ids();
-    fields
-        .filter(|&field| plan.domains.labels(shape, field) == Some(size))
+pub fn label_fields(generator: &Generator, size: FieldId) -> Vec<FieldId> {
+    let sizes = &generator.roles.points_into;
+    sizes
+        .ids()
+        .filter(|&field| sizes[field] == Some(size))
         .collect()
 }
 
 /// The size that the first label in a row of `array` points into: N, for an array of M edges.
 pub fn labelled_size(
-    Generator { shape, plan, .. }: &Generator,
+    Generator { shape, roles, .. }: &Generator,
     array: RepeatId,
 ) -> Option<FieldId> {
-    let mut fields = shape
-        .fields
-        .ids()
-        .filter(|&field| shape[field].within == array);
-    fields.find_map(|field| plan.domains.labels(shape, field))
+    shape
+        .columns(array)
+        .find_map(|field| roles.points_into[field])
 }
 
 /// How a cut renumbers the labels that point into one size. Labels count from 0 here. The default
@@ -161,7 +161,7 @@ impl Cut<'_> {
     /// The relabelling for [`Labels::GoWithRowsOf`]. `row`, whose nodes are `body`, has to hold
     /// both `array` and the size that the array's labels point into.
     fn contract(&self, body: &[Node], row: &[Value], array: RepeatId) -> Option<Relabelling> {
-        let Generator { shape, plan, .. } = self.generator;
+        let Generator { shape, roles, .. } = self.generator;
         let size = labelled_size(self.generator, array)?;
         let mut ends = label_fields(self.generator, size);
         ends.retain(|&field| shape[field].within == array);
@@ -188,7 +188,7 @@ impl Cut<'_> {
                 }
             }
             // In an array of parents, the other end of each edge is the row's own vertex.
-            if plan.domains.is_parent(shape, ends[0]) {
+            if roles[ends[0]] == Role::Parent {
                 labels.push(index + 1);
             }
             labels.retain(|&label| label < is_gone.len());

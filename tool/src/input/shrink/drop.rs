@@ -88,7 +88,7 @@ impl Shrinker<'_> {
             shape.is_integer(field)
                 && !shape.is_scalar(field)
                 && !shape.is_count(field)
-                && !shape.is_tag(field)
+                && !shape.is_branched_on(field)
         }));
         let sizes = self.sites(&self.fields(|field| shape.is_count(field)));
         for size in sizes.iter().take(FEW) {

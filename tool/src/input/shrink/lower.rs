@@ -85,7 +85,7 @@ impl Shrinker<'_> {
     /// and kinds of query are left alone, since they decide what else the input holds.
     pub fn lower_together(&mut self) -> Result<bool> {
         let shape = self.shape;
-        let free = self.fields(|field| !shape.is_count(field) && !shape.is_tag(field));
+        let free = self.fields(|field| !shape.is_count(field) && !shape.is_branched_on(field));
         let mut changed = false;
         for &field in &free {
             changed |= self.lower_group(&[field])?;

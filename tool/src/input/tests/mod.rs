@@ -7,6 +7,7 @@ mod pastes;
 mod printer;
 mod reading;
 mod refusals;
+mod roles;
 mod search;
 mod shapes;
 mod templates;

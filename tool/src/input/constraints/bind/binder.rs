@@ -7,6 +7,7 @@
 use super::names::Names;
 use crate::input::constraints::read::{Claim, Function, Index, Term};
 use crate::input::constraints::why::{Why, require};
+use crate::input::roles::Roles;
 use crate::input::rule::Plan;
 use crate::input::shape::{Expr, FieldId, Int, Op, RepeatId, Shape};
 use std::collections::BTreeMap;
@@ -15,8 +16,8 @@ use std::collections::BTreeMap;
 pub struct Binder<'a> {
     pub shape: &'a Shape,
     pub names: &'a Names<'a>,
-    /// The plan of the file's other claims, once that is known.
-    pub plan: Option<&'a Plan>,
+    /// The plan of the file's other claims and the roles under it, once those are known.
+    pub others: Option<(&'a Plan, &'a Roles)>,
     pub claim: &'a Claim,
     pub referents: &'a [Referent<'a>],
     pub convention: Convention,

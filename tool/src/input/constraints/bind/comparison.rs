@@ -145,7 +145,7 @@ impl<'a> Binder<'a> {
     /// `0 ≤ N`, a lone 0 is allowed.
     fn numeral_from(&self, word: FieldId, least: Int) -> Option<Vec<Rule>> {
         let digit = self.shape.letters_of(word)?;
-        let is_first = Expr::Index(self.shape[digit].within).op(Op::Eq, 1);
+        let is_first = Expr::Index(self.shape[digit].within).equals(1);
         let when = match least {
             0 => is_first.op(Op::And, Expr::Const(2).at_most(word)),
             1 => is_first,
@@ -173,7 +173,7 @@ impl<'a> Binder<'a> {
         }
     }
 
-    /// The values that some constant options are for a field. A word's value is a hash.
+    /// Converts a list of constants, such as `o, x`, to values of `field`. A word becomes its hash.
     pub fn options(&self, field: FieldId, options: &Term) -> Option<Vec<Int>> {
         let mut values = vec![];
         match self.shape[field].kind {
@@ -312,8 +312,8 @@ impl<'a> Binder<'a> {
         let formula = match counted {
             Counted::AtLeast => bound.clone().at_most(count),
             Counted::AtMost => count.at_most(bound.clone()),
-            Counted::Exactly => count.op(Op::Eq, bound.clone()),
-            Counted::Parity => count.op(Op::Rem, 2).op(Op::Eq, bound.clone()),
+            Counted::Exactly => count.equals(bound.clone()),
+            Counted::Parity => count.op(Op::Rem, 2).equals(bound.clone()),
         };
         require(shape.can_evaluate(&formula), Why::Apart)?;
 
@@ -321,7 +321,7 @@ impl<'a> Binder<'a> {
         let can_be_repaired = counted != Counted::Parity
             && shape.is_alone(field)
             && !shape.is_count(field)
-            && !shape.is_tag(field)
+            && !shape.is_branched_on(field)
             && shape.is_known_before(&bound, shape[over].fields.start);
         Ok(match is_counted.sides(Op::Eq) {
             Some((Expr::Field(_), &Expr::Const(value))) if can_be_repaired => Rule::Count(Count {

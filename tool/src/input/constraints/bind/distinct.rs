@@ -114,7 +114,7 @@ impl<'a> Binder<'a> {
         // `(u_i, v_i) ≠ (v_j, u_j)` is checked as "no pair comes twice, either way round". That says
         // too much, unless another claim forbids plain repeats.
         if is_mirrored {
-            let Some(plan) = self.plan else {
+            let Some((plan, _)) = self.others else {
                 return Some(vec![]);
             };
             plan.pools

@@ -3,6 +3,7 @@
 use super::binder::{Binder, Convention};
 use crate::input::constraints::read::{Grouping, Quality, Term};
 use crate::input::constraints::why::{Why, require};
+use crate::input::roles::{Role, Roles};
 use crate::input::rule::{Distinct, Domains, Graph, Rule};
 use crate::input::shape::{Expr, FieldId, Op};
 
@@ -16,14 +17,14 @@ impl<'a> Binder<'a> {
     ) -> Result<Vec<Vec<Rule>>, Why> {
         use Quality::{Connected, Directed, Tree};
         let shape = self.shape;
-        let Some(plan) = self.plan else {
+        let Some((plan, roles)) = self.others else {
             return Ok(vec![vec![]]);
         };
         let domains = &plan.domains;
         let is_tree = qualities.contains(&Tree);
-        let likely = self.edges(domains, is_tree);
+        let likely = self.edges(domains, roles, is_tree);
         // With `1 ≤ P_i < i`, the parents form a tree whatever they are.
-        let has_parents = shape.tokens().any(|field| domains.is_parent(shape, field));
+        let has_parents = shape.tokens().any(|field| roles[field] == Role::Parent);
         if has_parents
             && qualities == [Tree]
             && !likely.is_some_and(|ends| self.are_one_short(ends))
@@ -38,9 +39,9 @@ impl<'a> Binder<'a> {
             None => likely.ok_or(Why::NoEdges)?,
         };
         let [u, v] = ends;
-        let is_beside = shape[u].within == shape[v].within || shape.are_parallel(u, v);
+        let are_integers = shape.is_integer(u) && shape.is_integer(v);
         require(
-            u < v && is_beside && shape.is_integer(u) && shape.is_integer(v),
+            u < v && are_integers && shape.are_beside(u, v),
             Why::NoEdges,
         )?;
 
@@ -62,11 +63,7 @@ impl<'a> Binder<'a> {
             };
             [&rules[..], &[Rule::Graph(graph)]].concat()
         };
-        Ok(self
-            .sizes(ends, domains)
-            .into_iter()
-            .map(with_size)
-            .collect())
+        Ok(self.sizes(ends, roles).into_iter().map(with_size).collect())
     }
 
     /// The rules on loops, degrees and repeated edges.
@@ -99,32 +96,17 @@ impl<'a> Binder<'a> {
         Ok(rules)
     }
 
-    /// The first two neighbouring columns that may hold vertices: for a tree, in N - 1 rows if
-    /// there are such, in one row sooner than in two arrays, and by names such as u and v.
-    fn edges(&self, domains: &Domains, is_tree: bool) -> Option<[FieldId; 2]> {
-        let shape = self.shape;
-        let is_end = |field: FieldId| {
-            shape.is_integer(field)
-                && !shape.is_scalar(field)
-                && shape[field].when.is_empty()
-                && !shape.is_tag(field)
-        };
-        let are_alike = |[u, v]: &[FieldId; 2]| {
-            let is_beside = shape[*u].within == shape[*v].within || shape.are_parallel(*u, *v);
-            is_end(*u)
-                && is_end(*v)
-                && is_beside
-                && domains[*u].range.most.abs_diff(domains[*v].range.most) <= 1
-        };
-        let pairs = shape
-            .tokens()
-            .filter_map(|u| Some([u, shape.after(u)?]))
-            .filter(are_alike);
-        pairs.min_by_key(|&[u, v]| {
+    /// The pair that is likeliest to hold the edges. Its columns have about the same ceiling. Of
+    /// several, a tree's has N - 1 rows; then it counts that the values point into a size, that they
+    /// share a row, and that they have names such as u and v.
+    fn edges(&self, domains: &Domains, roles: &Roles, is_tree: bool) -> Option<[FieldId; 2]> {
+        let mut pairs = roles.pairs.clone();
+        pairs.retain(|&[u, v]| domains[u].range.most.abs_diff(domains[v].range.most) <= 1);
+        pairs.into_iter().min_by_key(|&[u, v]| {
             (
                 !(is_tree && self.are_one_short([u, v])),
-                domains.labels(shape, v).is_none(),
-                shape[u].within != shape[v].within,
+                roles.points_into[v].is_none(),
+                self.shape[u].within != self.shape[v].within,
                 !self.have_successive_names([u, v]),
             )
         })
@@ -147,14 +129,14 @@ impl<'a> Binder<'a> {
 
     /// The sizes that may count a graph's vertices. First comes the one that bounds its ends, or else
     /// the N of its N - 1 edges.
-    fn sizes(&self, [u, v]: [FieldId; 2], domains: &Domains) -> Vec<FieldId> {
+    fn sizes(&self, [u, v]: [FieldId; 2], roles: &Roles) -> Vec<FieldId> {
         let shape = self.shape;
         let by_count = shape
             .array_of(v)
             .count
             .as_offset()
             .filter(|(_, offset)| *offset == -1);
-        let by_bound = domains.labels(shape, v).or(domains.labels(shape, u));
+        let by_bound = roles.points_into[v].or(roles.points_into[u]);
         let mut sizes = Vec::from_iter(by_bound.or(by_count.map(|(size, _)| size)));
         for size in shape.tokens() {
             let is_in_test = shape

@@ -6,23 +6,25 @@ use crate::input::constraints::read::{
     Claim, Function, Property, Proposition, Relation, Term, Unnamed,
 };
 use crate::input::constraints::why::{Why, require};
-use crate::input::rule::{Plan, Rule, obeys, places};
-use crate::input::shape::{Expr, Input, Int, Op};
+use crate::input::observed::Observed;
+use crate::input::roles::{MAX_KINDS, Roles};
+use crate::input::rule::{Example, Plan, Rule, obeys, places};
+use crate::input::shape::{Expr, Int, Op};
 use Proposition::{AllIntegers, Compare, Count, DistinctPoints, Graph, Is, Or, ReadAs};
 
 /// A claim whose names can be given fields in more ways than this is refused.
 const MAX_COMBINATIONS: usize = 64;
 /// A bound above this is meant for a value, and not for the kind of a query.
-const MAX_KINDS: Int = 100;
-/// The kinds of query that are tried, to see which of them read a field.
-const KINDS: std::ops::Range<Int> = 0..10;
+const LARGEST_KIND: Int = 100;
 
 /// What the rules of a claim are held against.
 #[derive(Clone, Copy, Debug)]
 pub struct Evidence<'a> {
-    pub samples: &'a [&'a Input],
-    /// The plan of the other claims. Until it is known, a claim that needs it gives no rules.
-    pub plan: Option<&'a Plan>,
+    pub samples: &'a [&'a Example],
+    pub observed: &'a Observed,
+    /// The plan of the other claims, and the roles under it. Until those are known, a claim that
+    /// needs them gives no rules.
+    pub others: Option<(&'a Plan, &'a Roles)>,
 }
 
 /// Why a claim gives no rules.
@@ -30,8 +32,8 @@ pub struct Evidence<'a> {
 pub enum Refusal {
     /// No field has been found for this name.
     Unknown(Key),
-    /// The sample at this place breaks these rules.
-    Refuted(usize, Vec<Rule>),
+    /// The sample of this name breaks these rules.
+    Refuted(String, Vec<Rule>),
     Because(Why),
 }
 
@@ -56,7 +58,7 @@ impl Names<'_> {
             }
             _ => {}
         }
-        let claim = &self.with_literals(claim.clone())?;
+        let claim = &self.with_literals(claim.clone(), evidence)?;
         let mut misfit = Why::Unnamed;
         let mut results = vec![];
         for referents in self.combinations(claim)? {
@@ -82,11 +84,12 @@ impl Names<'_> {
     }
 
     fn verified(&self, rules: Vec<Rule>, evidence: Evidence) -> Lowered {
-        let mut samples = evidence.samples.iter();
-        match samples.position(|sample| !rules.is_empty() && !obeys(self.shape, &rules, sample)) {
-            Some(sample) => Err(Refusal::Refuted(sample, rules)),
-            None => Ok(rules),
+        for sample in evidence.samples {
+            if !rules.is_empty() && !obeys(self.shape, &rules, &sample.input) {
+                return Err(Refusal::Refuted(sample.name.clone(), rules));
+            }
         }
+        Ok(rules)
     }
 
     /// The fields that one of a claim's names may be.
@@ -168,7 +171,7 @@ impl Names<'_> {
     }
 
     /// The claim, with the `o` of `S_i = o` standing for itself.
-    fn with_literals(&self, mut claim: Claim) -> Result<Claim, Why> {
+    fn with_literals(&self, mut claim: Claim, evidence: Evidence) -> Result<Claim, Why> {
         let written = claim.clone();
         for (left, relation, right) in claim.equations_mut() {
             // An ordinal such as "first" gives a number, and "type 1" gives a text.
@@ -177,7 +180,9 @@ impl Names<'_> {
                     .items()
                     .iter()
                     .all(|kind| matches!(kind, Term::Number { .. }));
-            require(!(is_ordinal && self.has_kind_zero), Why::Ordinal)?;
+            if is_ordinal && let Some(kind) = self.kind {
+                require(!evidence.observed.values(kind).contains(&0), Why::Ordinal)?;
+            }
             if !self.is_text(left, &written) {
                 continue;
             }
@@ -206,7 +211,7 @@ impl Names<'_> {
             let binder = Binder {
                 shape: self.shape,
                 names: self,
-                plan: evidence.plan,
+                others: evidence.others,
                 claim,
                 referents,
                 convention,
@@ -237,7 +242,7 @@ impl Names<'_> {
         };
         match formula.holds.sides(Op::Le) {
             Some((&Expr::Field(field), &Expr::Const(most))) => {
-                most > MAX_KINDS && Some(field) == self.kind && self.shape.is_tag(field)
+                most > LARGEST_KIND && Some(field) == self.kind && self.shape.is_branched_on(field)
             }
             _ => false,
         }
@@ -271,7 +276,8 @@ impl Binder<'_> {
     /// value that the solution reads for that kind alone.
     fn is_kind_implied(&self) -> bool {
         let kinds = self.claim.kinds();
-        let other_kinds = Vec::from_iter(KINDS.filter(|kind| !kinds.contains(kind)));
+        let other_kinds =
+            Vec::from_iter((0..=MAX_KINDS as Int).filter(|kind| !kinds.contains(kind)));
         let mut operands = self.referents.to_vec();
         operands
             .retain(|referent| !referent.term.is_kind() && self.names.is_in_query(referent.field));

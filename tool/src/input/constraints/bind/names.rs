@@ -4,6 +4,7 @@ use super::likeness::{Likeness, likeness};
 use crate::input::constraints::read::{
     Claim, Clause, Property, Proposition, Relation, Term, Unnamed,
 };
+use crate::input::roles::{Role, Roles};
 use crate::input::shape::{FieldId, FieldType, Int, Op, Shape};
 use std::collections::{HashMap, HashSet};
 use std::fmt;
@@ -25,9 +26,7 @@ pub struct Names<'a> {
     pub shape: &'a Shape,
     /// The field that says which kind a query is.
     pub kind: Option<FieldId>,
-    /// Whether a sample has a query of the kind 0.
-    pub has_kind_zero: bool,
-    /// The file's keys, in the order in which it brings them in.
+    /// The names in `constraints.txt`, in the order of their first mention.
     pub in_order: Vec<Key>,
     /// The meanings that overrule a key's letters. `None` means that the letters mislead.
     pub chosen: HashMap<Key, Option<FieldId>>,
@@ -105,26 +104,16 @@ fn suggested_first_row(row: &Term, claim: &Claim, claims: &[&Claim]) -> Option<I
 }
 
 impl<'a> Names<'a> {
-    /// `values` gives a field's values in the samples.
-    pub fn new(shape: &'a Shape, clauses: &[Clause], values: impl Fn(FieldId) -> Vec<Int>) -> Self {
+    pub fn new(shape: &'a Shape, roles: &Roles, clauses: &[Clause]) -> Self {
         let claims = Clause::all_claims(clauses);
-        let leads_row = |&field: &FieldId| {
-            !shape.is_scalar(field)
-                && shape.array_of(field).fields.start == field
-                && !shape.is_alone(field)
-        };
-        let leaders = shape.tokens().filter(leads_row).filter(|&field| {
-            shape.is_integer(field) && values(field).iter().all(|kind| (0..10).contains(kind))
-        });
-        let kind = leaders
-            .clone()
-            .find(|&field| shape.is_tag(field))
-            .or(leaders.into_iter().next_back());
-        let has_kind_zero = kind.is_some_and(|kind| values(kind).contains(&0));
+        let kinds = shape
+            .tokens()
+            .filter(|&field| roles[field] == Role::Kind && shape.is_integer(field));
+        // Of several, "type 1" means the one that the solution branches on, or else the last.
+        let kind = kinds.max_by_key(|&field| shape.is_branched_on(field));
         let mut names = Self {
             shape,
             kind,
-            has_kind_zero,
             in_order: vec![],
             chosen: HashMap::new(),
             integers: vec![],
@@ -260,7 +249,7 @@ impl<'a> Names<'a> {
         Some((array, subscripts))
     }
 
-    /// The names in a claim, less those that are only part of another, as the x of `S_x` is.
+    /// The names in a claim. Where `S_x` is the variable `sx`, its `x` is no name of its own.
     pub fn names_in<'c>(&self, claim: &'c Claim) -> Vec<&'c Term> {
         let mut names = vec![];
         let mut suffixes: Vec<&Term> = vec![];
@@ -369,12 +358,12 @@ impl<'a> Names<'a> {
 
     /// Whether the solution reads a field in a query of one of these kinds. No kinds mean any.
     pub fn is_read_for(&self, field: FieldId, kinds: &[Int]) -> bool {
-        let Some(tag) = self.kind else {
+        let Some(kind_field) = self.kind else {
             return true;
         };
         let is_read = |&kind: &Int| {
             let mut branches = self.shape[field].when.iter();
-            branches.all(|branch| branch.with(tag, kind).constant() != Some(0))
+            branches.all(|branch| branch.with(kind_field, kind).constant() != Some(0))
         };
         kinds.is_empty() || kinds.iter().any(is_read)
     }

@@ -115,7 +115,8 @@ impl Binder<'_> {
         }
     }
 
-    /// Whether "the length of" an element can only be the length of its array.
+    /// Whether "the length of A" can only mean how many values A has. That is not so in "the length
+    /// of A_i", which speaks of one value.
     fn has_one_length(&self, array: &Element, term: &Term) -> bool {
         let shape = self.shape;
         // "The length of A_i" is that of one value.

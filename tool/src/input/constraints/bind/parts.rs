@@ -3,6 +3,7 @@
 
 use super::names::{Key, Names};
 use crate::input::constraints::read::{Claim, Clause, Function, Proposition, Relation, Term};
+use crate::input::roles::Roles;
 use crate::input::shape::{FieldId, Int, Op, Shape};
 
 /// A name, and the part of the input that it is taken for.
@@ -47,7 +48,7 @@ pub fn write_out_products(shape: &Shape, clauses: &mut [Clause]) {
 
 /// Writes out the parts that lines such as "B is read as abc_2" give, and then those that it can
 /// guess. Returns the guesses.
-pub fn write_out_parts(shape: &Shape, clauses: &mut [Clause]) -> Vec<Part> {
+pub fn write_out_parts(shape: &Shape, roles: &Roles, clauses: &mut [Clause]) -> Vec<Part> {
     let claims = Clause::all_claims(clauses).into_iter();
     for body in Vec::from_iter(claims.map(|claim| claim.body.clone())) {
         // "A_i is read as b_i" gives a whole field, which `Names` takes in.
@@ -61,7 +62,7 @@ pub fn write_out_parts(shape: &Shape, clauses: &mut [Clause]) -> Vec<Part> {
         }
     }
     let guessed = guess_parts(
-        &Names::new(shape, clauses, |_| vec![]),
+        &Names::new(shape, roles, clauses),
         &Clause::all_claims(clauses),
     );
     for Part { key, meaning, .. } in &guessed {

@@ -3,7 +3,7 @@
 use super::binder::{Binder, Convention, Element, Variable};
 use crate::input::constraints::read::{Index, Term};
 use crate::input::constraints::why::{Why, require};
-use crate::input::shape::{Expr, FieldId, Int, Op};
+use crate::input::shape::{Expr, FieldId, Int};
 use std::collections::BTreeSet;
 
 /// One step of the way to an element, which orders elements by when they are read.
@@ -172,7 +172,7 @@ impl<'a> Binder<'a> {
             require(!is_past_end, Why::Subscripts)?;
             self.place
                 .guards
-                .push(Expr::Index(repeat).op(Op::Eq, row.clone()));
+                .push(Expr::Index(repeat).equals(row.clone()));
             self.place.pinned.insert(repeat, row);
         }
         Ok(())

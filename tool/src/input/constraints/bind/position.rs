@@ -7,7 +7,7 @@
 
 use super::lower::{Evidence, Refusal};
 use super::names::{Key, Names};
-use crate::input::constraints::read::{Claim, Term};
+use crate::input::constraints::read::{Claim, Clause};
 use crate::input::shape::FieldId;
 
 /// Names that can be matched in more ways than this are not guessed at.
@@ -20,15 +20,13 @@ type Keyed<'c> = (&'c Claim, Vec<Key>);
 /// A name that has no field yet, and the fields that it may be, in reading order.
 type Candidates = (Key, Vec<FieldId>);
 
-/// Returns the meanings that it has guessed. `mentioned` are the fields that a clause which is not
-/// understood seems to name, and so are not left over.
-pub fn match_by_position(
-    names: &mut Names,
-    claims: &[&Claim],
-    mentioned: &[FieldId],
-    evidence: Evidence,
-) -> Way {
-    let claims = Vec::from_iter(claims.iter().map(|&claim| (claim, names.keys(claim))));
+/// Gives the names their fields, and returns those guesses.
+pub fn match_by_position(names: &mut Names, clauses: &[Clause], evidence: Evidence) -> Way {
+    // A field is not left over if a clause that is not understood seems to name it.
+    let unread = clauses.iter().filter(|clause| clause.claims.is_err());
+    let mentioned = Vec::from_iter(unread.flat_map(|clause| names.mentioned_in(&clause.text)));
+    let claims = Clause::all_claims(clauses).into_iter();
+    let claims = Vec::from_iter(claims.map(|claim| (claim, names.keys(claim))));
     for key in misleading_keys(names, &claims) {
         names.chosen.insert(key, None);
     }
@@ -84,15 +82,9 @@ impl Matcher<'_> {
     fn certain_fields(&self, unknown: Vec<Candidates>) -> Way {
         // A query's kind seldom has a name, so it is taken only if the names need it.
         let names = self.names;
-        let is_spoken_of = self
-            .claims
-            .iter()
-            .any(|(claim, _)| claim.parts().into_iter().any(Term::is_kind));
         let mut values = unknown.clone();
         for (_, fields) in &mut values {
-            fields.retain(|&field| {
-                !(names.shape.is_tag(field) || (is_spoken_of && Some(field) == names.kind))
-            });
+            fields.retain(|&field| Some(field) != names.kind && !names.shape.is_branched_on(field));
         }
         let mut ways = self.ways_in_order(values);
         if ways.is_empty() {
@@ -144,7 +136,7 @@ impl Matcher<'_> {
         ways
     }
 
-    /// Whether the claims that have these names can be lowered so, and agree with the samples.
+    /// Whether, with these names matched to these fields, their claims give rules that the samples obey.
     fn allows(&self, way: &[(Key, FieldId)]) -> bool {
         let mut names = self.names.clone();
         for (key, field) in way {
@@ -184,7 +176,7 @@ fn misleading_keys(names: &Names, claims: &[Keyed]) -> Vec<Key> {
     keys.iter().filter(is_misleading).cloned().collect()
 }
 
-/// Whether another name has as good a claim to a key's field, as `L_i` and `l_i` both have to `l`.
+/// Whether `other` matches the field of `key` just as well. `L_i` and `l_i` both match `l`.
 fn contests(names: &Names, key: &Key, other: &Key) -> bool {
     let shape = names.shape;
     // `edges.0` and `x@2` are the solution's own names, and are never in doubt.

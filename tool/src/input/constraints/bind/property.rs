@@ -102,7 +102,7 @@ impl<'a> Binder<'a> {
         let mut rules = vec![Rule::Permutation(Permutation { field, first })];
         // An array of M rows that is a permutation of 1 to N needs M = N.
         if !count.is_same(&length) {
-            let is_as_long = length.op(Op::Eq, count);
+            let is_as_long = length.equals(count);
             require(shape.can_evaluate(&is_as_long), Why::Apart)?;
             rules.push(is_as_long.into());
         }
@@ -118,7 +118,7 @@ impl<'a> Binder<'a> {
         )?;
         let length = self.shape.array_of(letter).count.clone();
         Ok(vec![
-            length.op(Op::Eq, letters.len() as Int).into(),
+            length.equals(letters.len() as Int).into(),
             Rule::OneOf(OneOf::new(letter, letters)),
             Rule::Distinct(Distinct::of(vec![letter.into()], self.shape[letter].within)),
         ])

@@ -1,7 +1,7 @@
 //! Works out what a phrase means, from the right side of its template and the meanings of its slots.
 //!
-//! The row `at most {quantity} => it ≤ X` makes a comparison of the term in its first slot. Every
-//! function that a row may call is an arm of one of the `match`es here.
+//! In `at most {quantity} => it ≤ X`, a row of `templates.txt`, `X` is what fills the first slot and
+//! `it` is the sentence's subject. Every function that a row may call is an arm of a `match` here.
 
 use super::dots::rolled;
 use super::proposition::{Counted, Property, Proposition, Quality, Subject};

@@ -37,10 +37,14 @@ impl Planner<'_> {
             Expr::Extreme(_, other) => Some((*other).into()),
             _ => None,
         });
-        let guard = match (low.premises.guard.clone(), high.premises.guard.clone()) {
-            (Some(a), Some(b)) if a != b => Some(a.op(Op::And, b)),
-            (a, b) => a.or(b),
-        };
+        let mut guards = Vec::from_iter(
+            [low, high]
+                .into_iter()
+                .flat_map(|limit| limit.premises.guard.clone()),
+        );
+        guards.dedup();
+        guards.extend(self.conditions_for_reading(field, self.shape.point(&rule).field));
+        let guard = guards.into_iter().reduce(|a, b| a.op(Op::And, b));
         let whole = match guard.clone() {
             Some(guard) => rule.clone().op(Op::And, guard),
             None => rule.clone(),
@@ -56,6 +60,22 @@ impl Planner<'_> {
             sources: &low.premises.sources | &high.premises.sources,
         };
         self.add(&rule, &premises)
+    }
+
+    /// What has to hold, once `earlier` is read, for `field` to be read at all. `1 ≤ u_i < v_i ≤ N`
+    /// needs `2 ≤ N` only if there is an edge, and M may be 0.
+    fn conditions_for_reading(&self, field: FieldId, earlier: FieldId) -> Vec<Expr> {
+        let shape = self.shape;
+        let mut conditions = shape[field].when.clone();
+        conditions.retain(|branch| !shape[earlier].when.contains(branch));
+        for repeat in shape.nest(field) {
+            let count = &shape[repeat].count;
+            let may_be_empty = self.domains.interval(shape, count).least == 0;
+            if may_be_empty && !shape[repeat].fields.contains(&earlier) {
+                conditions.push(Expr::Const(1).at_most(count.clone()));
+            }
+        }
+        conditions
     }
 
     /// Turns a rule on a sum into rules on its terms and on the number of rows. If N values of at

@@ -74,6 +74,9 @@ impl Plan {
                 for (rule, premises) in std::mem::take(&mut planner.deferred) {
                     planner.limit_terms(&rule, &premises)?;
                 }
+                // A sum of `H × W` has become a check on W, which may be all that bounds W.
+                planner.compute_ranges()?;
+                planner.cap_by_checks();
             }
             for field in shape.fields.ids().rev() {
                 planner.eliminate(field)?;

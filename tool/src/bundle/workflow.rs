@@ -192,7 +192,7 @@ impl Request<'_> {
     }
 
     fn working_inputs(&self) -> Result<Inputs> {
-        let inputs = Inputs::build(self.workspace, self.solution)?;
+        let inputs = Inputs::build(self.workspace, self.solution, &[])?;
         inputs.make(Round { seed: 0, size: 1 })?;
         Ok(inputs)
     }

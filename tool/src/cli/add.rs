@@ -46,7 +46,7 @@ pub fn add(arguments: &Arguments) -> Result<Status> {
     let mut progress = Progress::new(solution, None);
     progress.show(Event::Building);
     let added = request.add(&mut |event| progress.show(event));
-    progress.finish(false);
+    drop(progress);
     match added {
         Ok(added) => Ok(show(solution.name(), &added)),
         Err(error) if arguments.input.is_some() => Err(error),

@@ -2,7 +2,7 @@
 
 use super::activity::Activity;
 use super::console::{self, Status};
-use super::stress::describe;
+use super::stress::{origin, remarks};
 use crate::engine::layout::{Solution, Workspace};
 use crate::generation::{Derived, Inputs, Round};
 use crate::stress::{Largest, largest};
@@ -25,25 +25,30 @@ pub struct Arguments {
     /// Print the rules in force, marking those that were guessed
     #[arg(long, conflicts_with_all = ["seed", "size", "max"])]
     rules: bool,
+    /// Add a rule for this run alone, such as 'n <= 5'; it may be repeated
+    #[arg(long = "where", value_name = "RULE", allow_hyphen_values = true)]
+    flags: Vec<String>,
 }
 
 pub fn generate(arguments: &Arguments) -> Result<Status> {
     let workspace = &console::enter()?;
     let solution = &console::choose(workspace, arguments.solution.as_deref())?;
+    let derive = || Derived::new(workspace, solution, None, &arguments.flags, vec![]);
     let output = if arguments.rules {
-        let derived = Derived::new(workspace, solution, None, vec![])?;
+        let derived = derive()?;
         derived
             .lender
             .iter()
             .for_each(|name| console::note(format!("the names are those of `input!` in {name}")));
         derived.model.rules.to_string().into_bytes()
     } else if arguments.max {
-        one_largest(workspace, solution, arguments.seed)?.into_bytes()
+        one_largest(solution, &derive()?.bounded()?, arguments.seed)?.into_bytes()
     } else {
         let seed = arguments.seed.unwrap_or_else(console::random_seed);
         one_small(
             workspace,
             solution,
+            &arguments.flags,
             Round {
                 seed,
                 size: arguments.size,
@@ -54,9 +59,14 @@ pub fn generate(arguments: &Arguments) -> Result<Status> {
     Ok(Status::Passed)
 }
 
-fn one_largest(workspace: &Workspace, solution: &Solution, seed: Option<u64>) -> Result<String> {
-    let derived = Derived::new(workspace, solution, None, vec![])?.bounded()?;
-    describe(solution, &derived);
+/// Says on stderr that inputs are derived, and what is wrong with the constraints.
+fn describe(solution: &Solution, derived: &Derived) {
+    console::note(origin(solution, derived));
+    remarks(derived).iter().for_each(console::warn);
+}
+
+fn one_largest(solution: &Solution, derived: &Derived, seed: Option<u64>) -> Result<String> {
+    describe(solution, derived);
     let all = largest::around(
         derived.model.extremes().kinds,
         seed.unwrap_or_else(console::random_seed),
@@ -73,9 +83,14 @@ fn one_largest(workspace: &Workspace, solution: &Solution, seed: Option<u64>) ->
     Ok(input)
 }
 
-fn one_small(workspace: &Workspace, solution: &Solution, round: Round) -> Result<Vec<u8>> {
+fn one_small(
+    workspace: &Workspace,
+    solution: &Solution,
+    flags: &[String],
+    round: Round,
+) -> Result<Vec<u8>> {
     let building = Activity::building();
-    let inputs = Inputs::build(workspace, solution)?;
+    let inputs = Inputs::build(workspace, solution, flags)?;
     drop(building);
     if let Inputs::Derived(derived) = &inputs {
         describe(solution, derived);

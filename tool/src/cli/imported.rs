@@ -1,12 +1,14 @@
 //! What `new` and `listen` say of an import.
 
 use super::console;
+use super::stress::first_few;
 use crate::engine::layout::{Case, Method, Workspace};
 use crate::engine::report;
 use crate::engine::text::{clip, count, shown, visible};
 use crate::engine::url::Url;
 use crate::import::page::Page;
 use crate::import::{Added, Change, Draft};
+use crate::input::Tidy;
 use anyhow::Result;
 
 pub fn show_page(draft: &Draft) {
@@ -28,6 +30,23 @@ pub fn show_page(draft: &Draft) {
             Url::parse(url).host
         ));
     }
+}
+
+/// Says what was done to the constraints, and which of their lines need the user.
+pub fn show_constraints(constraints: &Tidy, added: &Added) {
+    let file = shown(&added.folder.constraints_file());
+    if constraints.is_repaired {
+        console::note(format!(
+            "the copy had flattened its exponents, so `105` is stored as 10^5 in {file}"
+        ));
+    }
+    let remarks = Vec::from_iter(
+        constraints
+            .remarks
+            .iter()
+            .map(|remark| format!("{file}: {remark}")),
+    );
+    first_few(&remarks).iter().for_each(console::warn);
 }
 
 /// Names what the user still has to do before a verdict can be trusted.

@@ -73,6 +73,9 @@ pub fn new(arguments: &Arguments) -> Result<Status> {
         }
     }
     imported::warn_of_differences(&added);
+    if let Some(constraints) = draft.and_then(|draft| draft.constraints.as_ref()) {
+        imported::show_constraints(constraints, &added);
+    }
     match (workspace.owner(), &page) {
         (Some(owner), Some(_)) => console::note(format!(
             "only the constraints were taken: the samples and limits are {owner}'s"

@@ -4,7 +4,7 @@ use crate::common::store;
 use crate::engine::layout::{Method, Problem, Role, Solution, Source, Workspace};
 use crate::engine::report;
 use crate::engine::text::{self, shown};
-use crate::input::{Example, Model, Reading};
+use crate::input::{Example, Model, Reading, legend};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::path::PathBuf;
 
@@ -20,11 +20,12 @@ pub struct Derived {
 }
 
 impl Derived {
-    /// `more` are examples beside the problem's cases.
+    /// `flags` are the rules of `--where`, and `more` are examples beside the problem's cases.
     pub fn new(
         workspace: &Workspace,
         solution: &Solution,
         reference: Option<&Source>,
+        flags: &[String],
         more: Vec<Example>,
     ) -> Result<Self> {
         let problem = workspace.problem(&solution.folder)?;
@@ -51,7 +52,7 @@ impl Derived {
             String::new()
         };
         let model = reading
-            .with_rules(&constraints)
+            .with_rules(&constraints, flags)
             .with_context(|| shown(&constraints_file))?;
         Ok(Self {
             model,
@@ -62,13 +63,18 @@ impl Derived {
 
     /// The same, if it can make the largest inputs, which need every upper bound to be stated.
     pub fn bounded(self) -> Result<Self> {
-        let rules = &self.model.rules;
-        if let [first, ..] = &rules.unbounded[..] {
-            let remarks =
-                String::from_iter(rules.remarks.iter().map(|remark| format!("\n  {remark}")));
+        let (names, lines): (Vec<_>, Vec<_>) = self.model.unbounded().into_iter().unzip();
+        if let [line, ..] = &lines[..] {
+            let names = names.join("`, `");
+            let remarks = String::from_iter(
+                self.model
+                    .rules
+                    .unread()
+                    .map(|remark| format!("\n  {remark}")),
+            );
             bail!(
-                "no upper bound is known for `{}`; paste the statement's constraints into {}, or write a line there such as `{first} <= 2e5`{remarks}",
-                rules.unbounded.join("`, `"),
+                "no upper bound is known for `{names}`{}; paste the statement's constraints into {}, or add a line there such as `{line}`{remarks}",
+                legend(&names),
                 shown(&self.constraints_file),
             );
         }

@@ -7,8 +7,8 @@ use crate::engine::process::{Limits, Run};
 use crate::engine::program::Program;
 use crate::engine::text::{self, stored};
 use crate::engine::verdict;
-use crate::input::{Example, Model, Scale};
-use anyhow::{Result, bail};
+use crate::input::{Caps, Example, Model};
+use anyhow::{Result, bail, ensure};
 use tempfile::TempPath;
 
 /// A generator is asked for this many small examples, and as many of growing size.
@@ -37,25 +37,36 @@ impl Round {
 }
 
 impl Inputs {
-    /// `built` has the problem's generator, if there is one.
+    /// `built` has the problem's generator, if there is one. `flags` are the rules of `--where`.
     pub fn of(
         workspace: &Workspace,
         solution: &Solution,
         problem: &Problem,
         built: &Built,
         reference: Option<&Source>,
+        flags: &[String],
     ) -> Result<Self> {
-        Ok(match problem.helpers.get(&Role::Generator) {
-            Some(generator) => Self::Generator(built.helper(generator)?, problem.helper_limits()),
-            None => Self::Derived(Derived::new(workspace, solution, reference, vec![])?.into()),
-        })
+        let Some(generator) = problem.helpers.get(&Role::Generator) else {
+            return Ok(Self::Derived(
+                Derived::new(workspace, solution, reference, flags, vec![])?.into(),
+            ));
+        };
+        ensure!(
+            flags.is_empty(),
+            "--where narrows derived inputs, and these come from {}; put the rule there",
+            generator.name
+        );
+        Ok(Self::Generator(
+            built.helper(generator)?,
+            problem.helper_limits(),
+        ))
     }
 
     /// The same, building only the generator.
-    pub fn build(workspace: &Workspace, solution: &Solution) -> Result<Self> {
+    pub fn build(workspace: &Workspace, solution: &Solution, flags: &[String]) -> Result<Self> {
         let problem = workspace.problem(&solution.folder)?;
         let built = Built::new([], problem.helpers.get(&Role::Generator), Profile::Checked)?;
-        Self::of(workspace, solution, &problem, &built, None)
+        Self::of(workspace, solution, &problem, &built, None, flags)
     }
 
     pub fn model(&self) -> Option<&Model> {
@@ -70,7 +81,7 @@ impl Inputs {
             Self::Derived(derived) => {
                 let drawn = derived
                     .model
-                    .small(round.seed, Scale::of_size(round.size))?;
+                    .small(round.seed, round.size, &Caps::default())?;
                 return stored(&drawn.text);
             }
             Self::Generator(generator, limits) => (generator, *limits),

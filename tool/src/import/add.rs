@@ -65,7 +65,7 @@ pub fn add(
         import.add_problem(draft)?;
     }
     if let Some(constraints) = &draft.constraints {
-        import.add_constraints(constraints)?;
+        import.add_constraints(&constraints.text)?;
     }
     import.add_helpers(roles)?;
     import.writes.commit();

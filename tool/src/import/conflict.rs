@@ -2,8 +2,10 @@
 
 use super::draft::{self, Draft, Sample};
 use super::settings;
+use crate::common::store;
 use crate::engine::layout::{Case, Data, Folder, Workspace};
 use crate::engine::text::{self, shown};
+use crate::input::{self, Reading, Tidy};
 use anyhow::Result;
 
 /// Whether the problem has one of the draft's samples, under any name.
@@ -41,11 +43,15 @@ pub fn find(workspace: &Workspace, folder: &Folder, draft: &Draft) -> Result<Opt
     }
     let file = folder.constraints_file();
     let stored = if file.exists() {
-        text::read(&file)?
+        text::with_file(&file, |file| {
+            store::read_at_most(file, Reading::MAX_CONSTRAINTS)
+        })?
     } else {
         String::new()
     };
-    let differs = |new: &String| !stored.trim().is_empty() && !has_same_tokens(&stored, new);
+    // The stored ones may be an untidy copy, and may have lines of the user's own.
+    let is_in = |new: &Tidy, old: &str| new.text.lines().all(|line| old.contains(line));
+    let differs = |new: &Tidy| !stored.trim().is_empty() && !is_in(new, &input::tidy(&stored).text);
     Ok(draft
         .constraints
         .as_ref()

@@ -1,12 +1,13 @@
 //! A problem on its way into the workspace.
 
 use crate::engine::layout::Settings;
+use crate::input::Tidy;
 
 /// What is known about a problem that is to be added.
 #[derive(Debug, Default)]
 pub struct Draft {
     pub settings: Settings,
-    pub constraints: Option<String>,
+    pub constraints: Option<Tidy>,
     pub samples: Vec<Sample>,
 }
 

@@ -22,7 +22,8 @@ mod spans;
 #[cfg(test)]
 mod tests;
 
-pub use generate::{Extreme, Scale};
+pub use constraints::{Tidy, legend, tidy, unpadded};
+pub use generate::{Caps, Extreme};
 pub use model::{Model, Reading, test_cases};
 pub use rule::{Entry, Origin};
 pub use rules::Basis;

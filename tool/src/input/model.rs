@@ -1,9 +1,9 @@
 //! What the rest of the tool asks of a problem's inputs, in terms of text.
 
-use super::generate::{BuildError, Extreme, Extremes, Generator, MAX_VALUES, Scale};
+use super::generate::{BuildError, Caps, Extreme, Extremes, Generator, MAX_VALUES};
 use super::rule::{Entry, Example, Plan, Rule, Sources, obeys};
 use super::rules::{Rules, quote};
-use super::shape::{self, FieldId, Format, Input, RepeatId, Shape};
+use super::shape::{self, FieldId, FieldType, Format, Input, Int, RepeatId, Shape};
 use super::shrink::shrink;
 use super::spans::Spans;
 use crate::engine::process::interrupt;
@@ -11,6 +11,11 @@ use anyhow::{Context, Result, anyhow};
 
 /// How many inputs are drawn in search of one that breaks a loosened guess.
 const TRIES_TO_BREAK: u64 = 8;
+/// The caps with which a field is tried to see if a reference is slow in it. The first that the rules
+/// allow is taken: 20 distinct values do not fit below 3.
+const TRIAL_CAPS: [Int; 3] = [3, 50, 1000];
+/// The bound that is suggested for a field that has none, unless an example is above it.
+const USUAL_BOUND: Int = 200_000;
 
 /// A solution's shape, once it has read every example to its last token.
 #[derive(Debug)]
@@ -78,8 +83,9 @@ impl Reading {
         })
     }
 
-    pub fn with_rules(self, constraints: &str) -> Result<Model> {
-        let (rules, roles) = Rules::new(&self.shape, constraints, &self.examples)?;
+    /// `flags` are the rules of `--where`.
+    pub fn with_rules(self, constraints: &str, flags: &[String]) -> Result<Model> {
+        let (rules, roles) = Rules::new(&self.shape, constraints, flags, &self.examples)?;
         let plan = rules.plan(&self.shape)?;
         Ok(Model {
             generator: Generator::new(self.shape.into(), plan, &roles),
@@ -129,12 +135,12 @@ impl Model {
         weak.chunks(1).chain(all).filter_map(without).collect()
     }
 
-    /// An input of this scale, or as little larger as the rules allow.
-    pub fn small(&self, seed: u64, scale: Scale) -> Result<Drawn> {
+    /// An input of this size and within the caps, or as little larger as the rules allow.
+    pub fn small(&self, seed: u64, size: u32, caps: &Caps) -> Result<Drawn> {
         let shape = &self.generator.shape;
         let draw = |attempt: u64| {
             self.generator
-                .small(seed ^ (attempt << 48), scale)
+                .small(seed ^ (attempt << 48), size, caps)
                 .map_err(|failure| self.explain(failure))
         };
         let mut input = draw(0)?;
@@ -148,6 +154,71 @@ impl Model {
             text: self.print(&input),
             spans: Spans::of(shape, &input),
         })
+    }
+
+    /// The caps for an input on which any reference should be quick.
+    pub fn tiny(&self) -> Caps {
+        let shape = &self.generator.shape;
+        let fields = shape
+            .tokens()
+            .filter(|&field| shape.is_integer(field) || shape.is_word(field));
+        Caps(fields.map(|field| (field, TRIAL_CAPS[0])).collect())
+    }
+
+    /// A cap on the field that makes a reference slow on this input, a step below its value there.
+    ///
+    /// One field after another is made tiny, the largest first, until the reference is quick. With
+    /// N = 20, L = 7 and A_i up to 10^9, a reference that takes 26^L steps stays slow until L is tiny.
+    pub fn cap_for(
+        &self,
+        text: &str,
+        is_slow: impl Fn(&str) -> Result<bool>,
+    ) -> Result<Option<Caps>> {
+        let shape = &self.generator.shape;
+        let input = self.parse(text)?;
+        let mut tiny = Caps::default();
+        for (field, magnitude) in Spans::of(shape, &input).magnitudes() {
+            let mut caps = TRIAL_CAPS
+                .into_iter()
+                .filter(|&cap| cap < magnitude && shape[field].kind != FieldType::Decimal);
+            let trial = caps.find_map(|cap| {
+                let caps = Caps([(field, cap)].into()).and(&tiny);
+                Some((self.generator.nearest(&input, caps.clone())?, caps))
+            });
+            let Some((smaller, caps)) = trial else {
+                continue;
+            };
+            if !is_slow(&self.print(&smaller))? {
+                // This takes 10^9 down to 7 × 10^7, 100 to 56, and 5 to 4.
+                let cap = (magnitude as f64).powf(0.875) as Int;
+                return Ok(Some(Caps([(field, cap)].into())));
+            }
+            tiny = caps;
+        }
+        Ok(None)
+    }
+
+    /// For each field that lacks a stated upper bound, its name and a line that would give it one.
+    pub fn unbounded(&self) -> Vec<(String, String)> {
+        let Generator { shape, plan, .. } = &self.generator;
+        let mut all = vec![];
+        for &field in &self.rules.unbounded {
+            let name = shape.value_name(field);
+            let bound = plan.domains[field].range.most.max(USUAL_BOUND);
+            let line = format!("{name} <= {}", shape.number(field, bound));
+            all.push((name, line));
+        }
+        all
+    }
+
+    /// The stated upper bound of the first value that counts rows or letters.
+    pub fn first_count(&self) -> Option<u32> {
+        let Generator { shape, plan, .. } = &self.generator;
+        let count = shape.tokens().find(|&field| shape.is_count(field))?;
+        if self.rules.unbounded.contains(&count) {
+            return None;
+        }
+        plan.domains[count].range.most.try_into().ok()
     }
 
     /// Such as "n from 1 to 20", for each number and length.

@@ -1,11 +1,11 @@
 //! The rules in force: those of `constraints.txt`, and guesses for the rest.
 
-use super::constraints::{self, Remark, Stated, Trouble};
+use super::constraints::{self, Remark, Stated, Trouble, legend};
 use super::guess::Guesser;
 use super::observed::Observed;
 use super::roles::Roles;
-use super::rule::{Contradiction, Entry, Example, Origin, Plan};
-use super::shape::{FieldId, Shape};
+use super::rule::{Contradiction, Entry, Example, Origin, Plan, Rule};
+use super::shape::{Expr, FieldId, Op, Shape};
 use crate::engine::text::{clip, visible};
 use anyhow::{Result, anyhow, ensure};
 use std::collections::BTreeSet;
@@ -16,23 +16,31 @@ const MAX_LINE: usize = 1000;
 /// What the rules rest on, and so how sure it is that an input which obeys them is valid.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Basis {
-    /// Every clause of the constraints is in force.
+    /// Every clause is in force, no word was passed over, and only names and widths were guessed.
     Constraints,
     SomeConstraints,
     Samples,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Rules {
     pub basis: Basis,
     pub in_force: Vec<Entry>,
     pub remarks: Vec<Remark>,
-    /// The names that no stated rule bounds from above.
-    pub unbounded: Vec<String>,
+    /// A word of the constraints that may say something, and is in no clause.
+    pub passed_over: Option<String>,
+    /// The fields that no stated rule bounds from above.
+    pub(super) unbounded: Vec<FieldId>,
 }
 
 impl Rules {
-    pub fn new(shape: &Shape, file: &str, examples: &[Example]) -> Result<(Self, Roles)> {
+    /// `flags` are the rules of `--where`.
+    pub fn new(
+        shape: &Shape,
+        file: &str,
+        flags: &[String],
+        examples: &[Example],
+    ) -> Result<(Self, Roles)> {
         ensure!(
             file.lines().all(|line| line.len() <= MAX_LINE),
             "it has a line of over {MAX_LINE} bytes; paste only the constraints"
@@ -42,50 +50,62 @@ impl Rules {
             entries,
             broken,
             mut remarks,
+            passed_over,
             doubtful,
             roles,
-        } = constraints::read(shape, file, examples, &observed);
+        } = constraints::read(shape, file, flags, examples, &observed)?;
         // Lines that contradict each other are named, whichever of them a sample breaks.
         let mut all = [&entries[..], &broken].concat();
         all.sort_by_key(|entry| entry.origin);
         plan(shape, &all)?;
 
-        let stated = plan(shape, &entries)?;
+        let of_file = Vec::from_iter(
+            entries
+                .iter()
+                .filter(|entry| entry.origin != Origin::Flag)
+                .cloned(),
+        );
+        let stated = plan(shape, &of_file)?;
         remarks.extend(
             shape
                 .tokens()
-                .filter_map(|field| beyond_type(shape, &entries, &stated, field)),
+                .filter_map(|field| beyond_type(shape, &of_file, &stated, field)),
         );
         remarks.sort_by_key(|remark| remark.line);
-        let basis = if remarks.iter().any(|remark| !remark.is_in_force()) {
-            Basis::SomeConstraints
-        } else if stated.rules.is_empty() {
-            Basis::Samples
-        } else {
-            Basis::Constraints
-        };
         let mut guesser = Guesser {
             shape,
             examples,
             observed: &observed,
             roles: roles.under(shape, &stated),
-            stated: stated.domains.clone(),
+            stated: stated.domains,
             doubtful: &doubtful,
-            are_ranges_weak: basis != Basis::Constraints,
+            plan: plan(shape, &entries)?,
             entries,
-            plan: stated,
             explained: BTreeSet::new(),
         };
-        let unbounded = guesser
-            .guess()
-            .into_iter()
-            .map(|field| shape.value_name(field));
-        let rules = Self {
-            basis,
-            unbounded: unbounded.collect(),
+        let mut rules = Self {
+            basis: Basis::SomeConstraints,
+            unbounded: guesser.guess(),
             in_force: guesser.entries,
             remarks,
+            passed_over,
         };
+        let is_whole = rules.unread().next().is_none() && rules.passed_over.is_none();
+        let guesses = rules
+            .in_force
+            .iter()
+            .filter(|entry| entry.origin == Origin::Guessed);
+        let only_widths = guesses
+            .flat_map(|guess| &guess.rules)
+            .all(|rule| is_width(shape, rule));
+        if !flags.is_empty() {
+            // A rule for one run narrows the inputs, and does not show which are valid.
+            rules.basis = Self::new(shape, file, &[], examples)?.0.basis;
+        } else if is_whole && stated.rules.is_empty() {
+            rules.basis = Basis::Samples;
+        } else if is_whole && only_widths {
+            rules.basis = Basis::Constraints;
+        }
         Ok((rules, roles))
     }
 
@@ -110,16 +130,12 @@ impl Rules {
 
     /// The same rules, with the weak guesses at these places loosened.
     pub fn loosened(&self, places: &[usize]) -> Self {
-        let mut in_force = self.in_force.clone();
+        let mut rules = self.clone();
         for &place in places {
-            in_force[place].rules = in_force[place].looser.take().unwrap_or_default();
+            let entry = &mut rules.in_force[place];
+            entry.rules = entry.looser.take().unwrap_or_default();
         }
-        Self {
-            basis: self.basis,
-            in_force,
-            remarks: vec![],
-            unbounded: vec![],
-        }
+        rules
     }
 
     pub fn guesses(&self) -> impl Iterator<Item = &str> {
@@ -129,6 +145,14 @@ impl Rules {
             .filter(|entry| entry.origin == Origin::Guessed);
         guessed.map(|entry| entry.text.as_str())
     }
+}
+
+/// Whether a rule ties a word's length to the sizes, as `|s_i| = w` does.
+fn is_width(shape: &Shape, rule: &Rule) -> bool {
+    let Rule::Formula(formula) = rule else {
+        return false;
+    };
+    matches!(formula.holds.sides(Op::Eq), Some((&Expr::Field(word), _)) if shape.is_word(word))
 }
 
 /// A remark on the line that allows more than the solution's type for a field can hold.
@@ -161,6 +185,7 @@ fn beyond_type(shape: &Shape, entries: &[Entry], plan: &Plan, field: FieldId) ->
 pub fn quote(entries: &[Entry], indices: impl IntoIterator<Item = usize>) -> String {
     let line = |entry: &Entry| match entry.origin {
         Origin::Stated(line) => format!("\n  line {line}: {}", clip(&entry.text, 100)),
+        Origin::Flag => format!("\n  --where: {}", clip(&entry.text, 100)),
         Origin::Guessed => format!("\n  guessed: {}", clip(&entry.text, 100)),
     };
     indices
@@ -179,12 +204,18 @@ fn plan(shape: &Shape, entries: &[Entry]) -> Result<Plan> {
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for entry in &self.in_force {
-            let mark = if entry.origin == Origin::Guessed {
-                "  // guessed"
-            } else {
-                ""
+            let mark = match entry.origin {
+                Origin::Stated(_) => "",
+                Origin::Flag => "  // --where",
+                Origin::Guessed => "  // guessed",
             };
             writeln!(f, "{}{mark}", visible(&entry.text))?;
+        }
+        if self.in_force.iter().any(|entry| entry.text.contains('@')) {
+            writeln!(f, "//{}", legend("@"))?;
+        }
+        if let Some(word) = &self.passed_over {
+            writeln!(f, "// words such as `{word}` were passed over")?;
         }
         self.remarks
             .iter()

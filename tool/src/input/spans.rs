@@ -2,7 +2,7 @@
 //!
 //! A stress test that passes reports them, as in "n from 1 to 20", to show what it has covered.
 
-use super::shape::{FieldId, Input, Interval, ROOT, Scope, Shape, Step, walk};
+use super::shape::{FieldId, Input, Int, Interval, ROOT, Scope, Shape, Step, walk};
 use std::collections::BTreeMap;
 
 /// The range of each number and each word's length. Letters are left out.
@@ -34,12 +34,15 @@ impl Spans {
         }
     }
 
-    /// The bit length of the value that is furthest from zero, such as 7 if that is -100.
-    pub fn bits(&self) -> u32 {
-        let ends = self.0.values().flat_map(|span| [span.least, span.most]);
-        ends.map(|end| u128::BITS - end.unsigned_abs().leading_zeros())
-            .max()
-            .unwrap_or(0)
+    /// How far from zero each field has been, the furthest first.
+    pub(super) fn magnitudes(&self) -> Vec<(FieldId, Int)> {
+        let all = self
+            .0
+            .iter()
+            .map(|(&field, span)| (field, span.most.max(span.least.saturating_neg())));
+        let mut all = Vec::from_iter(all);
+        all.sort_by_key(|&(_, magnitude)| -magnitude);
+        all
     }
 
     /// A phrase for each field, such as `k = 3` or `n from 1 to 20`.

@@ -84,7 +84,7 @@ impl Request<'_> {
     }
 
     fn broken_rules(&self) -> Result<Vec<String>> {
-        let model = Derived::new(self.workspace, self.solution, None, vec![])?.model;
+        let model = Derived::new(self.workspace, self.solution, None, &[], vec![])?.model;
         let broken = model.broken_rules(&text::read(self.input)?)?.into_iter();
         Ok(broken
             .filter(|entry| entry.origin != Origin::Guessed)

@@ -34,8 +34,11 @@ pub enum Event<'a> {
         inputs: &'a Inputs,
         has_passed: bool,
     },
-    Largest(&'a [Largest], Limits),
+    /// These inputs are run next, from this generator at this size if there is one.
+    Largest(&'a [Largest], Option<(&'a Program, u32)>, Limits),
     Ran(&'a Largest, &'a Judgement),
+    /// The solution fails on a largest input, but the brute force rejects that input, for this reason.
+    Dropped(&'a Failure),
     /// So many were too slow that one more is not run.
     NotRun,
     /// No largest input of these kinds was found.
@@ -58,17 +61,11 @@ pub struct Coverage {
     pub is_held_back: bool,
 }
 
-impl Coverage {
-    /// Whether the reference has failed in a tenth of the rounds.
-    pub fn is_often_skipped(&self) -> bool {
-        10 * self.skipped >= self.passed + self.skipped
-    }
-}
-
 /// One of the largest inputs, before it is made.
 #[derive(Debug)]
 pub struct Largest {
+    /// A generator's input has the default, which makes no choice.
     pub extreme: Extreme,
-    /// What `gen --max` makes it from. Its remainder chooses the extreme.
+    /// What `gen --max` or the generator makes it from. Its remainder chooses the extreme.
     pub seed: u64,
 }

@@ -8,7 +8,7 @@ use anyhow::Result;
 /// How sure it is that an input is one that the judge may give.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Standing {
-    /// A generator made it, or it obeys constraints that are read whole.
+    /// A generator made it, or it obeys rules that leave nothing in doubt.
     Sure,
     Unsure,
     /// There are only guesses to go by, and it breaks one.
@@ -23,6 +23,9 @@ pub struct Finding {
     pub broken: Vec<String>,
     pub guesses: Vec<String>,
     pub unread: Vec<String>,
+    pub passed_over: Option<String>,
+    /// The reference crashes on the samples, so nothing shows that its answer is right.
+    pub is_answer_unchecked: bool,
     /// A largest input that was not shrunk is not saved.
     pub saved: Option<Saved>,
     /// The generator's own input, if `found` is an edit of it that may be invalid.
@@ -48,6 +51,8 @@ impl Finding {
             broken: broken.iter().map(|entry| entry.text.clone()).collect(),
             guesses: vec![],
             unread: vec![],
+            passed_over: None,
+            is_answer_unchecked: false,
             found,
             saved: None,
             unedited: None,
@@ -78,6 +83,7 @@ impl Finding {
                 .collect(),
             broken,
             unread: rules.unread().map(ToString::to_string).collect(),
+            passed_over: rules.passed_over.clone(),
             ..Self::given(found, None)?
         })
     }

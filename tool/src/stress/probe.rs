@@ -18,7 +18,7 @@ pub enum SeedFault {
 
 /// Tries a few seeds at a small size.
 pub fn probe(generator: &Inputs, schedule: Schedule) -> Result<Option<SeedFault>> {
-    let size = schedule.ceiling(false).size.min(SIZE);
+    let size = schedule.size().min(SIZE);
     let input = |offset| {
         generator.make(Round {
             seed: schedule.seed.wrapping_add(offset),

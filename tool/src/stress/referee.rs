@@ -214,47 +214,30 @@ impl Referee {
         Ok(())
     }
 
-    /// Fails on a sample that shows the reference to be wrong: one that it answers wrongly or, if
-    /// it answers none, one that it crashes on. It may be too slow for some, or refuse the large.
-    pub fn check_reference(&self, cases: &[Case]) -> Result<()> {
+    /// Fails on a sample that the reference answers wrongly. Returns whether its answers can be
+    /// believed: it may be too slow for some samples or refuse the large, but not crash and pass none.
+    pub fn check_reference(&self, cases: &[Case]) -> Result<bool> {
         let mut samples = Vec::from_iter(cases.iter().filter(|case| case.is_sample()));
         samples.sort_by_cached_key(|case| case.input.size());
-        let mut crash = None;
-        let mut has_answered = false;
+        let mut verdicts = vec![];
         for case in samples.into_iter().take(REFERENCE_SAMPLES) {
-            let Some(trial) = self.try_reference(case)? else {
+            let Some(mut trial) = self.try_reference(case)? else {
                 break;
             };
-            match trial.judgement.verdict {
-                Verdict::WrongAnswer => bail!(WrongReference::of(
-                    trial,
-                    "the reference itself fails this sample, so its answers are not believed"
-                )),
-                Verdict::RuntimeError => crash = crash.or(Some(trial)),
-                Verdict::Accepted => has_answered = true,
-                _ => {}
+            if trial.judgement.verdict == Verdict::WrongAnswer {
+                trial.judgement.hint =
+                    Some("the reference itself fails this sample, so its answers are not believed");
+                bail!(WrongReference(trial));
             }
+            verdicts.push(trial.judgement.verdict);
         }
-        match crash {
-            Some(trial) if !has_answered => bail!(WrongReference::of(
-                trial,
-                "the reference itself passes no sample, so its answers are not believed"
-            )),
-            _ => Ok(()),
-        }
+        Ok(verdicts.contains(&Verdict::Accepted) || !verdicts.contains(&Verdict::RuntimeError))
     }
 }
 
 /// A sample that the reference fails. Whatever its verdict, that is not the solution's fault.
 #[derive(Debug)]
 pub struct WrongReference(pub Failure);
-
-impl WrongReference {
-    fn of(mut trial: Failure, hint: &'static str) -> Self {
-        trial.judgement.hint = Some(hint);
-        Self(trial)
-    }
-}
 
 impl std::fmt::Display for WrongReference {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -279,6 +262,15 @@ impl Counterexample {
 
     pub fn broken_rules<'a>(&self, model: &'a Model) -> Result<Vec<&'a Entry>> {
         model.broken_rules(&text::read(&self.input)?)
+    }
+
+    /// Whether another failure is of the same kind. A crash has to have the same message but for its
+    /// numbers, or shrinking an overflow could end at a `pop` from an empty stack, which is no valid input.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let [own, theirs] = [self, other].map(|found| &found.judgement);
+        let words = |reason: &str| reason.replace(char::is_numeric, "");
+        own.verdict == theirs.verdict
+            && (own.verdict != Verdict::RuntimeError || words(&own.reason) == words(&theirs.reason))
     }
 
     /// Whether it is too slow or too large, as the inputs just below it will nearly be.

@@ -8,15 +8,15 @@
 
 use super::event::{Coverage, Event, Report};
 use super::referee::{Counterexample, NoAnswer, Referee, Trial};
-use super::schedule::{Ceiling, DEFAULT_MAX_SIZE, Schedule};
+use super::schedule::{DEFAULT_MAX_SIZE, Schedule};
 use crate::common::parallel;
 use crate::engine::process::interrupt::Interrupted;
 use crate::engine::process::locked;
 use crate::engine::text::{digest, stored};
 use crate::engine::verdict::Failure;
 use crate::generation::{Inputs, Round};
-use crate::input::{Basis, Model, Scale, Spans};
-use anyhow::{Result, bail};
+use crate::input::{Basis, Caps, Model, Spans};
+use anyhow::{Result, bail, ensure};
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -38,7 +38,9 @@ pub struct Hit<'a> {
 struct Lane<'a> {
     /// There is none for a generator.
     model: Option<&'a Model>,
-    ceiling: Ceiling,
+    long_size: u32,
+    /// What keeps the reference quick enough.
+    caps: Caps,
     is_open: bool,
 }
 
@@ -47,7 +49,6 @@ struct Turn {
     index: u32,
     lane: usize,
     round: Round,
-    bits: u32,
 }
 
 #[derive(Debug)]
@@ -76,7 +77,9 @@ pub struct Search<'a> {
     schedule: Schedule,
     lanes: Vec<Lane<'a>>,
     full_time: Duration,
-    /// The reference has been seen not to end on a tiny input.
+    /// What a round takes on a tiny input.
+    trivial_time: Duration,
+    /// The reference has been seen not to end on an input that no cap makes easier.
     may_hang: bool,
     /// The digests of the inputs that passed, which need no second run.
     passed: Mutex<HashSet<u64>>,
@@ -95,7 +98,7 @@ impl<'a> Search<'a> {
         loosened: &'a [Model],
         schedule: Schedule,
     ) -> Self {
-        let ceiling = schedule.ceiling(inputs.model().is_some());
+        let long_size = schedule.long_size(inputs.model().is_some());
         let models = [inputs.model()]
             .into_iter()
             .chain(loosened.iter().map(Some));
@@ -106,11 +109,13 @@ impl<'a> Search<'a> {
             lanes: models
                 .map(|model| Lane {
                     model,
-                    ceiling,
+                    long_size,
+                    caps: Caps::default(),
                     is_open: true,
                 })
                 .collect(),
             full_time: referee.reference_limits.time,
+            trivial_time: Duration::ZERO,
             may_hang: false,
             passed: Mutex::default(),
             failures: Mutex::default(),
@@ -155,25 +160,31 @@ impl<'a> Search<'a> {
                 }
                 Ending::Unmade => self.lanes[lane].is_open = false,
                 Ending::PassedAtLength => {
-                    self.lanes[lane].ceiling.long_size = batch.turn.round.size * 3 / 4
+                    self.lanes[lane].long_size = batch.turn.round.size * 3 / 4
                 }
                 Ending::Unanswered(none) if self.inputs.model().is_none() => {
                     bail!(with_advice(none))
                 }
                 Ending::Unanswered(none) if none.is_slow => {
-                    let is_played_again = self.hold_back(batch.turn, batch.spans.bits(), none)?;
+                    let is_played_again = self.hold_back(batch.turn, none)?;
                     next -= u32::from(is_played_again);
                 }
                 Ending::Passed | Ending::Unanswered(_) => {}
             }
         }
-        match self.first_skipped.take() {
-            Some(failure) if self.coverage.passed == 0 => bail!(failure),
-            Some(failure) if self.coverage.is_often_skipped() => {
-                report(Event::OftenSkipped(&failure))
-            }
-            _ => {}
+        let Coverage {
+            passed, skipped, ..
+        } = self.coverage;
+        if let Some(failure) = &self.first_skipped
+            && 9 * skipped >= passed
+        {
+            report(Event::OftenSkipped(failure));
         }
+        ensure!(
+            skipped < 9 * passed,
+            "the reference failed on {skipped} of {} inputs, so next to nothing was tried; give its condition as a rule, as in --where 'n <= 5', or add a generator with `new --with gen`",
+            passed + skipped
+        );
         Ok(None)
     }
 
@@ -243,22 +254,25 @@ impl<'a> Search<'a> {
         let lane = fastrand::Rng::with_seed(index.into())
             .choice(open)
             .unwrap_or(0);
-        let ceiling = self.lanes[lane].ceiling.min(self.lanes[0].ceiling);
-        let bits = if index == 0 && sweep > 1 {
-            Scale::FEW_BITS
-        } else {
-            ceiling.bits
-        };
+        let long_size = self.lanes[lane].long_size.min(self.lanes[0].long_size);
         Turn {
             index,
             lane,
-            round: self.schedule.round(index, sweep, ceiling),
-            bits,
+            round: self.schedule.round(index, sweep, long_size),
+        }
+    }
+
+    /// The caps of a turn. Those of the first lane hold in the others too.
+    fn caps(&self, turn: Turn) -> Caps {
+        let lane = &self.lanes[turn.lane];
+        match lane.model {
+            Some(model) if turn.index == 0 && self.schedule.runs > 1 => model.tiny(),
+            _ => lane.caps.clone().and(&self.lanes[0].caps),
         }
     }
 
     fn play(&self, turn: Turn) -> Result<Played> {
-        let Turn { round, bits, .. } = turn;
+        let round = turn.round;
         let model = self.lanes[turn.lane].model;
         let mut played = Played {
             turn,
@@ -266,11 +280,8 @@ impl<'a> Search<'a> {
             digest: 0,
             ending: Ending::Unmade,
         };
-        let scale = Scale {
-            size: round.size,
-            bits,
-        };
-        let input = match model.map(|model| model.small(round.seed, scale)) {
+        let caps = self.caps(turn);
+        let input = match model.map(|model| model.small(round.seed, round.size, &caps)) {
             None => self.inputs.make(round)?,
             Some(Err(error)) if turn.lane > 0 && !error.is::<Interrupted>() => return Ok(played),
             Some(drawn) => {
@@ -280,15 +291,14 @@ impl<'a> Search<'a> {
             }
         };
         let bytes = std::fs::read(&input)?;
-        let is_at_length =
-            round.size > self.lanes[turn.lane].ceiling.size && bytes.len() > LONG_BYTES;
+        let is_at_length = round.size > self.schedule.size() && bytes.len() > LONG_BYTES;
         played.digest = digest(bytes);
         played.ending = Ending::Passed;
         if locked(&self.passed).contains(&played.digest) {
             return Ok(played);
         }
         // `gen` makes the same input only from a round that nothing was changed about.
-        let is_plain = turn.lane == 0 && (bits == Scale::ALL_BITS || model.is_none());
+        let is_plain = turn.lane == 0 && caps.is_empty();
         let label = |name: &str| {
             if is_plain {
                 round.label(name)
@@ -315,34 +325,35 @@ impl<'a> Search<'a> {
 
     /// Sets the reference's time, given what a trivial round takes.
     fn allow(&mut self, trivial: Duration) {
-        if self.inputs.model().is_some() && self.schedule.ceiling(true).size <= DEFAULT_MAX_SIZE {
+        self.trivial_time = trivial;
+        if self.inputs.model().is_some() && self.schedule.size() <= DEFAULT_MAX_SIZE {
             self.referee.reference_limits.time = self.full_time.min(PATIENCE + 2 * trivial);
         }
     }
 
-    /// Makes a round easier that the reference was too slow for, on values of so many bits.
-    /// Returns whether it is worth playing again.
-    fn hold_back(&mut self, turn: Turn, bits: u32, none: NoAnswer) -> Result<bool> {
-        let ceiling = self.lanes[turn.lane].ceiling.min(self.lanes[0].ceiling);
-        let is_slow = |played: Played| {
-            matches!(
-                played.ending,
-                Ending::Unanswered(NoAnswer { is_slow: true, .. })
-            )
+    /// Lower caps than a turn had, under which the reference would have been quick.
+    fn lower_caps(&self, turn: Turn) -> Result<Option<Caps>> {
+        let Some(model) = self.lanes[turn.lane].model else {
+            return Ok(None);
         };
-        let has_large_values =
-            bits.min(turn.bits) > Scale::FEW_BITS && bits > turn.round.size.ilog2() + 1;
-        let lower = if has_large_values
-            && !is_slow(self.play(Turn {
-                bits: Scale::FEW_BITS,
-                ..turn
-            })?) {
-            Some(ceiling.below_bits(bits))
-        } else {
-            ceiling.below_size(turn.round.size)
+        // An input that only just timed out may pass by luck, so a quick one has to take half.
+        let mut referee = self.referee.clone();
+        referee.reference_limits.time = referee.reference_limits.time / 2 + self.trivial_time;
+        let is_slow = |text: &str| {
+            Ok(referee
+                .answer(&stored(text)?)?
+                .is_err_and(|none| none.is_slow))
         };
-        if let Some(lower) = lower {
-            self.lanes[turn.lane].ceiling = lower;
+        let caps = self.caps(turn);
+        let text = model.small(turn.round.seed, turn.round.size, &caps)?.text;
+        let lower = model.cap_for(&text, is_slow)?.map(|cap| cap.and(&caps));
+        Ok(lower.filter(|lower| *lower != caps && turn.index > 0))
+    }
+
+    /// Makes a round easier that the reference was too slow for. Returns whether it is worth playing again.
+    fn hold_back(&mut self, turn: Turn, none: NoAnswer) -> Result<bool> {
+        if let Some(caps) = self.lower_caps(turn)? {
+            self.lanes[turn.lane].caps = caps;
             self.coverage.is_held_back = true;
             return Ok(true);
         }
@@ -351,22 +362,27 @@ impl<'a> Search<'a> {
             return Ok(true);
         }
 
-        // It is slow on a tiny input, as with a table that it fills first, or it never ends.
+        // No smaller value helps. Either it needs more time for any input like this, or it never ends.
         let hurried = std::mem::replace(&mut self.referee.reference_limits.time, self.full_time);
-        let started = Instant::now();
-        if !self.may_hang && hurried < self.full_time && !is_slow(self.play(turn)?) {
-            self.allow(started.elapsed());
-            self.lanes[0].ceiling = self.schedule.ceiling(true);
-            self.coverage.is_held_back = false;
-            return Ok(true);
+        let mut none = none;
+        if !self.may_hang && hurried < self.full_time {
+            let started = Instant::now();
+            match self.play(turn)?.ending {
+                Ending::Unanswered(again) if again.is_slow => none = again,
+                _ => {
+                    self.allow(started.elapsed());
+                    return Ok(true);
+                }
+            }
         }
-        if self.coverage.passed == 0
-            || self
-                .inputs
-                .model()
-                .is_some_and(|model| model.rules.basis == Basis::Constraints)
-        {
-            bail!(with_advice(none));
+        let is_sure = self
+            .inputs
+            .model()
+            .is_some_and(|model| model.rules.basis == Basis::Constraints);
+        if self.coverage.passed == 0 || is_sure {
+            none.failure.judgement.hint =
+                Some("it is as slow with the smallest values, so it may never end");
+            bail!(none.failure);
         }
         self.referee.reference_limits.time = hurried;
         self.may_hang = true;

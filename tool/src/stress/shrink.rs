@@ -36,7 +36,7 @@ impl Deadline {
     }
 }
 
-/// Edits the input. Only the same verdict counts: another may come from an invalid input.
+/// Edits the input. Only the same kind of failure counts: another may come from an invalid input.
 /// After an error, `found` is the smallest so far.
 pub fn by_editing(
     referee: &Referee,
@@ -47,7 +47,7 @@ pub fn by_editing(
     let input = text::read(&found.input)?;
     let label = format!("{}, shrunk", found.label);
     let mut fails = |text: &str| match referee.judge(text::stored(text)?, &|_| label.clone())? {
-        Trial::Failed(smaller) if smaller.judgement.verdict == found.judgement.verdict => {
+        Trial::Failed(smaller) if smaller.is_like(found) => {
             *found = smaller;
             Ok(true)
         }

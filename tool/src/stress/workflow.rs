@@ -4,7 +4,7 @@
 
 use super::event::{Event, Report};
 use super::finding::{Finding, Standing};
-use super::largest;
+use super::largest::Trials;
 use super::probe::probe;
 use super::referee::{self, Counterexample, Referee, Trial};
 use super::save::{Destination, Saved};
@@ -12,13 +12,13 @@ use super::schedule::{DEFAULT_MAX_SIZE, Schedule};
 use super::search::{Hit, Search};
 use super::shrink::{self, Deadline};
 use crate::engine::build::Profile;
-use crate::engine::layout::{Case, Solution, Source, Workspace, places};
+use crate::engine::layout::{Case, Role, Solution, Source, Workspace, places};
 use crate::engine::process::interrupt::Interrupted;
 use crate::engine::verdict::{Verdict, identical};
 use crate::engine::{report, text};
 use crate::generation::{Derived, Inputs, Round};
 use crate::input::{Basis, Example, Model};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 /// The seconds that shrinking may take, and those for a largest input or one beyond a guess.
 const SHRINK_BUDGET: u64 = 20;
@@ -28,6 +28,8 @@ const SHORT_SHRINK_BUDGET: u64 = 5;
 pub struct Request<'a> {
     pub solution: &'a Solution,
     pub against: Option<&'a str>,
+    /// The rules of `--where`.
+    pub rules: &'a [String],
     pub profile: Profile,
     pub goal: Goal<'a>,
 }
@@ -37,6 +39,8 @@ pub enum Goal<'a> {
     Search(Schedule),
     Largest {
         seed: u64,
+        /// The size for a generator.
+        size: Option<u32>,
     },
     /// Shrinks the case of this name.
     Case(&'a str),
@@ -44,11 +48,12 @@ pub enum Goal<'a> {
 
 struct Stress<'a> {
     workspace: &'a Workspace,
+    request: &'a Request<'a>,
     solution: &'a Solution,
     reference: Option<Source>,
     referee: Referee,
-    /// Whether the reference has been held against the samples.
-    is_reference_checked: bool,
+    /// Whether the reference's answers can be believed, once it has been held against the samples.
+    is_believed: Option<bool>,
     cases: Vec<Case>,
     report: Report<'a>,
 }
@@ -72,19 +77,29 @@ pub fn stress(workspace: &Workspace, request: &Request, report: Report) -> Resul
     referee.name_stale_answers(&cases, report)?;
 
     let problem = workspace.problem(&solution.folder)?;
-    let inputs = || Inputs::of(workspace, solution, &problem, &built, reference.as_ref());
+    let inputs = || {
+        Inputs::of(
+            workspace,
+            solution,
+            &problem,
+            &built,
+            reference.as_ref(),
+            request.rules,
+        )
+    };
     let mut stress = Stress {
         workspace,
+        request,
         solution,
         reference: reference.clone(),
         referee,
-        is_reference_checked: false,
+        is_believed: None,
         cases,
         report,
     };
     match request.goal {
         Goal::Search(schedule) => stress.search(&inputs()?, schedule),
-        Goal::Largest { seed } => stress.largest(seed),
+        Goal::Largest { seed, size } => stress.largest(seed, size, inputs),
         Goal::Case(name) => stress.case(name, &inputs()?).map(Some),
     }
 }
@@ -149,7 +164,7 @@ impl Stress<'_> {
         self.keep(Finding::derived(found, first_model)?).map(Some)
     }
 
-    /// Only the generator knows which inputs are valid, unless the constraints are read whole. So
+    /// Only the generator knows which inputs are valid, unless the rules leave nothing in doubt. So
     /// the smallest of its own is saved beside a smaller edit.
     fn finish_generated(
         &mut self,
@@ -160,7 +175,7 @@ impl Stress<'_> {
     ) -> Result<Finding> {
         (self.report)(Event::Shrinking);
         let shrunk = shrink::by_generating(&self.referee, generator, round, &mut found, deadline);
-        self.settle(shrunk);
+        self.report_if_cut_short(shrunk);
         let model = match self.model_for(&found, generator, round) {
             Ok(model) => model,
             Err(why) => {
@@ -182,35 +197,103 @@ impl Stress<'_> {
         self.keep(finding)
     }
 
-    fn largest(&mut self, seed: u64) -> Result<Option<Finding>> {
-        let derived = Derived::new(
+    fn derive(&self, examples: Vec<Example>) -> Result<Derived> {
+        Derived::new(
             self.workspace,
             self.solution,
             self.reference.as_ref(),
-            vec![],
-        )?
-        .bounded()?;
-        (self.report)(Event::Derived(&derived));
-        let Some((seed, mut found)) =
-            largest::run(&self.referee, &derived.model, seed, self.report)?
-        else {
+            self.request.rules,
+            examples,
+        )
+    }
+
+    /// Uses the problem's generator if the rules alone cannot make valid largest inputs, or if
+    /// the user gives it a `size`.
+    fn largest(
+        &mut self,
+        seed: u64,
+        size: Option<u32>,
+        inputs: impl Fn() -> Result<Inputs>,
+    ) -> Result<Option<Finding>> {
+        let problem = self.workspace.problem(&self.solution.folder)?;
+        let derived = self.derive(vec![]);
+        let model = derived.as_ref().ok().map(|derived| &derived.model);
+        let is_whole = model.is_some_and(|model| {
+            model.rules.unread().next().is_none() && model.unbounded().is_empty()
+        });
+        if !problem.helpers.contains_key(&Role::Generator) || (is_whole && size.is_none()) {
+            ensure!(
+                size.is_none(),
+                "with --max, --max-size is the size for a generator, and there is none; use --where"
+            );
+            return self.largest_derived(seed, derived?.bounded()?);
+        }
+        let Some(size) = size.or(model.and_then(Model::first_count)) else {
+            let command =
+                report::command(&["stress", self.solution.name(), "--max", "--max-size", "N"]);
+            bail!("no upper bound is known for the generator's size; give it, as in `{command}`");
+        };
+        let inputs = &inputs()?;
+        let trials = Trials {
+            referee: &self.referee,
+            inputs,
+            size,
+            brute: None,
+        };
+        let Some((seed, found)) = trials.run(seed, self.report)? else {
             return Ok(None);
         };
         self.check_reference()?;
-        self.edit(
-            &mut found,
-            &derived.model,
-            Deadline::after(SHORT_SHRINK_BUDGET),
-        );
+        let deadline = Deadline::after(SHORT_SHRINK_BUDGET);
+        self.finish_generated(found, inputs, Round { seed, size }, deadline)
+            .map(Some)
+    }
+
+    fn largest_derived(&mut self, seed: u64, derived: Derived) -> Result<Option<Finding>> {
+        (self.report)(Event::Derived(&derived));
+        let brute = if derived.model.rules.basis == Basis::Constraints {
+            None
+        } else {
+            self.brute()?
+        };
+        let inputs = &Inputs::Derived(derived.into());
+        let model = inputs.model().context("the inputs are derived")?;
+        let trials = Trials {
+            referee: &self.referee,
+            inputs,
+            size: 0,
+            brute,
+        };
+        let Some((seed, mut found)) = trials.run(seed, self.report)? else {
+            return Ok(None);
+        };
+        self.check_reference()?;
+        self.edit(&mut found, model, Deadline::after(SHORT_SHRINK_BUDGET));
         let finding = Finding {
             largest_seed: Some(seed),
-            ..Finding::derived(found, &derived.model)?
+            ..Finding::derived(found, model)?
         };
         if finding.found.is_costly() {
             Ok(Some(finding))
         } else {
             self.keep(finding).map(Some)
         }
+    }
+
+    /// A referee with the problem's brute force, unless that crashes on the samples too.
+    fn brute(&mut self) -> Result<Option<Referee>> {
+        let Some(source) = referee::reference(self.workspace, self.solution, None, self.report)?
+        else {
+            return Ok(None);
+        };
+        let (brute, _) = Referee::build(
+            self.workspace,
+            self.solution,
+            Some(&source),
+            self.request.profile,
+            self.report,
+        )?;
+        Ok(brute.check_reference(&self.cases)?.then_some(brute))
     }
 
     fn case(&mut self, given: &str, inputs: &Inputs) -> Result<Finding> {
@@ -267,7 +350,7 @@ impl Stress<'_> {
 
     fn check_reference(&mut self) -> Result<()> {
         match self.referee.check_reference(&self.cases) {
-            Ok(()) => self.is_reference_checked = true,
+            Ok(is_believed) => self.is_believed = Some(is_believed),
             Err(error) if error.is::<Interrupted>() => {}
             Err(error) => return Err(error),
         }
@@ -286,24 +369,18 @@ impl Stress<'_> {
             input: text::read(&found.input)?,
             is_sample: false,
         });
-        Ok(Derived::new(
-            self.workspace,
-            self.solution,
-            self.reference.as_ref(),
-            examples,
-        )?
-        .model)
+        Ok(self.derive(examples)?.model)
     }
 
     fn edit(&mut self, found: &mut Counterexample, model: &Model, deadline: Deadline) {
         if !found.is_costly() {
             (self.report)(Event::Shrinking);
             let shrunk = shrink::by_editing(&self.referee, model, found, deadline);
-            self.settle(shrunk);
+            self.report_if_cut_short(shrunk);
         }
     }
 
-    fn settle(&mut self, shrunk: Result<()>) {
+    fn report_if_cut_short(&mut self, shrunk: Result<()>) {
         if let Err(error) = shrunk {
             (self.report)(Event::CutShort(error));
         }
@@ -312,6 +389,7 @@ impl Stress<'_> {
     fn keep(&self, finding: Finding) -> Result<Finding> {
         Ok(Finding {
             saved: Some(self.save(&finding)?),
+            is_answer_unchecked: self.is_believed == Some(false),
             ..finding
         })
     }
@@ -327,7 +405,7 @@ impl Stress<'_> {
             folder: &self.solution.folder,
             prefix: places::STRESS_PREFIX,
         };
-        let has_answer = found.answer.is_some() && self.is_reference_checked;
+        let has_answer = found.answer.is_some() && self.is_believed == Some(true);
         if *standing == Standing::Sure && (has_answer || self.referee.grader.is_interactive()) {
             destination.case(&found.input, found.answer.as_deref())
         } else {

@@ -128,7 +128,7 @@ fn guesses_are_announced_and_can_be_pasted_back() {
     sandbox
         .kyopro("stress no_constraints --against no_constraints-right --seed 1")
         .exits(1)
-        .has("these rules were only guessed:\n  |s| = n\n  s consists of `o`, `x`\n  n = 4\n");
+        .has("only guessed: |s| = n; s consists of `o`, `x`; n = 4\n");
     sandbox
         .kyopro("stress no_constraints --max")
         .exits(2)
@@ -191,12 +191,12 @@ fn the_largest_inputs_find_an_overflow_a_quadratic_loop_and_a_bad_tree() {
         ["2/1 2", "3"],
     );
     sandbox
-        .kyopro("stress sum-right --max")
+        .kyopro("stress sum-right --max --full")
         .exits(0)
         .has("AC  all largest")
         .has("largest inputs passed");
     sandbox
-        .kyopro("stress sum --max --seed 0")
+        .kyopro("stress sum --max --full --seed 0")
         .exits(1)
         .has("RE  random")
         .has("AC  all smallest")
@@ -239,7 +239,7 @@ fn the_largest_inputs_find_an_overflow_a_quadratic_loop_and_a_bad_tree() {
     );
     sandbox.write("samples/walk/problem.toml", "time_limit_ms = 700");
     sandbox
-        .kyopro("stress walk --max")
+        .kyopro("stress walk --max --full")
         .exits(1)
         .has("AC  random")
         .has("TLE path")

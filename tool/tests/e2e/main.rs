@@ -12,6 +12,7 @@ mod interactive;
 mod judges;
 mod languages;
 mod listen;
+mod mending;
 mod new;
 #[cfg(target_os = "linux")]
 mod processes;

@@ -95,15 +95,15 @@ fn a_reference_that_fails_a_sample_is_not_believed() {
 }
 
 #[test]
-fn a_reference_that_crashes_on_every_sample_is_not_believed() {
+fn a_reference_that_crashes_on_every_sample_shows_a_failure_and_makes_no_case() {
     let sandbox = sum_problem("");
     sandbox.helper("a-brute", "assert!(read() != \"\"); println!(\"-1\");");
     sandbox
         .kyopro("stress a")
-        .exits(2)
-        .has("RE  a-brute::1")
+        .exits(1)
+        .has("WA  a")
         .has("passes no sample");
-    assert_eq!(sandbox.list("samples/a"), ["1.in", "1.out"]);
+    assert_eq!(sandbox.list("samples/a"), ["1.in", "1.out", "unanswered"]);
 }
 
 #[test]

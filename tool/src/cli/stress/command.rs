@@ -22,12 +22,23 @@ pub struct Arguments {
     /// The seed of the first input [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// The size of the last input; sizes grow to it from 1 [default: 20, and 400 for some derived inputs]
+    /// The size of the last input; sizes grow to it from 1. With --max, the generator's size [default: 20, and 400 for some derived inputs]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     max_size: Option<u32>,
     /// Run the largest inputs that the constraints allow, and show time and memory
-    #[arg(long, conflicts_with_all = ["runs", "max_size", "case"])]
+    #[arg(long, conflicts_with_all = ["runs", "case"])]
     max: bool,
+    /// With --max, print a line for every input
+    #[arg(long, requires = "max")]
+    full: bool,
+    /// Add a rule for this run alone, such as 'n <= 5'; it may be repeated
+    #[arg(
+        long = "where",
+        value_name = "RULE",
+        allow_hyphen_values = true,
+        conflicts_with = "case"
+    )]
+    rules: Vec<String>,
     /// Shrink this case, which fails
     #[arg(long, value_name = "NAME", conflicts_with_all = ["runs", "max_size"])]
     case: Option<String>,
@@ -44,7 +55,10 @@ pub fn stress(arguments: &Arguments) -> Result<Status> {
     let seed = arguments.seed.unwrap_or_else(console::random_seed);
     let goal = match &arguments.case {
         Some(case) => Goal::Case(case),
-        None if arguments.max => Goal::Largest { seed },
+        None if arguments.max => Goal::Largest {
+            seed,
+            size: arguments.max_size,
+        },
         None => Goal::Search(Schedule {
             seed,
             runs: arguments.runs,
@@ -54,17 +68,29 @@ pub fn stress(arguments: &Arguments) -> Result<Status> {
     let request = Request {
         solution,
         against: arguments.against.as_deref(),
+        rules: &arguments.rules,
         profile: arguments.build.profile(),
         goal,
     };
-    run(&workspace, &request, arguments.build.flags())
+    run(
+        &workspace,
+        &request,
+        arguments.build.flags(),
+        arguments.full,
+    )
 }
 
-/// `flags` ask for the same build again.
-pub fn run(workspace: &Workspace, request: &Request, flags: &[&str]) -> Result<Status> {
+/// `flags` ask for the same build again. If `is_full`, each largest input gets a line.
+pub fn run(
+    workspace: &Workspace,
+    request: &Request,
+    flags: &[&str],
+    is_full: bool,
+) -> Result<Status> {
     let mut progress = Progress::new(request.solution, Some(request.goal));
+    progress.largest.is_full = is_full;
     let finding = stress::stress(workspace, request, &mut |event| progress.show(event));
-    progress.finish(matches!(finding, Ok(None)));
+    progress.finish(&finding);
     let Some(finding) = finding? else {
         return Ok(Status::Passed);
     };

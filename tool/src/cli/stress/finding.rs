@@ -1,14 +1,12 @@
 //! Prints a failure that a stress test found: the input, the doubts about it, and where it is.
 
+use super::rules::{first_few, listed};
 use crate::engine::layout::{Method, Solution, Workspace};
-use crate::engine::report::{self, BOLD, NOTICE, paint};
-use crate::engine::text::{clip, shown, visible};
+use crate::engine::report::{self, NOTICE, paint};
+use crate::engine::text::{self, shown, visible};
 use crate::engine::verdict::Verdict;
 use crate::stress::{Finding, Request, Saved, Standing};
 use anyhow::Result;
-
-/// The most guesses that a counterexample lists.
-const SHOWN_GUESSES: usize = 12;
 
 /// The command that makes a case of an input in `unanswered/`.
 pub fn add_command(solution: &Solution, saved: &Saved, against: Option<&str>) -> String {
@@ -32,7 +30,7 @@ pub fn show(
     let found = &finding.found;
     let generate = finding
         .largest_seed
-        .map(|seed| report::command(&["gen", name, "--max", "--seed", &seed.to_string()]));
+        .map(|seed| generate_command(request, seed));
     let has_checker = matches!(
         workspace.problem(&request.solution.folder)?.method(),
         Some(Method::Checker(_))
@@ -59,12 +57,13 @@ pub fn show(
         "\n{}",
         report::failure(&found.label, &found.judgement, Some(&rerun))
     );
-    show_doubts(name, finding);
-    if let Some(saved) = &finding.saved {
-        println!("{}", whereabouts(workspace, request, saved));
-        if let Some(generate) = generate {
-            println!("before it was shrunk: {generate}");
-        }
+    show_doubts(finding);
+    if !has_checker && may_have_other_answers(finding) {
+        let command = report::command(&["new", name, "--with", "checker"]);
+        println!("if several answers are right, `{command}` adds a checker");
+    }
+    if let (Some(_), Some(generate)) = (&finding.saved, generate) {
+        println!("before it was shrunk: {generate}");
     }
     if let Some(saved) = &finding.unedited {
         println!(
@@ -72,15 +71,51 @@ pub fn show(
             whereabouts(workspace, request, saved)
         );
     }
-    let may_have_other_answers =
-        found.judgement.verdict == Verdict::WrongAnswer && found.answer.is_some() && !has_checker;
-    if may_have_other_answers {
-        println!(
-            "if several answers are right, `{}` adds a checker",
-            report::command(&["new", name, "--with", "checker"])
-        );
+    if let Some(saved) = &finding.saved {
+        println!("{}", whereabouts(workspace, request, saved));
+    }
+    if finding.largest_seed.is_some() && !finding.unread.is_empty() {
+        println!("{}", way_to_valid_inputs(name, finding));
     }
     Ok(())
+}
+
+fn generate_command(request: &Request, seed: u64) -> String {
+    let seed = seed.to_string();
+    let mut words = vec!["gen", request.solution.name(), "--max", "--seed", &seed];
+    for rule in request.rules {
+        words.extend(["--where", rule]);
+    }
+    report::command(&words)
+}
+
+/// A task with many right answers prints a list, such as `1 3`. One number a line is seldom a choice.
+fn may_have_other_answers(finding: &Finding) -> bool {
+    let answer = finding
+        .found
+        .answer
+        .iter()
+        .flat_map(|answer| text::read(answer));
+    finding.found.judgement.verdict == Verdict::WrongAnswer
+        && String::from_iter(answer)
+            .lines()
+            .any(|line| line.trim().contains(' '))
+}
+
+/// A brute force cannot be asked about an input that stays large, so a TLE needs a generator.
+fn way_to_valid_inputs(name: &str, finding: &Finding) -> String {
+    let add = |helper| report::command(&["new", name, "--with", helper]);
+    let mut way = format!(
+        "if it is invalid, --max takes its inputs from a generator (`{}`)",
+        add("gen")
+    );
+    if !finding.found.is_costly() {
+        way += &format!(
+            ", or drops those that a brute force `assert!`s against (`{}`)",
+            add("brute")
+        );
+    }
+    way
 }
 
 fn run_command(name: &str, flags: &[&str]) -> String {
@@ -104,28 +139,29 @@ fn rerun(solution: &Solution, saved: &Saved, needs_checker: bool, flags: &[&str]
     }
 }
 
-fn show_doubts(name: &str, finding: &Finding) {
-    for clause in &finding.unread {
-        println!(
+/// Says what speaks against the input or its answer.
+fn show_doubts(finding: &Finding) {
+    let mut lines = vec![];
+    for clause in first_few(&finding.unread) {
+        lines.push(format!(
             "{} {}",
             paint(NOTICE, "the input may break a constraint:"),
             visible(clause)
-        );
+        ));
     }
-    for rule in &finding.broken {
-        println!("{} {}", paint(NOTICE, "the input breaks:"), visible(rule));
+    lines.extend(listed(&paint(NOTICE, "the input breaks:"), &finding.broken));
+    lines.extend(listed("only guessed:", &finding.guesses));
+    if let Some(word) = &finding.passed_over {
+        lines.push(format!(
+            "words of the constraints were passed over, such as `{}`",
+            visible(word)
+        ));
     }
-    if !finding.guesses.is_empty() {
-        println!("{}", paint(BOLD, "these rules were only guessed:"));
+    if finding.is_answer_unchecked {
+        lines.push("the reference passes no sample, so its answer is unchecked".into());
     }
-    for guess in finding.guesses.iter().take(SHOWN_GUESSES) {
-        println!("  {}", clip(&visible(guess), 76));
-    }
-    if let more @ 1.. = finding.guesses.len().saturating_sub(SHOWN_GUESSES) {
-        println!(
-            "  and {more} more: {}",
-            report::command(&["gen", name, "--rules"])
-        );
+    for line in lines {
+        println!("{line}");
     }
 }
 

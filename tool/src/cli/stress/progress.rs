@@ -1,30 +1,32 @@
 //! Prints the events of a stress test.
 
+use super::largest::Summary;
+use super::rules::{first_few, listed, origin, remarks};
 use crate::cli::activity::Activity;
-use crate::cli::console::{self};
+use crate::cli::console;
 use crate::engine::layout::{Case, Method, Solution};
 use crate::engine::process::Limits;
 use crate::engine::program::Program;
-use crate::engine::report::{self, DIM, GOOD, paint};
-use crate::engine::text::{clip, count, shown, visible};
-use crate::engine::verdict::{Failure, Grader, Judgement};
+use crate::engine::report::{self, GOOD, paint};
+use crate::engine::text::{count, shown, visible};
+use crate::engine::verdict::{Failure, Grader};
 use crate::generation::{Derived, Inputs};
-use crate::stress::{Coverage, DEFAULT_MAX_SIZE, Event, Goal, Largest, Schedule, SeedFault};
+use crate::stress::{
+    Coverage, DEFAULT_MAX_SIZE, Event, Finding, Goal, Largest, Schedule, SeedFault,
+};
+use anyhow::Result;
 
-/// The most names whose ranges a pass gives, and the most characters of what it assumed.
+/// The most names whose ranges a pass gives.
 const SHOWN_SPANS: usize = 8;
-const SHOWN_ASSUMPTIONS: usize = 300;
-/// A longer name of a largest input does not push the other lines' figures to the right.
-const MAX_NAME_WIDTH: usize = 48;
 
 #[derive(Debug)]
 pub struct Progress<'a> {
     solution: &'a Solution,
     goal: Option<Goal<'a>>,
     activity: Activity,
-    name_width: usize,
-    largest_run: usize,
-    largest_not_run: usize,
+    pub largest: Summary,
+    /// What is said of the rules at the end. A finding has its own words for the unread clauses.
+    unread: Vec<String>,
     assumed: Option<String>,
 }
 
@@ -34,35 +36,21 @@ impl<'a> Progress<'a> {
             solution,
             goal,
             activity: Activity::default(),
-            name_width: 0,
-            largest_run: 0,
-            largest_not_run: 0,
+            largest: Summary::default(),
+            unread: vec![],
             assumed: None,
         }
     }
 
-    pub fn finish(mut self, has_passed: bool) {
+    pub fn finish(mut self, outcome: &Result<Option<Finding>>) {
         self.activity.stop();
-        if self.largest_not_run > 0 {
-            println!(
-                "{}",
-                paint(
-                    DIM,
-                    format_args!(
-                        "{} more not run: enough were too slow",
-                        self.largest_not_run
-                    )
-                )
-            );
+        let has_passed = matches!(outcome, Ok(None));
+        self.largest.show(has_passed);
+        if has_passed && let Some(assumed) = self.assumed {
+            println!("{assumed}");
         }
-        if has_passed && self.largest_run > 0 {
-            println!(
-                "{}",
-                paint(GOOD, count(self.largest_run, "largest input") + " passed")
-            );
-            self.assumed
-                .iter()
-                .for_each(|assumed| println!("{assumed}"));
+        if !matches!(outcome, Ok(Some(_))) {
+            first_few(&self.unread).iter().for_each(console::warn);
         }
     }
 
@@ -83,10 +71,7 @@ impl<'a> Progress<'a> {
                 shown(manifest)
             )),
             Event::Stale(case) => self.warn(stale_answer(case)),
-            Event::Derived(derived) => {
-                self.assumed = assumed(derived.model.rules.guesses());
-                self.activity.suspend(|| describe(self.solution, derived));
-            }
+            Event::Derived(derived) => self.describe(derived),
             Event::SeedIgnored(generator, fault) => self.warn(ignored_seed(generator, fault)),
             Event::Searching(grader, reference, inputs) => {
                 self.begin_search(grader, reference, inputs)
@@ -101,11 +86,19 @@ impl<'a> Progress<'a> {
                 inputs,
                 has_passed,
             } => self.end_search(coverage, inputs, has_passed),
-            Event::Largest(all, limits) => self.begin_largest(all, limits),
-            Event::Ran(largest, judgement) => self.show_largest(largest, judgement),
-            Event::NotRun => self.largest_not_run += 1,
-            Event::NotMade([]) => {}
-            Event::NotMade(kinds) => self.say(not_made(kinds)),
+            Event::Largest(all, generator, limits) => self.begin_largest(all, generator, limits),
+            Event::Ran(largest, judgement) => {
+                self.activity.step();
+                if let Some(line) = self.largest.add(largest, judgement) {
+                    self.say(line);
+                }
+            }
+            Event::Dropped(rejection) => {
+                self.activity.step();
+                self.largest.dropped.push(rejection.clone());
+            }
+            Event::NotRun => self.largest.not_run += 1,
+            Event::NotMade(kinds) => self.largest.not_made = kinds.to_vec(),
             Event::Shrinking => self.activity.begin(|| Activity::spinner("shrinking")),
             Event::NotEditable(why) => {
                 let message = format!("the input is not edited, only generated anew: {why:#}");
@@ -117,12 +110,26 @@ impl<'a> Progress<'a> {
         }
     }
 
-    fn show_largest(&mut self, largest: &Largest, judgement: &Judgement) {
-        let kind = visible(largest.extreme.to_string());
-        let name = format!("{kind:0$}  --seed {1}", self.name_width, largest.seed);
-        self.largest_run += 1;
-        self.activity.step();
-        self.say(console::case_line(&name, judgement, 0));
+    /// Says where the inputs come from, and how any doubtful number was taken.
+    fn describe(&mut self, derived: &Derived) {
+        let rules = &derived.model.rules;
+        self.activity
+            .suspend(|| console::note(origin(self.solution, derived)));
+        self.unread = remarks(derived);
+        let in_force = self.unread.split_off(rules.unread().count());
+        if let [first, rest @ ..] = &in_force[..] {
+            let more = if rest.is_empty() {
+                ""
+            } else {
+                " (and more; see `gen --rules`)"
+            };
+            self.warn(format!("{first}{more}"));
+        }
+        // A search breaks its weak guesses, and so has not assumed them.
+        self.assumed = match self.goal {
+            Some(Goal::Search(_)) => listed("assumed:", rules.assumptions()),
+            _ => listed("assumed:", rules.guesses()),
+        };
     }
 
     fn begin_search(&mut self, grader: &Grader, reference: Option<&Program>, inputs: &Inputs) {
@@ -181,22 +188,25 @@ impl<'a> Progress<'a> {
             line += &format!("; {} skipped, where the reference failed", coverage.skipped);
         }
         println!("{}: {line}", paint(GOOD, passed));
-        if let Some(assumed) = inputs
-            .model()
-            .and_then(|model| assumed(model.rules.assumptions()))
-        {
+        if let Some(assumed) = self.assumed.take() {
             println!("{assumed}");
         }
     }
 
-    fn begin_largest(&mut self, all: &[Largest], limits: Limits) {
+    fn begin_largest(
+        &mut self,
+        all: &[Largest],
+        generator: Option<(&Program, u32)>,
+        limits: Limits,
+    ) {
         self.activity.begin(|| Activity::bar(all.len()));
-        let widths = all
-            .iter()
-            .map(|largest| largest.extreme.to_string().chars().count());
-        self.name_width = widths.max().unwrap_or(0).min(MAX_NAME_WIDTH);
+        self.largest.begin(all);
+        let inputs = match generator {
+            Some((generator, size)) => format!("the inputs of {generator} at size {size}"),
+            None => "its largest inputs".into(),
+        };
         self.say(format!(
-            "{} on its largest inputs, within {} ms and {}",
+            "{} on {inputs}, within {} ms and {}",
             self.solution.name(),
             limits.time.as_millis(),
             limits.memory
@@ -220,10 +230,6 @@ fn ignored_seed(generator: &str, fault: SeedFault) -> String {
     format!("{generator} seems to ignore its seed: {sign}")
 }
 
-fn not_made(kinds: &[String]) -> String {
-    format!("no input was found for: {}", visible(kinds.join("; ")))
-}
-
 fn show_skipped(failure: &Failure) {
     console::warn(
         "the reference often fails, so a rule may be missing from the constraints. The first time:",
@@ -232,34 +238,4 @@ fn show_skipped(failure: &Failure) {
         "{}",
         report::failure(&failure.name, &failure.judgement, None)
     );
-}
-
-fn assumed<'a>(guesses: impl Iterator<Item = &'a str>) -> Option<String> {
-    let guesses = Vec::from_iter(guesses).join("; ");
-    (!guesses.is_empty())
-        .then(|| format!("assumed: {}", clip(&visible(guesses), SHOWN_ASSUMPTIONS)))
-}
-
-/// Says on stderr that inputs are derived, and what is wrong with the constraints.
-pub fn describe(solution: &Solution, derived: &Derived) {
-    let rules = &derived.model.rules;
-    let guessed = rules.guesses().count();
-    let stated = count(rules.in_force.len() - guessed, "stated rule");
-    let lender = derived
-        .lender
-        .as_ref()
-        .map(|name| format!(" in {name}"))
-        .unwrap_or_default();
-    let command = report::command(&["gen", solution.name(), "--rules"]);
-    console::note(format!(
-        "inputs follow `input!`{lender}, {stated} and {guessed} guessed; see `{command}`"
-    ));
-    for remark in &rules.remarks {
-        console::warn(format!("{}: {remark}", shown(&derived.constraints_file)));
-    }
-    if rules.unread().next().is_some() {
-        console::note(
-            "type what is not used as a formula, or `assert!` it in the brute force, which skips an input that breaks it",
-        );
-    }
 }

@@ -17,7 +17,7 @@ pub struct Arguments {
     /// Once a solution's cases pass, also run its largest inputs
     #[arg(long, conflicts_with_all = ["case", "json"])]
     pub max: bool,
-    /// Cut nothing from a report
+    /// Cut nothing from a report, and with --max print a line for every input
     #[arg(long)]
     pub full: bool,
     #[command(flatten)]

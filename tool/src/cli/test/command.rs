@@ -2,7 +2,6 @@
 
 use super::arguments::Arguments;
 use super::printer::Printer;
-use crate::cli::build::Build;
 use crate::cli::console::{self, Status};
 use crate::engine::layout::{Solution, Workspace};
 use crate::engine::process::interrupt::{self, Interrupted};
@@ -104,24 +103,27 @@ fn judge(
             .filter(|solution| printer.has_passed(solution.name()))
         {
             interrupt::check()?;
-            status = status.max(run_largest(workspace, &solution, &arguments.build));
+            status = status.max(run_largest(workspace, &solution, arguments));
         }
     }
     Ok(status)
 }
 
 /// A solution whose inputs cannot be made stops no other.
-fn run_largest(workspace: &Workspace, solution: &Solution, build: &Build) -> Status {
+fn run_largest(workspace: &Workspace, solution: &Solution, arguments: &Arguments) -> Status {
     println!();
+    let build = &arguments.build;
     let goal = stress::Goal::Largest {
         seed: console::random_seed(),
+        size: None,
     };
     let request = stress::Request {
         solution,
         against: None,
+        rules: &[],
         profile: build.profile(),
         goal,
     };
-    crate::cli::stress::run(workspace, &request, build.flags())
+    crate::cli::stress::run(workspace, &request, build.flags(), arguments.full)
         .unwrap_or_else(|error| console::fail(&error))
 }

@@ -2,6 +2,7 @@
 
 use super::atcoder;
 use crate::engine::layout::Tolerance;
+use crate::input::Reading;
 use std::num::NonZeroU32;
 
 /// The headings that may follow the constraints.
@@ -72,7 +73,7 @@ pub fn accepts_several_answers(text: &str) -> bool {
         .any(|words| text.contains(words))
 }
 
-/// They are left as they were copied. The English ones are preferred.
+/// The text of the constraints, unless it is too long to be that. The English ones are preferred.
 pub fn constraints(lines: &[&str]) -> Option<String> {
     let is_heading =
         |line: &&&str| LATER_HEADINGS.contains(&line.trim()) || atcoder::heading(line).is_some();
@@ -82,7 +83,8 @@ pub fn constraints(lines: &[&str]) -> Option<String> {
             .take_while(|line| !is_heading(line))
             .take(MAX_CONSTRAINT_LINES);
         let text = Vec::from_iter(own.copied()).join("\n");
-        (!text.trim().is_empty()).then(|| format!("{}\n", text.trim_matches('\n')))
+        (!text.trim().is_empty() && text.len() < Reading::MAX_CONSTRAINTS as usize)
+            .then(|| format!("{}\n", text.trim_matches('\n')))
     };
     let under =
         |title: &str| section(&lines[lines.iter().position(|line| line.trim() == title)? + 1..]);

@@ -3,6 +3,7 @@
 use super::{atcoder, codeforces, facts};
 use crate::engine::layout::Settings;
 use crate::import::draft::Draft;
+use crate::input;
 use anyhow::{Result, ensure};
 
 /// A page has a few hundred.
@@ -28,11 +29,11 @@ pub fn read(text: &str) -> Result<Page> {
         text.lines().nth(MAX_LINES).is_none(),
         "it has more than {MAX_LINES} lines"
     );
-    let text = &text.replace('\u{a0}', " ");
+    let text = &input::unpadded(text).replace('\u{a0}', " ");
     let lines = Vec::from_iter(text.lines());
     let mut draft = Draft {
         samples: atcoder::samples(&lines)?,
-        constraints: facts::constraints(&lines),
+        constraints: facts::constraints(&lines).map(|copy| input::tidy(&copy)),
         settings: Settings {
             time_limit_ms: facts::time_limit_ms(text),
             memory_limit_mib: facts::memory_limit_mib(text),

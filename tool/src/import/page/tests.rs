@@ -132,24 +132,25 @@ fn an_input_ends_where_its_explanation_begins_and_nowhere_else() {
 }
 
 #[test]
-fn the_constraints_are_kept_as_they_were_copied() {
+fn the_constraints_are_stored_one_clause_a_line() {
     let japanese = JAPANESE.replace("入力例 1", "制約\n\n1≤N≤10 \n5\n \n\n入力\n\nN\n入力例 1");
     let english = ENGLISH.replace(
         "Sample Input 1",
         "Constraints\nN is odd.\nInput\nSample Input 1",
     );
     for (page, constraints) in [
-        (japanese.as_str(), Some("1≤N≤10 \n5\n \n")),
-        (&format!("{japanese}{english}"), Some("N is odd.\n")),
+        (japanese.as_str(), Some("1≤N≤10^{5}\n")),
+        (&format!("{japanese}{english}"), Some("N is odd\n")),
         (ENGLISH, None),
         (
             CODEFORCES,
-            Some("The only line has an integer 𝑛\n (1≤𝑛≤105\n).\n"),
+            Some("The only line has an integer n (1≤n≤10^5)\n"),
         ),
         ("Constraints\n1≤N≤9", Some("1≤N≤9\n")),
-        ("1≤N≤9\nN is odd.", Some("1≤N≤9\nN is odd.\n")),
+        ("1≤N≤9\nN is odd.", Some("1≤N≤9\nN is odd\n")),
     ] {
-        assert_eq!(draft(page).constraints.as_deref(), constraints);
+        let stored = draft(page).constraints.map(|tidy| tidy.text);
+        assert_eq!(stored.as_deref(), constraints);
     }
 }
 

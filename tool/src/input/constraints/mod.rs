@@ -14,10 +14,13 @@ mod read;
 mod remark;
 mod stated;
 mod text;
+mod tidy;
 mod why;
 
-pub use remark::{Remark, Trouble};
+pub use remark::{Remark, Trouble, legend};
 pub use stated::{Stated, read};
+pub use text::unpadded;
+pub use tidy::{Tidy, tidy};
 #[cfg(test)]
 pub use {
     read::{Grammar, TEMPLATES},

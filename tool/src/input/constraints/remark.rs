@@ -4,7 +4,7 @@ use super::why::Why;
 use crate::engine::text::clip;
 use std::fmt;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Remark {
     pub line: usize,
     pub text: String,
@@ -23,6 +23,15 @@ pub enum Trouble {
     BeyondType(String),
 }
 
+/// What to add to a message that has a name such as `x@2`.
+pub fn legend(message: &str) -> &'static str {
+    if message.contains('@') {
+        " (a name such as x@2 is the second variable called x)"
+    } else {
+        ""
+    }
+}
+
 impl Remark {
     pub fn is_in_force(&self) -> bool {
         !matches!(self.trouble, Trouble::NotUsed(_))
@@ -36,14 +45,14 @@ impl fmt::Display for Remark {
         match &self.trouble {
             Trouble::NotUsed(why) => {
                 let (reason, advice) = why.explain();
-                write!(f, "{reason}: {text} → {advice}")
+                write!(f, "{reason}: {text} → {advice}{}", legend(&advice))
             }
             Trouble::Repaired => {
                 write!(f, "seems to have lost its exponents, and is read as {text}")
             }
             Trouble::Literal => write!(
                 f,
-                "is taken as it is typed; if an exponent was lost, write it as in 10^9: {text}"
+                "is taken as it stands; if an exponent was lost, write it as in 10^9: {text}"
             ),
             Trouble::BeyondType(name) => write!(
                 f,

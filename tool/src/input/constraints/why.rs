@@ -2,10 +2,11 @@
 
 use crate::engine::text::clip;
 
-const FORMULA: &str = "type it as a formula, or `assert!` it in the brute force";
+const FORMULA: &str =
+    "replace it with a formula such as `1 <= x <= n`, or `assert!` it in the brute force";
 const ASSERT: &str = "`assert!` it in the brute force";
-const SPLIT: &str = "give each formula a line";
-const WITH_SUBSCRIPT: &str = "write it with a subscript, as in `A_i <= 9 (2 <= i <= N)`";
+const SPLIT: &str = "give each formula a line of its own";
+const WITH_SUBSCRIPT: &str = "rewrite it with a subscript, as in `A_i <= 9 (2 <= i <= N)`";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Why {
@@ -33,10 +34,10 @@ pub enum Why {
     TooLong,
 
     // These arise when a claim is lowered to rules on the solution's fields.
-    /// The solution has no such name. `free` are its names that no clause has.
+    /// The solution has no such name. Each of the `aliases` is a line that would give it a meaning.
     Unmatched {
         name: String,
-        free: Vec<String>,
+        aliases: Vec<String>,
     },
     /// The sample of this name breaks the rules that the clause was read as.
     BrokenBy(String),
@@ -75,13 +76,13 @@ impl Why {
             Self::Unfinished => ("is not understood", FORMULA),
             Self::Flattened(number) => (
                 &format!("may have lost an exponent at `{number}`"),
-                "type it with ^ or <=",
+                "retype it, as in `x <= 2^20` or `x <= 220`",
             ),
             Self::Commas => ("can be read in two ways", SPLIT),
             Self::Dots => ("has dots that stand for no plain run", WITH_SUBSCRIPT),
             Self::Condition(words) => (
                 &format!("may hold only at times (`{}`)", clip(words, 40)),
-                "type it with its condition first, as in `If t = 1, x <= 9`",
+                "retype it with any condition first, as in `If t = 1, x <= 9`",
             ),
             Self::Reach => (
                 "has a word such as `all`, `if` or `or` whose reach is unclear",
@@ -93,28 +94,27 @@ impl Why {
             ),
             Self::Defined(line) => (
                 &format!("has a name that line {line} defines"),
-                "write that out",
+                "retype it with the definition in place of the name",
             ),
             Self::ReusedName => (
                 "bounds a name that another line bounds differently",
-                "type it with its condition first, as in `For queries of type 1, x <= 9`",
+                "retype it with its condition first, as in `For queries of type 1, x <= 9`",
             ),
             Self::TooLong => ("is not read, because the text is too intricate", SPLIT),
-            Self::Unmatched { name, free } if free.is_empty() => (
-                &format!("has `{name}`, which the solution does not read"),
-                "type it in the solution's names",
-            ),
-            Self::Unmatched { name, free } => (
-                &format!("has `{name}`, which may be {}", free.join(" or ")),
-                &format!("add a line such as `{name} is read as {}`", free[0]),
+            Self::Unmatched { name, aliases } => (
+                &format!("has `{name}`, which matches none of the solution's names"),
+                &match &aliases[..] {
+                    [] => "retype it in the solution's names, or delete it".into(),
+                    _ => format!("add the line `{}`", aliases.join("` or `")),
+                },
             ),
             Self::BrokenBy(sample) => (
                 &format!("is not used, because {sample} breaks it as it was read"),
-                "correct it, or say which value a name means, as in `N is read as len`",
+                "correct it, or add a line such as `N is read as len`; to narrow the inputs, give it to --where instead",
             ),
             Self::Unnamed => (
                 "does not say which of the solution's values it is about",
-                "type it with the value's name",
+                "retype it with the value's name",
             ),
             Self::Ordinal => (
                 "counts the types of query, and one of them is 0",
@@ -122,7 +122,7 @@ impl Why {
             ),
             Self::Subscripts => (
                 "has subscripts that do not fit what the solution reads",
-                "use the array's own dimensions and length",
+                "retype it with the array's own dimensions and length",
             ),
             Self::Apart => (
                 "relates values that are read too far apart to be checked together",
@@ -140,7 +140,7 @@ impl Why {
             Self::SomeRows => ("claims for some rows what is checked only for all", ASSERT),
             Self::Mistyped => (
                 "does not fit the type that the solution reads",
-                "write `|S|` for a word's length, or `assert!` it in the brute force",
+                "retype it for that type, as in `|s| <= 9` or `s consists of digits` for a word",
             ),
             Self::Arithmetic => (
                 "has arithmetic that cannot be done exactly",

@@ -7,12 +7,10 @@ use std::fmt;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Aim<'a> {
-    Small(Scale),
+    /// A random input whose arrays have up to about this many rows.
+    Small(u32),
     /// An input whose sizes are at their limits, or short of them by `slack`.
-    Largest {
-        extreme: &'a Extreme,
-        slack: Slack,
-    },
+    Largest { extreme: &'a Extreme, slack: Slack },
     /// The input that is as near to the caller's hints as the rules allow. Nothing is random.
     Nearest,
 }
@@ -27,29 +25,6 @@ pub enum Mode {
     /// The row has failed, so its values are drawn uniformly. A pattern such as "all largest"
     /// would give the same values, and fail again.
     Retry,
-}
-
-/// How large a small input may be.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Scale {
-    /// About how many rows an array has at most.
-    pub size: u32,
-    /// About how many bits a value has at most.
-    pub bits: u32,
-}
-
-impl Scale {
-    /// At a scale of this many bits or fewer, values stay about as small as the arrays are long.
-    pub const FEW_BITS: u32 = 4;
-    /// At a scale of this many bits, only the rules limit a value.
-    pub const ALL_BITS: u32 = 124;
-
-    pub fn of_size(size: u32) -> Self {
-        Self {
-            size,
-            bits: Self::ALL_BITS,
-        }
-    }
 }
 
 /// How far the sizes of a largest input stay below their limits. Some rules cannot be met with
@@ -80,6 +55,8 @@ pub enum Choice {
     HalfAndHalf,
     /// A bounded total of 10,000 is spent on 100 rows of 100 each.
     SquareRoot,
+    /// A size that another one limits, as |S| does in `|T| ≤ |S|`, is half as large as it may be.
+    HalfAsLong,
     Largest,
     Smallest,
     Increasing,
@@ -167,6 +144,7 @@ impl fmt::Display for Choice {
             AllOnLast => "last takes all",
             HalfAndHalf => "two take half each",
             SquareRoot => "square root each",
+            HalfAsLong => "half as long",
             Largest => "all largest",
             Smallest => "all smallest",
             Increasing => "increasing",

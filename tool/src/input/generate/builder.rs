@@ -225,11 +225,33 @@ impl<'a> Builder<'a> {
                         self.field(field, Some(letters(word).count() as Int), mode)?
                     }
                     (_, Some(&Value::Int(hint))) => self.field(field, Some(hint), mode)?,
-                    _ => self.field(field, None, mode)?,
+                    _ => {
+                        let twin = self.twin(field);
+                        let length = twin.as_ref().map(|letters| letters.len() as Int);
+                        spelling = twin.map(Value::Rows);
+                        self.field(field, length, mode)?
+                    }
                 },
             });
         }
         Ok(())
+    }
+
+    /// The letters of an earlier word to copy, since two random words are never equal. Some words
+    /// are still drawn, as the rule may have another way to hold.
+    fn twin(&mut self, word: FieldId) -> Option<Vec<Value>> {
+        let twins = &self.draft.usage(word).twins;
+        if twins.is_empty() {
+            return None;
+        }
+        let twin = *twins.get(self.draft.rng.usize(..=twins.len()))?;
+        Some(
+            self.draft.scope.columns[twin]
+                .iter()
+                .copied()
+                .map(Value::Int)
+                .collect(),
+        )
     }
 
     /// Chooses a field's value, and records it for the rules on later values.
@@ -270,7 +292,10 @@ impl<'a> Builder<'a> {
         let draft = &mut self.draft;
         let domain = draft.domain(field);
         // A letter with no alphabet belongs to a word that was chosen from a list.
-        if draft.shape.word_of(field).is_some() && domain.options.is_none() {
+        if draft.shape.word_of(field).is_some()
+            && domain.options.is_none()
+            && !domain.range.is_bounded()
+        {
             return hint;
         }
         let range = draft.range(field);

@@ -4,6 +4,7 @@
 //! 10 and L is 4, evaluating the limits of R gives the range from 4 to 10.
 
 use super::aim::{Aim, Choice, SHARINGS};
+use super::caps::Caps;
 use super::usage::Usage;
 use crate::input::roles::Roles;
 use crate::input::rule::{Domain, Limit, Plan, last_where};
@@ -18,6 +19,7 @@ pub struct Draft<'a> {
     pub roles: &'a Roles,
     pub usages: &'a Table<FieldId, Usage>,
     pub aim: Aim<'a>,
+    pub caps: Caps,
     pub rng: Rng,
     pub scope: Scope<'a>,
     /// How many values have been tried. This measures time in a way that a seed reproduces.
@@ -192,6 +194,7 @@ impl<'a> Draft<'a> {
     /// The values in `range` that leave the remainder that a rule may ask of the field: for
     /// "N is odd", every second value. Returns `None` if the range has no such value.
     pub fn candidates(&self, field: FieldId, range: Interval) -> Option<Progression> {
+        let range = self.caps.narrow(field, range);
         let mut first = range.least;
         let mut step = 1;
         if let Some(residue) = &self.domain(field).residue {

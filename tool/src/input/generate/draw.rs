@@ -23,7 +23,7 @@ impl Drawer {
     pub fn new(draft: &mut Draft) -> Self {
         let palettes = draft.shape.fields.map(|field| palette(draft, field));
         let small = match draft.aim {
-            Aim::Small(scale) => SmallNumbers::new(draft, scale),
+            Aim::Small(size) => SmallNumbers::new(draft, size.into()),
             _ => SmallNumbers::default(),
         };
         Self { palettes, small }

@@ -33,6 +33,7 @@ impl Extremes {
             LETTER_PATTERNS.to_vec(),
             GRID_LAYOUTS.to_vec(),
             SHARINGS.to_vec(),
+            vec![HalfAsLong],
             vec![ManyTests],
         ];
         axes.extend(pinning_axes(draft));
@@ -95,6 +96,7 @@ fn suits(choice: &Choice, field: FieldId, draft: &Draft) -> bool {
                 )
         }
         HalfAndHalf | SquareRoot => has_total,
+        HalfAsLong => usage.is_shorter && matches!(roles[field], Role::Size { .. }),
         ManyTests => shape.tests().is_some(),
         Pinned { .. } => true,
     }

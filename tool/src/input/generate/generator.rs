@@ -1,9 +1,10 @@
 //! Makes whole inputs. One attempt may run into a dead end, so each kind of input has its own way
 //! of trying again: a small input changes its size, and a largest input gives up some of its size.
 
-use super::aim::{Aim, Choice, Extreme, Scale, Slack};
+use super::aim::{Aim, Choice, Extreme, Slack};
 use super::budget::MAX_VALUES;
 use super::builder::{BuildError, Builder};
+use super::caps::Caps;
 use super::draft::Draft;
 use super::extremes::Extremes;
 use super::usage::Usage;
@@ -50,6 +51,7 @@ impl Generator {
     fn builder<'a>(
         &'a self,
         aim: Aim<'a>,
+        caps: Caps,
         seed: u64,
         attempt: u32,
         max_values: Int,
@@ -70,6 +72,7 @@ impl Generator {
             roles,
             usages,
             aim,
+            caps,
             rng: Rng::with_seed(hash([seed.into(), attempt.into()]) as u64),
             scope,
             work: 0,
@@ -77,25 +80,29 @@ impl Generator {
         Builder::new(draft, max_values)
     }
 
-    /// A random input of this scale, or as little larger as the rules allow.
-    pub fn small(&self, seed: u64, scale: Scale) -> Result<Input, BuildError> {
+    /// A random input of this size and within the caps, or as little larger as the rules allow.
+    pub fn small(&self, seed: u64, wanted: u32, caps: &Caps) -> Result<Input, BuildError> {
         let mut error = BuildError::Invalid;
         let mut work = 0;
         for attempt in 0..ATTEMPTS {
             // An array of 2^N values needs a smaller size. Otherwise the size slowly grows, since
             // a rule such as "at least 10 distinct values" needs more room.
             let size = match error {
-                BuildError::TooLarge(_) => 1 + (scale.size - 1) / (1 + attempt),
-                _ => scale.size.saturating_add(attempt / 8),
+                BuildError::TooLarge(_) => 1 + (wanted - 1) / (1 + attempt),
+                _ => wanted.saturating_add(attempt / 8),
             };
             // The first half of the attempts insist on a short input. The second half allow any
             // length, for a problem whose every input is long, such as a grid of 100 by 100.
             let mut max_values = MAX_VALUES;
             if attempt < ATTEMPTS / 2 {
-                max_values = max_values.min((Int::from(scale.size) + 10).pow(3));
+                max_values = max_values.min((Int::from(wanted) + 10).pow(3));
             }
-            let aim = Aim::Small(Scale { size, ..scale });
-            let mut builder = self.builder(aim, seed, attempt, max_values);
+            // The caps give way too, since no multiple of 1000 lies between 1 and 3.
+            let mut caps = caps.clone();
+            for cap in caps.0.values_mut() {
+                *cap = cap.saturating_mul(1 << (attempt / 8));
+            }
+            let mut builder = self.builder(Aim::Small(size), caps, seed, attempt, max_values);
             error = match builder.input(&[]) {
                 Ok(input) => return Ok(input),
                 Err(error) => error,
@@ -112,7 +119,7 @@ impl Generator {
     pub fn extremes(&self) -> Extremes {
         // If the rules allow no tiny input at all, a failure says nothing against a choice.
         let can_test = self.has_miniature(vec![]);
-        let problem = self.builder(Aim::Nearest, 0, 0, 0).draft;
+        let problem = self.builder(Aim::Nearest, Caps::default(), 0, 0, 0).draft;
         Extremes::of(&problem, |choice| {
             !can_test || self.has_miniature(vec![choice.clone()])
         })
@@ -124,7 +131,11 @@ impl Generator {
             extreme: &Extreme(choices),
             slack: Slack::Miniature,
         };
-        (0..MINIATURES).any(|attempt| self.builder(aim, 0, attempt, MAX_VALUES).input(&[]).is_ok())
+        (0..MINIATURES).any(|attempt| {
+            self.builder(aim, Caps::default(), 0, attempt, MAX_VALUES)
+                .input(&[])
+                .is_ok()
+        })
     }
 
     /// A largest input of one kind, with as little slack as the rules allow.
@@ -138,7 +149,7 @@ impl Generator {
                 continue;
             }
             let aim = Aim::Largest { extreme, slack };
-            let mut builder = self.builder(aim, seed, attempt, MAX_VALUES);
+            let mut builder = self.builder(aim, Caps::default(), seed, attempt, MAX_VALUES);
             result = builder.input(&[]);
             work += builder.draft.work;
             if !matches!(result, Err(BuildError::Stuck(_) | BuildError::Invalid)) {
@@ -149,8 +160,8 @@ impl Generator {
     }
 
     /// The input that is nearest to `hints`, or `None` if following them leads to no valid input.
-    pub fn nearest(&self, hints: &[Value]) -> Option<Input> {
-        self.builder(Aim::Nearest, 0, 0, MAX_VALUES)
+    pub fn nearest(&self, hints: &[Value], caps: Caps) -> Option<Input> {
+        self.builder(Aim::Nearest, caps, 0, 0, MAX_VALUES)
             .input(hints)
             .ok()
     }

@@ -86,6 +86,9 @@ fn largest_size(draft: &mut Draft, field: FieldId, candidates: Progression) -> I
     if role == Role::TestCount && draft.aim.has(ManyTests) {
         return candidates.last;
     }
+    if draft.usage(field).is_shorter && draft.aim.has(HalfAsLong) {
+        return candidates.last / 2;
+    }
     let own_edges = Role::EdgeCount { vertices: field };
     let mut fields = draft.shape.fields.ids();
     if draft.aim.has(Dense)

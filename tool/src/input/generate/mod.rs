@@ -6,8 +6,8 @@
 //! hints, and gets the nearest valid input back.
 //!
 //! ```text
-//! aim, usage ───┬─ draft ─┬─ small, large ─ draw ─ columns ─┬─ builder ─┬─ generator
-//!               │         └─ tree, deck ────────────────────┤           │
+//! aim, caps, ───┬─ draft ─┬─ small, large ─ draw ─ columns ─┬─ builder ─┬─ generator
+//! usage         │         └─ tree, deck ────────────────────┤           │
 //!               │            keys, budget ──────────────────┘           │
 //!               └─ extremes (with pairwise) ────────────────────────────┘
 //! ```
@@ -17,6 +17,7 @@
 mod aim;
 mod budget;
 mod builder;
+mod caps;
 mod columns;
 mod deck;
 mod draft;
@@ -30,8 +31,9 @@ mod small;
 mod tree;
 mod usage;
 
-pub use aim::{Extreme, Scale};
+pub use aim::Extreme;
 pub use budget::MAX_VALUES;
 pub use builder::{BuildError, spell};
+pub use caps::Caps;
 pub use extremes::Extremes;
 pub use generator::Generator;

@@ -4,10 +4,13 @@
 //! have only values about as small as their sizes. In the other half, most fields share one
 //! distribution at one scale, so that an A near 10^6 meets a K near 10^6.
 
-use super::aim::{Mode, Scale};
+use super::aim::Mode;
 use super::draft::{Draft, Progression};
 use crate::input::roles::Role;
 use crate::input::shape::{FieldId, Int, Table};
+
+/// No value is drawn further from zero than this, so that a sum of a few cannot overflow.
+const MAX_REACH: Int = 1 << 124;
 
 /// How the numbers of one small input are drawn.
 #[derive(Debug, Default)]
@@ -44,20 +47,19 @@ enum Spread {
 }
 
 impl SmallNumbers {
-    pub fn new(draft: &mut Draft, scale: Scale) -> Self {
-        let size = scale.size.into();
+    pub fn new(draft: &mut Draft, size: Int) -> Self {
         let mut furthest = 1;
         for field in draft.shape.fields.ids() {
             if draft.usage(field).may_be_wide {
-                let range = draft.domain(field).range;
+                let range = draft.caps.narrow(field, draft.domain(field).range);
                 furthest = range.most.max(-range.least).max(furthest);
             }
         }
-        let reach = furthest.min(1 << scale.bits);
-        // A stated limit such as 10^9 is worth reaching. A limit that `scale` sets is not: it was
-        // lowered because the reference solution is slow, and is where that is slowest.
-        let is_stated = furthest < 1 << scale.bits;
-        let is_wide = scale.bits > Scale::FEW_BITS && draft.rng.bool();
+        let reach = furthest.min(MAX_REACH);
+        // A stated limit such as 10^9 is worth reaching. A cap is not: it was set because the
+        // reference is slow, and is where that is slowest.
+        let is_stated = draft.caps.is_empty();
+        let is_wide = draft.rng.bool();
         let shared = wide_distribution(draft, reach, is_stated);
         let distributions = draft.shape.fields.map(|field| match draft.rng.u8(..8) {
             0..5 if is_wide => shared,

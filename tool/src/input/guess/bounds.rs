@@ -1,26 +1,12 @@
 //! Gives each number and each length the floor and the ceiling that it lacks.
 
-use super::guesser::{ENOUGH, Guesser, Rows, between, guess};
+use super::guesser::{ENOUGH, Guesser, Rows, between, guess, widened};
 use crate::input::roles::{Role, counts_queries};
 use crate::input::rule::{Entry, Limit, Plan, places};
 use crate::input::shape::{Expr, FieldId, FieldType, Int, Interval, Op, PLACES, UNIT};
 
-/// How many times as wide a guessed range is while it is broken on purpose: values up to 50 in the
-/// samples are tried up to 5,000. Much more would mostly pass the statement's real limits.
-const WIDENING: Int = 100;
-/// Few statements allow more than this, so a range is not widened past it.
-const USUAL_CEILING: Int = 1_000_000_000;
-
 /// A floor that has been guessed, and its place among the entries.
 type Floor = (Int, usize);
-
-/// The bound that holds while one that is this far from zero is broken on purpose.
-fn widened(distance: Int) -> Int {
-    distance
-        .saturating_mul(WIDENING)
-        .min(USUAL_CEILING)
-        .max(distance)
-}
 
 impl Guesser<'_> {
     /// Guesses the fewest decimal places that the examples need.
@@ -169,18 +155,17 @@ impl Guesser<'_> {
             })
         });
         for &size in &sizes {
-            self.keep([self.below(rows, size, gap), self.below(rows, size, 0)]);
+            self.keep(
+                [gap, 0].map(|gap| self.weak_if_unsupported(field, self.below(rows, size, gap))),
+            );
         }
         !sizes.is_empty()
     }
 
     /// Adopts a bound by the examples, with the wider one that holds while it is broken on purpose.
     fn adopt_bound(&mut self, rows: Rows, text: String, [seen, wider]: [Expr; 2]) {
-        let mut bound = self.formula(rows, text, [seen]);
-        if self.are_ranges_weak {
-            bound = bound.weak(self.formula(rows, String::new(), [wider]).rules);
-        }
-        self.adopt(bound);
+        let looser = self.formula(rows, String::new(), [wider]).rules;
+        self.adopt(self.formula(rows, text, [seen]).weak(looser));
     }
 
     /// Guesses a floor where there is none. A position and a count of queries can always be 1.

@@ -3,13 +3,18 @@
 use crate::input::observed::Observed;
 use crate::input::roles::{Roles, counts_queries};
 use crate::input::rule::{Domains, Entry, Example, Formula, Origin, Plan, Rule, obeys};
-use crate::input::shape::{Expr, FieldId, Int, Shape, as_char};
+use crate::input::shape::{Expr, FieldId, Int, Interval, Shape, as_char};
 use std::collections::BTreeSet;
 
 /// A pattern in this many values is taken to be more than chance.
 pub const ENOUGH: usize = 8;
 /// The values of a query are guessed for each of its kinds, if it has no more than this.
 const MAX_SPLIT_KINDS: usize = 5;
+/// How many times as wide a guessed range is while it is broken on purpose: values up to 50 in the
+/// samples are tried up to 5,000. Much more would mostly pass the statement's real limits.
+const WIDENING: Int = 100;
+/// Few statements allow more than this, so a range is not widened past it.
+const USUAL_CEILING: Int = 1_000_000_000;
 
 #[derive(Debug)]
 pub struct Guesser<'a> {
@@ -21,8 +26,6 @@ pub struct Guesser<'a> {
     pub stated: Domains,
     /// The fields that a clause which is not in force seems to name.
     pub doubtful: &'a [FieldId],
-    /// Whether a guessed range is also broken on purpose.
-    pub are_ranges_weak: bool,
     /// The stated rules and the guesses so far, and their plan.
     pub entries: Vec<Entry>,
     pub plan: Plan,
@@ -49,6 +52,14 @@ impl Rows {
         self.kind
             .map(|(kind_field, kind)| Expr::from(kind_field).equals(kind))
     }
+}
+
+/// The bound that holds while one that is this far from zero is broken on purpose.
+pub fn widened(distance: Int) -> Int {
+    distance
+        .saturating_mul(WIDENING)
+        .min(USUAL_CEILING)
+        .max(distance)
 }
 
 pub fn guess(text: String, rule: Rule) -> Entry {
@@ -187,7 +198,22 @@ impl Guesser<'_> {
     pub fn has_stated_rules(&self) -> bool {
         self.entries
             .iter()
-            .any(|entry| entry.origin != Origin::Guessed)
+            .any(|entry| matches!(entry.origin, Origin::Stated(_)))
+    }
+
+    /// Makes a guess on a plain array weak if the constraints do not mention the array at all. Then
+    /// `1 2 3` may be a permutation by chance, and some runs have any values from 1 to 100 times as large.
+    pub fn weak_if_unsupported(&self, field: FieldId, guess: Entry) -> Entry {
+        let is_unmentioned = self.is_open(field) && !self.doubtful.contains(&field);
+        match Interval::around(self.observed.values(field)) {
+            Some(seen)
+                if is_unmentioned && self.has_stated_rules() && self.shape.is_alone(field) =>
+            {
+                let most = widened(seen.most.max(1)).min(self.shape[field].capacity.most);
+                guess.weak(between(seen.least.min(1), field, most).map(Rule::from))
+            }
+            _ => guess,
+        }
     }
 
     /// The integers and lengths that are read before a field's array, and so may be its bounds.

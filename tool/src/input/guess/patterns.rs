@@ -89,17 +89,17 @@ impl Guesser<'_> {
             .flat_map(|run| run.windows(2));
         let mut guesses = vec![];
         if neighbours.filter(|pair| pair[0] != pair[1]).count() >= CHANGES_FOR_ORDER {
-            for (words, direction, is_strict) in [
-                ("strictly increasing", Direction::Ascending, true),
-                ("ascending", Direction::Ascending, false),
-                ("strictly decreasing", Direction::Descending, true),
-                ("descending", Direction::Descending, false),
+            for (words, direction, gap) in [
+                ("strictly increasing", Direction::Ascending, 1),
+                ("ascending", Direction::Ascending, 0),
+                ("strictly decreasing", Direction::Descending, 1),
+                ("descending", Direction::Descending, 0),
             ] {
                 let sorted = Sorted {
                     field,
                     follows: field,
                     direction,
-                    is_strict,
+                    gap,
                 };
                 guesses.push(guess(format!("{name} is {words}"), Rule::Sorted(sorted)).weak([]));
             }

@@ -2,7 +2,7 @@
 
 use super::guesser::{ENOUGH, Guesser, between, guess};
 use crate::input::roles::{MAX_KINDS, Role};
-use crate::input::rule::{Graph, OneOf, Permutation, Rule};
+use crate::input::rule::{Domain, Graph, OneOf, Permutation, Rule};
 use crate::input::shape::{Expr, FieldId, Int, Op};
 
 /// A few values with gaps between them are taken for options only if they are this close together.
@@ -76,10 +76,8 @@ impl Guesser<'_> {
     fn permutation(&mut self, field: FieldId) -> bool {
         let text = format!("{} is a permutation", self.name(field));
         let guesses = [1, 0].map(|first| {
-            guess(
-                text.clone(),
-                Rule::Permutation(Permutation { field, first }),
-            )
+            let rule = Rule::Permutation(Permutation { field, first });
+            self.weak_if_unsupported(field, guess(text.clone(), rule))
         });
         let is_telling = self.shape.is_alone(field) || self.observed.neighbours(field) >= ENOUGH;
         self.is_open(field) && is_telling && self.keep(guesses)
@@ -116,10 +114,12 @@ impl Guesser<'_> {
         {
             return false;
         }
-        // With constraints at hand, a kind that the solution tests for can be made although no
-        // example has it.
+        // With constraints at hand, a kind that they name or that the solution tests for can be made
+        // although no example has it.
         if self.has_stated_rules() {
-            for branch in shape.fields.iter().filter_map(|other| other.when.last()) {
+            let branches = shape.fields.iter().filter_map(|other| other.when.last());
+            let limits = self.stated.iter().flat_map(Domain::limits);
+            for branch in branches.chain(limits.flat_map(|limit| &limit.premises.guard)) {
                 if let Some((kind_field, Expr::Const(kind))) = branch.sides(Op::Eq)
                     && *kind_field == field.into()
                 {
@@ -129,6 +129,10 @@ impl Guesser<'_> {
         }
         let listed = Vec::from_iter(options.iter().map(Int::to_string)).join(", ");
         let text = format!("{} ∈ {{{listed}}}", self.name(field));
-        !options.is_empty() && self.keep([guess(text, Rule::OneOf(OneOf::new(field, options)))])
+        if options.is_empty() {
+            return false;
+        }
+        let choice = guess(text, Rule::OneOf(OneOf::new(field, options)));
+        self.keep([self.weak_if_unsupported(field, choice)])
     }
 }

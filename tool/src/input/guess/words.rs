@@ -106,7 +106,7 @@ impl Guesser<'_> {
     /// Guesses that only the letters of the examples occur. With no example, that is `a`.
     pub fn alphabet(&mut self, letter: FieldId) {
         let domain = &self.plan.domains[letter];
-        if domain.options.is_some() || domain.range.has_ceiling() {
+        if domain.options.is_some() || domain.range.is_bounded() {
             return;
         }
         let mut seen = self.observed.different_values(letter);

@@ -18,6 +18,8 @@ pub struct Entry {
 pub enum Origin {
     /// The entry was read from this line of `constraints.txt`.
     Stated(usize),
+    /// `--where` gave it, for one run.
+    Flag,
     Guessed,
 }
 

@@ -14,7 +14,8 @@ pub struct Sorted {
     /// Usually `field` itself. For intervals with `R_i < L_{i+1}`, `field` is L and `follows` is R.
     pub follows: FieldId,
     pub direction: Direction,
-    pub is_strict: bool,
+    /// The least distance between the two: 0 for `≤`, 1 for `<`, and 2 for `A_i + 2 ≤ A_{i+1}`.
+    pub gap: Int,
 }
 
 /// The rule that an array of N elements holds each of the N integers from `first` on once.
@@ -35,7 +36,7 @@ impl Sorted {
             Direction::Ascending => [before, self.field.into()],
             Direction::Descending => [self.field.into(), before],
         };
-        (low + Int::from(self.is_strict)).at_most(high)
+        (low + self.gap).at_most(high)
     }
 
     /// The least distance from `field` up to `follows` within one row, if that is known. It is 1
@@ -68,9 +69,8 @@ impl RuleKind for Sorted {
             .iter()
             .zip(scope.columns[self.field].iter().skip(1));
         neighbours.all(|(before, after)| match self.direction {
-            _ if before == after => !self.is_strict,
-            Direction::Ascending => before < after,
-            Direction::Descending => before > after,
+            Direction::Ascending => after.saturating_sub(*before) >= self.gap,
+            Direction::Descending => before.saturating_sub(*after) >= self.gap,
         })
     }
 
@@ -90,7 +90,7 @@ impl RuleKind for Sorted {
         };
         let column = planner.domains[field].column.get_or_insert_default();
         column.direction = Some(self.direction);
-        column.gap = column.gap.max(width.saturating_add(self.is_strict.into()));
+        column.gap = column.gap.max(width.saturating_add(self.gap));
         if self.follows != field {
             column.between = Some((self.follows, width));
         }

@@ -217,7 +217,12 @@ impl InputParser<'_> {
             },
             FieldType::Decimal => self.decimal(id, token),
         };
-        value.with_context(|| format!("{} cannot be {field}", self.quote(token)))
+        value.with_context(|| {
+            format!(
+                "{} is not of the type that is read into {field}",
+                self.quote(token)
+            )
+        })
     }
 
     /// Parses a decimal, and notes how many places it has. `0.1` is read exactly; only a form such

@@ -5,7 +5,7 @@
 //! order, so shrinking always ends.
 
 use super::site::{Site, sites_in};
-use crate::input::generate::Generator;
+use crate::input::generate::{Caps, Generator};
 use crate::input::rule::Domains;
 use crate::input::shape::{FieldId, Input, Int, ROOT, Shape, Value, hash};
 use anyhow::Result;
@@ -72,7 +72,7 @@ impl Shrinker<'_> {
         (self.check)()?;
         let mut hints = self.best.clone();
         edit(&mut hints);
-        let Some(input) = self.generator.nearest(&hints) else {
+        let Some(input) = self.generator.nearest(&hints, Caps::default()) else {
             return Ok(false);
         };
         let new = values(&input);

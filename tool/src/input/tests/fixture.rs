@@ -35,27 +35,45 @@ pub struct Case {
 pub fn check(file: ExpectFile, test: impl Fn(&Case) -> Result<Vec<String>>) {
     let mut paragraphs = vec![];
     let mut failures = vec![];
+    for (mut lines, case) in parse(&file.data()) {
+        match case.as_ref().map(&test) {
+            Some(Ok(result)) => lines.extend(result.iter().map(|line| format!("=> {line}"))),
+            Some(Err(error)) => failures.push(format!("{}\n{error:#}", lines.join("\n"))),
+            None => {}
+        }
+        paragraphs.push(lines.join("\n") + "\n");
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+    file.assert_eq(&paragraphs.join("\n"));
+}
+
+pub fn cases(file: &str) -> Vec<Case> {
+    parse(file)
+        .into_iter()
+        .filter_map(|(_, case)| case)
+        .collect()
+}
+
+/// Each paragraph of a file, without its snapshot, and its case if it is one.
+fn parse(file: &str) -> Vec<(Vec<String>, Option<Case>)> {
+    let mut paragraphs = vec![];
     let mut solution = None;
-    for paragraph in file.data().trim_end().split("\n\n") {
+    for paragraph in file.trim_end().split("\n\n") {
         let mut lines = Vec::from_iter(paragraph.lines().map(str::to_owned));
         lines.retain(|line| !line.starts_with("=>"));
-        if let Some(mut case) = Case::parse(&lines) {
+        let mut case = Case::parse(&lines);
+        if let Some(case) = &mut case {
             if let Some(own) = case.all("solution").first() {
                 solution = Some((*own).to_owned());
             } else {
                 let inherited = solution.clone().expect("the first case has a solution");
                 case.values.push(("solution".into(), inherited));
             }
-            match test(&case) {
-                Ok(result) => lines.extend(result.iter().map(|line| format!("=> {line}"))),
-                Err(error) => failures.push(format!("{}\n{error:#}", lines.join("\n"))),
-            }
         }
-        paragraphs.push(lines.join("\n") + "\n");
+        paragraphs.push((lines, case));
     }
     assert!(solution.is_some(), "the file has no case");
-    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
-    file.assert_eq(&paragraphs.join("\n"));
+    paragraphs
 }
 
 /// A text of several lines as the result of a case.

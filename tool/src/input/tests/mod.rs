@@ -2,6 +2,7 @@
 
 mod fixture;
 mod guesses;
+mod mending;
 mod mutation;
 mod pastes;
 mod printer;
@@ -13,17 +14,29 @@ mod shapes;
 mod templates;
 mod validity;
 
-use super::{Example, Model, Reading, Scale};
+use super::{Caps, Example, Model, Reading};
 
 /// The model of a solution whose `main` has this body.
 fn model(body: &str, constraints: &str, samples: &[&str]) -> anyhow::Result<Model> {
+    model_where(body, constraints, &[], samples)
+}
+
+/// The same, with rules of `--where`.
+fn model_where(
+    body: &str,
+    constraints: &str,
+    flags: &[&str],
+    samples: &[&str],
+) -> anyhow::Result<Model> {
+    let flags = Vec::from_iter(flags.iter().map(ToString::to_string));
     let example = |text: &&str| Example {
         name: "the sample".into(),
         input: (*text).into(),
         is_sample: true,
     };
     let examples = Vec::from_iter(samples.iter().map(example));
-    Reading::new("a.rs", &format!("fn main() {{ {body} }}"), &examples)?.with_rules(constraints)
+    Reading::new("a.rs", &format!("fn main() {{ {body} }}"), &examples)?
+        .with_rules(constraints, &flags)
 }
 
 /// The stated rules, whatever they were called.
@@ -36,5 +49,5 @@ fn stated(model: &Model) -> Vec<&super::rule::Rule> {
 }
 
 fn small(model: &Model, seed: u64, size: u32) -> String {
-    model.small(seed, Scale::of_size(size)).unwrap().text
+    model.small(seed, size, &Caps::default()).unwrap().text
 }

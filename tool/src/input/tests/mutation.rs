@@ -81,7 +81,7 @@ fn damaged_texts_and_sources_are_read_or_refused() {
             continue;
         };
         if let Ok(input) = model
-            .small(seed, super::Scale::of_size(5))
+            .small(seed, 5, &super::Caps::default())
             .map(|drawn| drawn.text)
         {
             assert!(model.broken_rules(&input).unwrap().is_empty(), "{input}");

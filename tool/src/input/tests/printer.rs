@@ -144,16 +144,21 @@ impl Printer<'_> {
             field,
             follows,
             direction,
-            is_strict,
+            gap,
         } = sorted;
-        let sign = match (direction, is_strict) {
+        let sign = match (direction, *gap > 0) {
             (Direction::Ascending, true) => "<",
             (Direction::Ascending, false) => "≤",
             (Direction::Descending, true) => ">",
             (Direction::Descending, false) => "≥",
         };
         let (follows, field) = (self.field(*follows), self.field(*field));
-        format!("sorted: previous {follows} {sign} {field}")
+        let distance = if *gap > 1 {
+            format!(", by {gap} or more")
+        } else {
+            String::new()
+        };
+        format!("sorted: previous {follows} {sign} {field}{distance}")
     }
 
     fn count(&self, count: &Count) -> String {

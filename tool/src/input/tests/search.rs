@@ -67,6 +67,48 @@ fn weak_guesses_are_broken_on_purpose_and_nothing_else_is() {
     );
 }
 
+#[test]
+fn a_rule_on_rows_does_not_narrow_an_input_that_has_none() {
+    let edges = "input! { n: usize, m: usize, uv: [(usize, usize); m] }";
+    let queries = "input! { n: usize, q: usize } for _ in 0..q { input! { t: u8 } if t == 1 { input! { u: usize, v: usize } } }";
+    for (body, rest, sample, wanted) in [
+        (edges, "0 <= M <= 9", "2 1 1 2", &[1, 0][..]),
+        (
+            edges,
+            "0 <= M <= 9\nThe graph is simple",
+            "2 1 1 2",
+            &[1, 0],
+        ),
+        (queries, "1 <= Q <= 9", "2 2 1 1 2 2", &[1, 1, 2]),
+    ] {
+        let model = model(
+            body,
+            &format!("1 <= N <= 9\n1 <= u_i < v_i <= N\n{rest}"),
+            &[sample],
+        )
+        .unwrap();
+        assert!(
+            (0..200).any(|seed| numbers(&small(&model, seed, 2)) == wanted),
+            "{}",
+            model.rules
+        );
+    }
+}
+
+#[test]
+fn a_guess_that_the_constraints_do_not_support_is_broken_too() {
+    for sample in ["3 2 3 1", "3 1 3 3", "3 7 9 9"] {
+        let loosened = model(ARRAY, "1 <= N <= 9", &[sample]).unwrap().loosened();
+        let mut inputs = loosened
+            .iter()
+            .flat_map(|model| (0..20).map(|seed| numbers(&small(model, seed, 9))));
+        assert!(
+            inputs.any(|v| v[1..].iter().any(|&value| value > 9)),
+            "{sample}"
+        );
+    }
+}
+
 const TREE: &str = "input! { n: usize, a: [u64; n], uv: [(usize, usize); n - 1] }";
 const ARRAY: &str = "input! { n: usize, a: [u64; n] }";
 const TESTS: &str =
@@ -127,6 +169,30 @@ const LARGEST: &[(&str, &str, &str, &[Test])] = &[
         ],
     ),
     (
+        "input! { s: Chars, t: Chars }",
+        "1 <= |T| <= |S| <= 500\nS and T consist of lowercase letters",
+        "ab a",
+        &[|v| v == [500, 500], |v| v == [500, 250]],
+    ),
+    (
+        "input! { t: Chars, s: Chars }",
+        "1 <= |T| <= |S| <= 500\nS and T consist of lowercase letters",
+        "a ab",
+        &[|v| v == [500, 500], |v| v == [250, 500]],
+    ),
+    (
+        "input! { t: usize } for _ in 0..t { input! { h: usize, w: usize, s: [Chars; h] } }",
+        "1 <= T <= 100\n1 <= H, W\nThe sum of H * W over all test cases is at most 5000.",
+        "1 2 3 .#. ...",
+        &[|v| v == [1, 1, 5000, 5000], |v| v[..3] == [1, 5000, 1]],
+    ),
+    (
+        ARRAY,
+        "1 ≤ N ≤ 50\n1 ≤ A_i ≤ 99\nA_i + 2 <= A_{i+1}",
+        "2 1 3",
+        &[|v| v[0] == 50 && v[50] == 99],
+    ),
+    (
         ARRAY,
         "1 ≤ N ≤ 99\n1 ≤ A_i ≤ 10^9\nA is nice",
         "9 3 1 2 4 5 6 7 8 9",
@@ -158,14 +224,14 @@ fn the_largest_inputs_combine_their_choices_and_spend_a_budget_in_each_way() {
 fn bounds_on_each_of_a_few_rows_bound_the_array() {
     let body = "input! { rc: [(u64, u64); 2] }";
     let model = model(body, "1 ≤ r_1, c_1, r_2, c_2 ≤ 900", &["1 2\n3 4"]).unwrap();
-    assert_eq!(model.rules.unbounded, [""; 0]);
+    assert_eq!(model.unbounded(), []);
     assert!(largest(&model).contains(&vec![900; 4]));
 }
 
 #[test]
 fn it_is_a_words_length_that_lacks_a_bound() {
     let model = model("input! { s: Chars }", "S consists of digits.", &["12"]).unwrap();
-    assert_eq!(model.rules.unbounded, ["|s|"]);
+    assert_eq!(model.unbounded()[0].0, "|s|");
 }
 
 #[test]
@@ -180,7 +246,7 @@ fn bounds_on_some_rows_are_not_narrowed_to_the_sample() {
         ),
     ] {
         let model = model(&format!("input! {{ {reads} }}"), constraints, &[sample]).unwrap();
-        assert_eq!(model.rules.unbounded, [""; 0]);
+        assert_eq!(model.unbounded(), []);
         assert!(
             (0..300).any(|seed| numbers(&small(&model, seed, 10))[2] == 100),
             "{}",
@@ -197,6 +263,36 @@ fn each_value_can_be_a_multiple_of_the_one_before() {
         let input = numbers(&small(&model, seed, 10));
         assert!(input[1..].windows(2).all(|pair| pair[1] % pair[0] == 0));
     }
+}
+
+#[test]
+fn a_word_can_be_made_equal_to_an_earlier_one() {
+    let constraints =
+        "S, T and U consist of lowercase letters\n6 ≤ |S|, |T|, |U| ≤ 10\nS ≠ T\nS = U or T = U";
+    let model = model(
+        "input! { s: String, t: String, u: String }",
+        constraints,
+        &[],
+    )
+    .unwrap();
+    for seed in 0..20 {
+        let input = small(&model, seed, 10);
+        let words = Vec::from_iter(input.split_whitespace());
+        assert!(
+            words[0] != words[1] && words[..2].contains(&words[2]),
+            "{input}"
+        );
+    }
+}
+
+#[test]
+fn letters_that_are_bounded_as_numbers_are_digits() {
+    let model = model("input! { s: Chars }", "1 ≤ |S| ≤ 9\n1 ≤ S_i ≤ 8", &[]).unwrap();
+    let letters = String::from_iter((0..50).map(|seed| small(&model, seed, 9)));
+    assert!(
+        letters.contains('8') && letters.chars().all(|c| "12345678\n".contains(c)),
+        "{letters}"
+    );
 }
 
 #[test]
@@ -223,7 +319,7 @@ fn arrays_that_share_their_values_are_as_long_as_leaves_room() {
 fn the_kind_of_a_query_needs_no_stated_bound() {
     let body = "input! { q: usize, tx: [(usize, usize); q] }";
     let model = model(body, "1 ≤ Q ≤ 1000\n1 ≤ x ≤ 1000", &["3\n1 70\n2 5\n1 9"]).unwrap();
-    assert_eq!(model.rules.unbounded, [""; 0]);
+    assert_eq!(model.unbounded(), []);
     // Nor is it compared with the values beside it, though it is below them in the sample.
     let has_low_value = |v: &Vec<i128>| v[1..].chunks(2).any(|row| row == [2, 1]);
     assert!(largest(&model).iter().any(has_low_value));

@@ -2,7 +2,7 @@
 
 use super::fixture::{check, lines};
 use super::printer::layout;
-use super::{Scale, model};
+use super::{Caps, model};
 use crate::input::shape;
 use anyhow::{Result, bail, ensure};
 use expect_test::expect_file;
@@ -10,7 +10,7 @@ use expect_test::expect_file;
 /// The solution's shape, provided that it prints back both its sample and a generated input.
 fn round_trip(body: &str, sample: &str) -> Result<Vec<String>> {
     let model = model(body, "", &[sample])?;
-    let generated = model.small(1, Scale::of_size(5))?.text;
+    let generated = model.small(1, 5, &Caps::default())?.text;
     for text in [sample, &generated] {
         let printed = model.print(&model.parse(text)?);
         ensure!(printed == text, "{text:?} is printed as {printed:?}");

@@ -192,7 +192,7 @@ fn every_example_needs_its_row() {
         let section = grammar.sections.get_mut(row.section).unwrap();
         section.insert(row.place, template);
 
-        let is_refused = with_row.iter().any(|claims| claims.is_err());
+        let is_refused = with_row.0.iter().any(|claims| claims.is_err());
         if is_refused != row.is_refusing() || with_row == without_row {
             failures.push(format!("{}\n    {with_row:?}", row.example));
         }

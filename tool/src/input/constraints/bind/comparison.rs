@@ -54,6 +54,36 @@ fn by_extremes(shape: &Shape, condition: Expr) -> Expr {
     }
 }
 
+/// The rule for a condition such as `A_i < A_{i+1}`, `A_i - A_{i+1} ≥ 2` or `R_i < L_{i+1}`.
+fn sorted(shape: &Shape, condition: &Expr) -> Option<Rule> {
+    let (low, high) = condition.sides(Op::Le)?;
+    let parts = condition.parts();
+    let (follows, row) = parts.iter().find_map(|part| match part {
+        Expr::At(follows, row) => Some((*follows, row)),
+        _ => None,
+    })?;
+    let within = shape[follows].within;
+    let field = shape
+        .columns(within)
+        .find(|&field| parts.contains(&&field.into()))?;
+    let rise = Expr::from(field) - Expr::At(follows, row.clone());
+    // The condition is `0 ≤ high - low`, so the gap is what the rise, or the fall, has beyond that.
+    let slack = high.clone() - low.clone();
+    let (direction, gap) = match rise.excess_over(&slack) {
+        Some(gap) => (Direction::Ascending, gap),
+        None => (Direction::Descending, (rise * -1).excess_over(&slack)?),
+    };
+    let is_row_before = row.excess_over(&Expr::Index(within)) == Some(-1);
+    let are_alike = shape[follows].kind == shape[field].kind && !shape.is_word(field);
+    (is_row_before && are_alike && gap >= 0 && field <= follows && shape.is_in_every_row(follows))
+        .then_some(Rule::Sorted(Sorted {
+            field,
+            follows,
+            direction,
+            gap,
+        }))
+}
+
 impl<'a> Binder<'a> {
     /// The rules that `body` holds in each row that meets the conditions.
     pub fn holds(&self, body: &'a Proposition, when: &[&'a Proposition]) -> Result<Vec<Rule>, Why> {
@@ -79,6 +109,11 @@ impl<'a> Binder<'a> {
             formula.holds = by_extremes(self.shape, formula.holds);
         }
         require(self.shape.can_evaluate(&formula.whole()), Why::Apart)?;
+        if formula.when.is_none()
+            && let Some(sorted) = sorted(self.shape, &formula.holds)
+        {
+            return Ok(vec![sorted]);
+        }
         Ok(vec![Rule::Formula(formula)])
     }
 
@@ -104,7 +139,10 @@ impl<'a> Binder<'a> {
             {
                 Rule::OneOf(OneOf::new(field, self.options(field, right)?))
             }
-            (Some(low), Less | AtMost, Some(high)) => self.sorted(&low, relation, &high)?,
+            (Some(low), Less | AtMost, Some(high)) => {
+                let low = self.value(&low).ok()? + Int::from(relation == Less);
+                sorted(self.shape, &low.at_most(self.value(&high).ok()?))?
+            }
             (Some(word), Less | AtMost, None) => return self.numeral_up_to(word.field, right),
             (None, Less | AtMost, Some(word)) => {
                 let least = left.integer()?.checked_add((relation == Less).into())?;
@@ -115,62 +153,37 @@ impl<'a> Binder<'a> {
         Some(vec![rule])
     }
 
-    /// The rule for `A_i < A_{i+1}`, `A_{i+1} ≤ A_i` or `R_i < L_{i+1}`.
-    fn sorted(&self, low: &Element, relation: Relation, high: &Element) -> Option<Rule> {
-        let shape = self.shape;
-        let (follows, row, field, direction) = match [self.value(low).ok()?, self.value(high).ok()?]
-        {
-            [Expr::At(follows, row), Expr::Field(field)] => {
-                (follows, row, field, Direction::Ascending)
-            }
-            [Expr::Field(field), Expr::At(follows, row)] => {
-                (follows, row, field, Direction::Descending)
-            }
-            _ => return None,
-        };
-        let within = shape[field].within;
-        let is_row_before =
-            shape[follows].within == within && row.excess_over(&Expr::Index(within)) == Some(-1);
-        let are_alike = shape[follows].kind == shape[field].kind && !shape.is_word(field);
-        (is_row_before && are_alike && field <= follows && shape.is_in_every_row(follows))
-            .then_some(Rule::Sorted(Sorted {
-                field,
-                follows,
-                direction,
-                is_strict: relation == Relation::Less,
-            }))
-    }
-
-    /// `1 ≤ N` for a number that is read as a word: it has digits, and no leading zero. With
-    /// `0 ≤ N`, a lone 0 is allowed.
+    /// `100 ≤ N` for a number that is read as a word: it has three digits or more, and no leading
+    /// zero. With `0 ≤ N`, a lone 0 is allowed.
     fn numeral_from(&self, word: FieldId, least: Int) -> Option<Vec<Rule>> {
         let digit = self.shape.letters_of(word)?;
-        let is_first = Expr::Index(self.shape[digit].within).equals(1);
-        let when = match least {
-            0 => is_first.op(Op::And, Expr::Const(2).at_most(word)),
-            1 => is_first,
-            _ => return None,
-        };
-        let nonzero = Formula {
+        let mut rules = vec![digits(digit)];
+        let mut when = Expr::Index(self.shape[digit].within).equals(1);
+        match least {
+            0 => when = when.op(Op::And, Expr::Const(2).at_most(word)),
+            1 => {}
+            _ => rules.push(Expr::Const(zeros(least)? + 1).at_most(word).into()),
+        }
+        rules.push(Rule::Formula(Formula {
             when: Some(when),
             holds: Expr::Field(digit).op(Op::Ne, Int::from(b'0')),
-        };
-        Some(vec![digits(digit), Rule::Formula(nonzero)])
+        }));
+        Some(rules)
     }
 
-    /// `N < 10^100` for a number that is read as a word: it has at most 100 digits.
+    /// `N < 10^100` or `N ≤ 999` for a number that is read as a word: it has at most so many digits.
     fn numeral_up_to(&self, word: FieldId, most: &Term) -> Option<Vec<Rule>> {
         let digit = self.shape.letters_of(word)?;
-        match most {
+        let length = match most {
             Term::Binary(Op::Pow, base, exponent) if base.integer() == Some(10) => {
-                let length = self.integer(exponent).ok()?.constant()?;
-                Some(vec![
-                    digits(digit),
-                    Expr::Field(word).at_most(length).into(),
-                ])
+                self.integer(exponent).ok()?.constant()?
             }
-            _ => None,
-        }
+            _ => zeros(most.integer()?.checked_add(1)?)?,
+        };
+        Some(vec![
+            digits(digit),
+            Expr::Field(word).at_most(length).into(),
+        ])
     }
 
     /// Converts a list of constants, such as `o, x`, to values of `field`. A word becomes its hash.
@@ -356,6 +369,12 @@ impl<'a> Binder<'a> {
         }
         dimensions.first().copied().ok_or(Why::Subscripts)
     }
+}
+
+/// How many zeros a power of ten has.
+fn zeros(power: Int) -> Option<Int> {
+    let zeros = power.checked_ilog10()?;
+    (Int::pow(10, zeros) == power).then_some(zeros.into())
 }
 
 fn digits(letter: FieldId) -> Rule {

@@ -58,7 +58,7 @@ impl<'a> Binder<'a> {
                     } else {
                         Direction::Descending
                     },
-                    is_strict: *relation == Relation::Less,
+                    gap: (*relation == Relation::Less).into(),
                 })
             }
             (_, [Compare(_, Relation::Equal, _)]) => return None,

@@ -48,7 +48,20 @@ impl From<Why> for Refusal {
 impl Names<'_> {
     pub fn lower(&self, claim: &Claim, evidence: Evidence) -> Lowered {
         match claim.body {
-            ReadAs(..) => return Ok(vec![]),
+            ReadAs(_, ref theirs) => {
+                let keys = theirs
+                    .parts()
+                    .into_iter()
+                    .filter_map(|part| self.key(part, &claim.kinds()));
+                return match keys.take(1).find(|(key, _)| self.by_name(key).is_empty()) {
+                    Some((key, _)) => Err(Why::Unmatched {
+                        name: key.to_string(),
+                        aliases: vec![],
+                    }
+                    .into()),
+                    None => Ok(vec![]),
+                };
+            }
             AllIntegers | Is(Property::Integer, _) => {
                 let decimals = self.whole_decimals(claim).into_iter();
                 return self.verified(

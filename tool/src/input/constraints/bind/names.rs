@@ -2,7 +2,7 @@
 
 use super::likeness::{Likeness, likeness};
 use crate::input::constraints::read::{
-    Claim, Clause, Property, Proposition, Relation, Term, Unnamed,
+    Author, Claim, Clause, Property, Proposition, Relation, Term, Unnamed,
 };
 use crate::input::roles::{Role, Roles};
 use crate::input::shape::{FieldId, FieldType, Int, Op, Shape};
@@ -26,7 +26,8 @@ pub struct Names<'a> {
     pub shape: &'a Shape,
     /// The field that says which kind a query is.
     pub kind: Option<FieldId>,
-    /// The names in `constraints.txt`, in the order of their first mention.
+    /// The statement's names, in the order of their first mention. Those that only the user's own
+    /// lines have are added later.
     pub in_order: Vec<Key>,
     /// The meanings that overrule a key's letters. `None` means that the letters mislead.
     pub chosen: HashMap<Key, Option<FieldId>>,
@@ -52,8 +53,13 @@ struct Rank {
 
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let subscript = if self.is_indexed { "_i" } else { "" };
-        write!(f, "{}{subscript}", self.name)
+        match self.name.split_once('_') {
+            _ if !self.is_indexed => f.write_str(&self.name),
+            Some((table, column)) if column.parse::<u8>().is_ok() => {
+                write!(f, "{table}_{{i,{column}}}")
+            }
+            _ => write!(f, "{}_i", self.name),
+        }
     }
 }
 
@@ -123,9 +129,7 @@ impl<'a> Names<'a> {
         for claim in &claims {
             names.note_subscripts(claim, &claims);
         }
-        for clause in clauses {
-            names.note_keys(clause);
-        }
+        names.note_keys(clauses, Author::Statement);
         for claim in &claims {
             names.note_alias(claim);
         }
@@ -151,13 +155,16 @@ impl<'a> Names<'a> {
         }
     }
 
-    fn note_keys(&mut self, clause: &Clause) {
-        let claims = clause.claims.iter().flatten();
-        let mut keys = Vec::from_iter(claims.flat_map(|claim| self.keys(claim)));
-        keys.sort_by_key(|key| clause.place_of(&key.name));
-        for key in keys {
-            if !self.in_order.contains(&key) {
-                self.in_order.push(key);
+    /// Adds the names of one author's clauses to `in_order`.
+    pub fn note_keys(&mut self, clauses: &[Clause], author: Author) {
+        for clause in clauses.iter().filter(|clause| clause.author == author) {
+            let claims = clause.claims.iter().flatten();
+            let mut keys = Vec::from_iter(claims.flat_map(|claim| self.keys(claim)));
+            keys.sort_by_key(|key| clause.place_of(&key.name));
+            for key in keys {
+                if !self.in_order.contains(&key) {
+                    self.in_order.push(key);
+                }
             }
         }
     }
@@ -254,7 +261,7 @@ impl<'a> Names<'a> {
         let mut names = vec![];
         let mut suffixes: Vec<&Term> = vec![];
         for term in claim.parts() {
-            if !term.is_name() || suffixes.contains(&term) {
+            if !term.is_name() || suffixes.contains(&term) || self.is_row_number(term, claim) {
                 continue;
             }
             if let Some((_, [])) = self.key(term, &claim.kinds()) {
@@ -263,6 +270,15 @@ impl<'a> Names<'a> {
             names.push(term);
         }
         names
+    }
+
+    /// Whether a term is the `i` of `x < i`, said of the i-th query. In `1 ≤ i` it can only be a value.
+    fn is_row_number(&self, term: &Term, claim: &Claim) -> bool {
+        term.bare_name() == Some("i")
+            && self
+                .fields(&Key::new("i", false, &claim.kinds()))
+                .is_empty()
+            && claim.body.has(|part| part.is_name() && part != term)
     }
 
     /// The keys of a claim that need a field.

@@ -4,7 +4,7 @@ use super::binder::{Binder, Element};
 use super::ratio::Ratio;
 use crate::input::constraints::read::{Function, Term, Unnamed};
 use crate::input::constraints::why::{Why, require};
-use crate::input::shape::{Expr, FieldId, FieldType, Op, RepeatId, UNIT};
+use crate::input::shape::{Expr, FieldId, FieldType, Int, Op, RepeatId, UNIT};
 
 impl Binder<'_> {
     /// The row, counted from 1, that one of an element's subscripts names.
@@ -51,6 +51,8 @@ impl Binder<'_> {
             let denominator = match self.shape[element.field].kind {
                 FieldType::Integer => 1,
                 FieldType::Decimal => UNIT,
+                // In `1 ≤ S_i ≤ 9`, a letter is a digit.
+                FieldType::Letter => return Ok((self.value(&element)? - Int::from(b'0')).into()),
                 _ => return Err(Why::Mistyped),
             };
             return Ok(Ratio::new(self.value(&element)?, denominator));
@@ -77,7 +79,15 @@ impl Binder<'_> {
             }
             Term::Apply(Function::Sum | Function::Total, _) => self.sum(term),
             Term::Apply(function, argument) => self.function(*function, argument),
-            Term::Name(..) => Err(Why::Subscripts),
+            Term::Name(..) => match self.place.anchor {
+                Some(anchor)
+                    if term.bare_name() == Some("i")
+                        && self.shape.dimensions(anchor).len() == 1 =>
+                {
+                    Ok(Expr::Index(self.shape[anchor].within).into())
+                }
+                _ => Err(Why::Subscripts),
+            },
             _ => Ok(Ratio::new(term.integer().ok_or(Why::Mistyped)?, 1)),
         }
     }

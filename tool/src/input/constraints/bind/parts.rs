@@ -2,7 +2,9 @@
 //! `s`, or `B` for the second value of `abc: [u8; 3]`. They are written out before claims are bound.
 
 use super::names::{Key, Names};
-use crate::input::constraints::read::{Claim, Clause, Function, Proposition, Relation, Term};
+use crate::input::constraints::read::{
+    Author, Claim, Clause, Function, Proposition, Relation, Term,
+};
 use crate::input::roles::Roles;
 use crate::input::shape::{FieldId, Int, Op, Shape};
 
@@ -61,10 +63,13 @@ pub fn write_out_parts(shape: &Shape, roles: &Roles, clauses: &mut [Clause]) -> 
             write_out(clauses, &name, &meaning);
         }
     }
-    let guessed = guess_parts(
-        &Names::new(shape, roles, clauses),
-        &Clause::all_claims(clauses),
-    );
+    // What the user added counts only if the statement alone shows no parts.
+    let mut names = Names::new(shape, roles, clauses);
+    let mut guessed = guess_parts(&names, &Clause::all_claims(clauses));
+    if guessed.is_empty() {
+        names.note_keys(clauses, Author::User);
+        guessed = guess_parts(&names, &Clause::all_claims(clauses));
+    }
     for Part { key, meaning, .. } in &guessed {
         write_out(
             clauses,

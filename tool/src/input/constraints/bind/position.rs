@@ -7,7 +7,7 @@
 
 use super::lower::{Evidence, Refusal};
 use super::names::{Key, Names};
-use crate::input::constraints::read::{Claim, Clause};
+use crate::input::constraints::read::{Author, Claim, Clause};
 use crate::input::shape::FieldId;
 
 /// Names that can be matched in more ways than this are not guessed at.
@@ -20,23 +20,57 @@ type Keyed<'c> = (&'c Claim, Vec<Key>);
 /// A name that has no field yet, and the fields that it may be, in reading order.
 type Candidates = (Key, Vec<FieldId>);
 
+/// Which names are matched to which fields, in turn. A bare name is a single value if one is left,
+/// and else a value in a row. Last come `X_i` and `x`, for two variables that are both called `x`.
+const PASSES: [fn(&Names, &Key, FieldId) -> bool; 5] = [
+    |names, key, field| !key.is_indexed && names.fits(key, field),
+    |names, key, field| key.is_indexed && names.fits(key, field),
+    |names, key, field| !key.is_indexed && !names.fits(key, field),
+    |names, key, field| key.is_indexed && !names.fits(key, field),
+    |names, key, field| names.by_name(key).contains(&field),
+];
+
 /// Gives the names their fields, and returns those guesses.
+///
+/// The statement's names are matched as if nothing had been added to it: a typed `len <= 50` must
+/// not keep `N` from being `len`. What the user added then helps with the names that are left.
 pub fn match_by_position(names: &mut Names, clauses: &[Clause], evidence: Evidence) -> Way {
+    let mut heard = Vec::from_iter(
+        clauses
+            .iter()
+            .filter(|clause| clause.author == Author::Statement),
+    );
+    for key in misleading_keys(names, &keyed(names, &heard)) {
+        names.chosen.insert(key, None);
+    }
+    let mut guessed = match_unknown(names, &heard, evidence);
+    names.note_keys(clauses, Author::User);
+    heard.extend(
+        clauses
+            .iter()
+            .filter(|clause| clause.author == Author::User),
+    );
+    guessed.extend(match_unknown(names, &heard, evidence));
+    guessed
+}
+
+fn keyed<'c>(names: &Names, clauses: &[&'c Clause]) -> Vec<Keyed<'c>> {
+    let claims = clauses.iter().flat_map(|clause| &clause.claims).flatten();
+    claims.map(|claim| (claim, names.keys(claim))).collect()
+}
+
+/// Matches the names that have no field yet, by what these clauses say.
+fn match_unknown(names: &mut Names, clauses: &[&Clause], evidence: Evidence) -> Way {
     // A field is not left over if a clause that is not understood seems to name it.
     let unread = clauses.iter().filter(|clause| clause.claims.is_err());
     let mentioned = Vec::from_iter(unread.flat_map(|clause| names.mentioned_in(&clause.text)));
-    let claims = Clause::all_claims(clauses).into_iter();
-    let claims = Vec::from_iter(claims.map(|claim| (claim, names.keys(claim))));
-    for key in misleading_keys(names, &claims) {
-        names.chosen.insert(key, None);
-    }
+    let claims = keyed(names, clauses);
     let mut scopes = Vec::from_iter(names.in_order.iter().map(|key| key.kinds.clone()));
     scopes.sort();
     scopes.dedup();
     let mut guessed = vec![];
     for kinds in &scopes {
-        // A bare name is a single value if one is left, and else a value in a row.
-        for (is_indexed, fits) in [(false, true), (true, true), (false, false), (true, false)] {
+        for pass in PASSES {
             let matcher = Matcher {
                 names,
                 claims: &claims,
@@ -46,10 +80,10 @@ pub fn match_by_position(names: &mut Names, clauses: &[Clause], evidence: Eviden
             free.retain(|field| !mentioned.contains(field));
             let mut unknown = vec![];
             for key in &names.in_order {
-                if key.kinds == *kinds && key.is_indexed == is_indexed && needs_field(names, key) {
+                if key.kinds == *kinds && needs_field(names, key) {
                     let mut fields = free.clone();
                     fields.retain(|&field| {
-                        names.fits(key, field) == fits && matcher.allows(&[(key.clone(), field)])
+                        pass(names, key, field) && matcher.allows(&[(key.clone(), field)])
                     });
                     unknown.push((key.clone(), fields));
                 }
@@ -193,24 +227,22 @@ fn contests(names: &Names, key: &Key, other: &Key) -> bool {
         };
         return own.len() > 1 && own.iter().all(is_namesake) && other.is_indexed == key.is_indexed;
     }
-    let is_wanted = |&field: &FieldId| names.fits(other, field) || !names.fits(key, field);
+    let is_wanted =
+        |&field: &FieldId| names.fits(other, field) || !names.fits(key, field) || own.len() > 1;
     theirs
         .iter()
         .any(|field| own.contains(field) && is_wanted(field))
 }
 
-/// A pasted `N` and a typed `n` are one value, unless a claim has both or the solution has
-/// something like `nn` to spare.
+/// `H` and `h` are two names, unless no claim has both and the solution has only one field for them.
 fn are_one_value(names: &Names, key: &Key, other: &Key, claims: &[Keyed]) -> bool {
-    let [own, theirs] = [key, other].map(|key| key.name.to_lowercase());
-    let is_spare = |&field: &FieldId| {
-        let name = &names.shape[field].name;
-        names.fits(key, field) && (name.starts_with(&own) || name.ends_with(&own))
-    };
-    own.replace('_', "") == theirs.replace('_', "")
+    let [own, theirs] = [key, other].map(|key| key.name.to_lowercase().replace('_', ""));
+    let is_spare = |&field: &FieldId| names.fits(key, field) || names.fits(other, field);
+    own == theirs
         && !claims
             .iter()
             .any(|(_, keys)| keys.contains(key) && keys.contains(other))
+        && names.by_name(key).len() == 1
         && !names.free_fields(&[]).iter().any(is_spare)
 }
 
@@ -223,13 +255,18 @@ fn is_given_away(names: &Names, key: &Key) -> bool {
     })
 }
 
-/// A query `1 p x` that is read as `t, x, y` has the statement's x in `y`.
+/// A query `1 p x` that is read as `t, x, y` has the statement's x in `y`. So letters count for
+/// nothing in a kind of query that has an unknown name before this one, or has no field left for one.
 fn may_be_shifted(names: &Names, key: &Key) -> bool {
+    let is_unknown = |other: &Key| other.kinds == key.kinds && names.fields(other).is_empty();
     let mut earlier = names.in_order.iter().take_while(|other| *other != key);
-    !key.kinds.is_empty()
-        && names
-            .by_name(key)
-            .into_iter()
-            .any(|field| names.is_in_query(field))
-        && earlier.any(|other| other.kinds == key.kinds && names.fields(other).is_empty())
+    let own = names
+        .by_name(key)
+        .into_iter()
+        .find(|&field| names.is_in_query(field));
+    let Some(own) = own.filter(|_| !key.kinds.is_empty()) else {
+        return false;
+    };
+    let has_room_after = names.free_fields(&key.kinds).iter().any(|&free| free > own);
+    earlier.any(is_unknown) || (!has_room_after && names.in_order.iter().any(is_unknown))
 }

@@ -30,7 +30,7 @@ impl<'a> Binder<'a> {
                     } else {
                         Direction::Descending
                     },
-                    is_strict: matches!(relation, Relation::Less | Relation::Greater),
+                    gap: matches!(relation, Relation::Less | Relation::Greater).into(),
                 })
             }
             Property::Matched => Rule::Brackets(Brackets(self.letters(subject)?)),

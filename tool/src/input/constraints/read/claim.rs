@@ -82,6 +82,11 @@ impl Claim {
         self.for_all.get(index).cloned().unwrap_or_default()
     }
 
+    /// Whether the claim is a constant lower bound, such as `1 ≤ N`.
+    pub fn is_floor(&self) -> bool {
+        matches!(&self.body, Compare(low, Relation::Less | Relation::AtMost, _) if low.is_constant())
+    }
+
     /// The kinds of query that the claim is limited to. It is empty if there is no such limit.
     pub fn kinds(&self) -> Vec<Int> {
         let mut kinds = vec![];

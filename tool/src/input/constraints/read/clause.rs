@@ -2,13 +2,24 @@
 
 use super::claim::{Claim, Conventions};
 use super::proposition::Proposition;
-use crate::input::constraints::remark::Trouble;
-use crate::input::constraints::text::{Token, render};
+use crate::input::constraints::remark::{Remark, Trouble};
+use crate::input::constraints::text::{Sentence, Token, render};
 use crate::input::constraints::why::Why;
+
+/// Who wrote a clause.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Author {
+    Statement,
+    /// It is typed as on a keyboard, and adds to the statement. It changes no other clause's names.
+    User,
+    /// It is a `--where` rule, which the samples need not obey.
+    Flag,
+}
 
 #[derive(Debug)]
 pub struct Clause {
     pub line: usize,
+    pub author: Author,
     /// The clause as `gen --rules` prints it. Read alone, this text means the same again.
     pub text: String,
     pub claims: Result<Vec<Claim>, Why>,
@@ -30,7 +41,7 @@ pub struct Lead {
 /// A clause whose proposition is not yet split into claims.
 #[derive(Debug)]
 pub struct Draft {
-    text: String,
+    pub text: String,
     proposition: Result<Proposition, Why>,
     pub introduction: String,
 }
@@ -52,20 +63,38 @@ impl Draft {
         self
     }
 
-    pub fn finish(self, line: usize, conventions: &Conventions) -> Clause {
+    pub fn finish(self, sentence: &Sentence, conventions: &Conventions) -> Clause {
+        let note = if sentence.is_repaired && self.text.contains(['^', '/']) {
+            Some(Trouble::Repaired)
+        } else {
+            sentence.is_suspect.then_some(Trouble::Literal)
+        };
         Clause {
-            line,
-            text: self.text,
+            line: sentence.line,
+            author: if sentence.is_typed {
+                Author::User
+            } else {
+                Author::Statement
+            },
+            text: sentence.as_line(self.text),
             claims: self
                 .proposition
                 .and_then(|whole| conventions.claims(&whole)),
             introduction: self.introduction,
-            note: None,
+            note,
         }
     }
 }
 
 impl Clause {
+    pub fn remark(&self, trouble: Trouble) -> Remark {
+        Remark {
+            line: self.line,
+            text: self.text.clone(),
+            trouble,
+        }
+    }
+
     /// The claims of the clauses that are understood.
     pub fn all_claims(clauses: &[Self]) -> Vec<&Claim> {
         clauses

@@ -3,9 +3,12 @@
 use crate::input::constraints::text::{Class, Token, lex};
 use std::collections::{HashMap, HashSet};
 use std::iter::Peekable;
+use std::sync::LazyLock;
 use std::vec::IntoIter;
 
 pub const TEMPLATES: &str = include_str!("templates.txt");
+
+pub static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(TEMPLATES));
 
 #[derive(Debug, Default)]
 pub struct Grammar {

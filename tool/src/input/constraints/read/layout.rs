@@ -4,7 +4,7 @@
 //! Each bracketed formula and each known phrase becomes a clause. The rest is passed over if its
 //! sentence shows that it describes the input, and it has no word that may constrain.
 
-use super::clause::{Clause, Draft, Lead};
+use super::clause::{Author, Clause, Draft, Lead};
 use super::parse::{Lexicon, blame, proposition};
 use super::phrases::{may_constrain, phrases};
 use super::proposition::Proposition;
@@ -40,6 +40,19 @@ pub fn drafts(lexicon: &Lexicon, sentence: &[Token], why_not: Why) -> Vec<Draft>
         Err(why) => why,
     };
     vec![Draft::new(&tokens, Err(why))]
+}
+
+/// The first word of a sentence that is in none of its clauses, and is not known to be mere layout.
+/// "A lucky number n (1 ≤ n ≤ 9)" says more than its bracket does.
+pub fn passed_over(lexicon: &Lexicon, sentence: &[Token], drafts: &[Draft]) -> Option<String> {
+    let read = String::from_iter(drafts.iter().map(|draft| draft.text.as_str()));
+    let mut words = sentence
+        .iter()
+        .filter(|token| token.is_word() && token.text.len() > 1);
+    let word = words.find(|&word| {
+        !read.contains(&word.text) && !lexicon.has("filler", std::slice::from_ref(word))
+    });
+    word.map(|word| word.text.clone())
 }
 
 /// A clause for each bracket and each phrase, unless those cannot be taken apart from the rest.
@@ -172,6 +185,9 @@ pub fn refuse_reused_names(clauses: &mut [Clause]) {
 /// Each name that a clause gives both bounds with no condition, and its upper bound.
 fn introduced_ceilings(clause: &Clause) -> Vec<(Term, Term)> {
     let mut bounds = vec![];
+    if clause.author != Author::Statement {
+        return bounds;
+    }
     for claim in clause.claims.iter().flatten() {
         if let (Proposition::Compare(low, Relation::AtMost, high), []) =
             (&claim.body, &claim.when[..])

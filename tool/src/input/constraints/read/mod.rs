@@ -20,8 +20,10 @@ mod reader;
 mod term;
 
 pub use claim::Claim;
-pub use clause::Clause;
+pub use clause::{Author, Clause};
+pub use grammar::GRAMMAR;
+#[cfg(test)]
 pub use grammar::{Grammar, TEMPLATES};
 pub use proposition::{Counted, Property, Proposition, Quality};
-pub use reader::clauses;
+pub use reader::read;
 pub use term::{Function, Grouping, Index, Relation, Term, Unnamed};

@@ -9,6 +9,7 @@ use super::grammar::{Grammar, Piece};
 use super::meaning::{Meaning, Meant, meaning};
 use super::proposition::Proposition;
 use super::term::Term;
+use crate::engine::text::clip;
 use crate::input::constraints::text::{Class, Token, closing, render};
 use crate::input::constraints::why::Why;
 use std::cell::Cell;
@@ -21,6 +22,8 @@ const MAX_TOKENS: usize = 200;
 const MAX_STEPS: usize = 1_500_000;
 /// An unknown word of up to this many letters is a name, such as `NM`. A longer one is a noun.
 const MAX_NAME_LETTERS: usize = 3;
+/// This much of a word is quoted to show where reading it stopped.
+const SHOWN_CHARACTERS: usize = 16;
 
 /// Where a phrase ends, and what it means.
 pub type Match = (usize, Rc<Meant>);
@@ -131,7 +134,8 @@ impl<'a> Lexicon<'a> {
     }
 
     fn may_be_name(&self, word: &Token) -> bool {
-        self.is_label(word) || (word.text.len() <= MAX_NAME_LETTERS && !self.is_known_word(word))
+        let is_short = word.text.len() <= MAX_NAME_LETTERS && !self.is_known_word(word);
+        is_short || self.is_label(word) || word.text.contains('_')
     }
 
     /// Whether a token is a word that no template has, such as "islands".
@@ -146,18 +150,27 @@ pub fn proposition(meant: &Meant) -> Result<Proposition, Why> {
 
 /// Why a sentence is not understood, given the first token that nothing takes.
 pub fn blame(tokens: &[Token], at: usize) -> Why {
-    if let Some(doubtful) = tokens.iter().find(|token| token.class == Class::Doubtful) {
-        return Why::Flattened(doubtful.text.clone());
+    if let Some(at) = tokens
+        .iter()
+        .position(|token| token.class == Class::Doubtful)
+    {
+        return match tokens[at].text.as_str() {
+            ":" => Why::Condition(render(&tokens[..at])),
+            number => Why::Flattened(number.to_owned()),
+        };
     }
-    // Each Japanese character is a token, and one alone would not show the word.
-    let is_japanese =
-        |token: &&Token| token.class == Class::Sign && token.text.starts_with(char::is_alphabetic);
-    let rest = tokens.get(at..).unwrap_or_default();
-    let length = rest.iter().take(4).take_while(is_japanese).count().max(1);
-    match rest.get(..length) {
-        Some(word) => Why::Word(render(word)),
-        None => Why::Unfinished,
+    if at >= tokens.len() {
+        return Why::Unfinished;
     }
+    // One token alone, such as the `th` of "j-th" or a Japanese character, would not show the place.
+    let is_glued = |token: &&Token| !token.is_spaced && !token.is(",");
+    let before = tokens[..=at]
+        .iter()
+        .rev()
+        .take_while(|token| is_glued(token) && token.text.is_ascii());
+    let after = tokens[at + 1..].iter().take_while(is_glued);
+    let word = &tokens[at.saturating_sub(before.count())..=at + after.count()];
+    Why::Word(clip(&render(word), SHOWN_CHARACTERS))
 }
 
 impl<'a> Chart<'a> {

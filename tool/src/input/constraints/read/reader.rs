@@ -1,19 +1,31 @@
 //! Reads a whole file into clauses, each under the heading that it follows.
 
-use super::claim::{Conventions, Edges};
-use super::clause::{Clause, Draft, Lead};
+use super::claim::{Claim, Conventions, Edges};
+use super::clause::{Author, Clause, Draft, Lead};
 use super::grammar::Grammar;
 use super::layout;
 use super::meaning::Meaning;
 use super::parse::Lexicon;
 use super::proposition::Proposition;
 use super::term::Term;
-use crate::input::constraints::remark::Trouble;
 use crate::input::constraints::text::{Class, Sentence, Token, render, sentences};
 use crate::input::constraints::why::Why;
 use crate::input::shape::Shape;
 
-/// What a heading says of the sentences after it, up to the next heading.
+/// The letters that statements use as indices.
+const INDEX_LETTERS: [&str; 6] = ["i", "j", "k", "l", "q", "t"];
+
+/// What a file says.
+#[derive(Debug, Default)]
+pub struct Text {
+    pub clauses: Vec<Clause>,
+    /// The same file with one sentence a line, each of which stands alone.
+    pub tidy: String,
+    /// The first word of a sentence on layout that may say something, and is in no clause.
+    pub passed_over: Option<String>,
+}
+
+/// What a heading says of the sentences after it, up to the next heading or blank line.
 #[derive(Debug)]
 enum Heading {
     /// "For queries of type 1:" puts them under a condition. "Constraints" puts them under none.
@@ -22,10 +34,12 @@ enum Heading {
     Unclear(String),
 }
 
-pub fn clauses(grammar: &Grammar, file: &str, shape: &Shape) -> Vec<Clause> {
+/// Reads a file with the names of this shape, which is empty if there is no solution yet.
+pub fn read(grammar: &Grammar, file: &str, shape: &Shape) -> Text {
     let fields = shape.fields.iter();
     let labels = Vec::from_iter(fields.flat_map(|field| [field.name.clone(), field.label.clone()]));
-    let sentences = sentences(file, &labels);
+    let mut sentences = sentences(file, &labels);
+    join_subscripted_names(&mut sentences, shape);
     let lexicon = Lexicon {
         grammar,
         labels: &labels,
@@ -34,37 +48,111 @@ pub fn clauses(grammar: &Grammar, file: &str, shape: &Shape) -> Vec<Clause> {
     };
     let conventions = conventions(&lexicon, &sentences);
     let is_on_layout = mentions(&lexicon, &sentences, "layout");
+    let mut text = Text::default();
     let mut heading = Heading::Clear(None);
-    let mut clauses = vec![];
+    // A blank line may well part a heading from the first sentence of its list.
+    let mut list_start = 0;
     for (at, sentence) in sentences.iter().enumerate() {
         let tokens = &sentence.tokens;
         if let Some(new) = Heading::of(&lexicon, sentence) {
-            heading = new;
+            (heading, list_start) = (new, at + 1);
             continue;
         }
+        if sentence.follows_blank_line && at > list_start {
+            heading = Heading::Clear(None);
+        }
+        let mut line = render(tokens);
         let drafts = match lexicon.sentence(tokens) {
-            Err(why) if is_on_layout => layout::drafts(&lexicon, tokens, why),
-            Err(_) if is_restated(&lexicon, &sentences[at..]) => vec![],
+            Err(why) if is_on_layout => {
+                let drafts = layout::drafts(&lexicon, tokens, why);
+                text.passed_over = text
+                    .passed_over
+                    .or(layout::passed_over(&lexicon, tokens, &drafts));
+                drafts
+            }
+            Err(_) if is_restated(&lexicon, &sentences[at..]) => continue,
             Err(why) if sentence.is_open => {
-                heading = Heading::Unclear(render(tokens));
+                (heading, list_start) = (Heading::Unclear(line.clone()), at + 1);
                 vec![Draft::new(tokens, Err(why))]
             }
-            said => vec![heading.over(tokens, said)],
-        };
-        for draft in drafts {
-            let mut clause = draft.finish(sentence.line, &conventions);
-            if sentence.is_repaired && clause.text.contains(['^', '/']) {
-                clause.note = Some(Trouble::Repaired);
-            } else if sentence.is_suspect {
-                clause.note = Some(Trouble::Literal);
+            said => {
+                let draft = heading.over(tokens, said);
+                line = draft.text.clone();
+                vec![draft]
             }
-            clauses.push(clause);
+        };
+        text.tidy += &(sentence.as_line(line) + "\n");
+        for draft in drafts {
+            text.clauses.push(draft.finish(sentence, &conventions));
         }
     }
     if is_on_layout {
-        layout::refuse_reused_names(&mut clauses);
+        layout::refuse_reused_names(&mut text.clauses);
     }
-    clauses
+    credit_typed_statement(&mut text.clauses);
+    text
+}
+
+/// Where the whole statement was typed, the typed lines that give a name its floor are the
+/// statement's own, as `1 <= N <= 100` is. A bare `n <= 50` still only adds to them.
+fn credit_typed_statement(clauses: &mut [Clause]) {
+    let has_floor = |clause: &Clause| clause.claims.iter().flatten().any(Claim::is_floor);
+    if !clauses
+        .iter()
+        .any(|clause| clause.author == Author::Statement && has_floor(clause))
+    {
+        for clause in clauses.iter_mut().filter(|clause| has_floor(clause)) {
+            clause.author = Author::Statement;
+        }
+    }
+}
+
+/// Makes one word of a name such as `R_t`, whose subscript looks like an index, if the solution
+/// reads it as one value: it has an `rt` and no `r`, or a line says "R_t is read as" such a value.
+fn join_subscripted_names(sentences: &mut [Sentence], shape: &Shape) {
+    let squashed = |name: &str| name.replace('_', "").to_lowercase();
+    let named = |name: &str| {
+        shape
+            .tokens()
+            .find(|&field| squashed(&shape[field].name) == squashed(name))
+    };
+    let is_single = |name: &str| {
+        named(name).is_some_and(|field| shape.is_scalar(field) && !shape.is_word(field))
+    };
+    let mut aliased = vec![];
+    for Sentence { tokens, .. } in sentences.iter() {
+        if let Some((name, length)) = subscripted_name(tokens)
+            && render(&tokens[length..])
+                .strip_prefix("is read as ")
+                .is_some_and(is_single)
+        {
+            aliased.push(name);
+        }
+    }
+    for Sentence { tokens, .. } in sentences {
+        for at in (0..tokens.len()).rev() {
+            if let Some((name, length)) = subscripted_name(&tokens[at..])
+                && (aliased.contains(&name)
+                    || (is_single(&name) && named(&tokens[at].text).is_none()))
+            {
+                tokens[at].text = name;
+                tokens.drain(at + 1..at + length);
+            }
+        }
+    }
+}
+
+/// The name `R_t`, and how many tokens it takes, if these begin with `R_t` or `R_{t}`.
+fn subscripted_name(tokens: &[Token]) -> Option<(String, usize)> {
+    let (name, letter, length) = match tokens {
+        [name, low, open, letter, close, ..] if low.is("_") && open.is("{") && close.is("}") => {
+            (name, letter, 5)
+        }
+        [name, low, letter, ..] if low.is("_") => (name, letter, 3),
+        _ => return None,
+    };
+    (name.is_word() && letter.is_any(&INDEX_LETTERS))
+        .then(|| (format!("{}_{}", name.text, letter.text), length))
 }
 
 /// Whether any sentence has a phrase of this section.
@@ -75,7 +163,8 @@ fn mentions(lexicon: &Lexicon, sentences: &[Sentence], section: &str) -> bool {
 
 fn conventions(lexicon: &Lexicon, sentences: &[Sentence]) -> Conventions {
     let mut conventions = Conventions::default();
-    for letter in ["k", "l", "q", "t"] {
+    // `i` and `j` are indices in any file.
+    for &letter in &INDEX_LETTERS[2..] {
         if is_index_letter(letter, sentences, lexicon.labels) {
             conventions.index_letters.push(letter.to_owned());
         }
@@ -161,7 +250,11 @@ impl Heading {
         }
         match self {
             Self::Clear(lead) => Draft::new(tokens, said).under(lead),
-            Self::Unclear(text) => Draft::new(tokens, said.and(Err(Why::Condition(text.clone())))),
+            Self::Unclear(text) => {
+                let mut draft = Draft::new(tokens, Err(Why::Condition(text.clone())));
+                draft.text = format!("{text}:(?) {}", draft.text);
+                draft
+            }
         }
     }
 }

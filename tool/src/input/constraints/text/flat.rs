@@ -126,7 +126,10 @@ impl FlatNames {
     fn is_doubtful(&self, here: InContext) -> bool {
         let number = here.token;
         let is_bound = here.follows(&["≤", "<", "-", "exceed", "most", "than", "to"]);
-        let may_be_power_of_two = power_of_two(number).is_some() && !number.is_any(&ROUND_NUMBERS);
+        // Whoever spaces a formula out, as in `N ≤ 214`, has mostly written it and not copied it.
+        let is_written = number.is_spaced && here.follows(&["≤"]);
+        let may_be_power_of_two =
+            power_of_two(number).is_some() && !number.is_any(&ROUND_NUMBERS) && !is_written;
         let may_be_raised_to_name = number.is_any(&["2", "10"])
             && here.before.last().is_some_and(|sign| !sign.is_spaced)
             && here
@@ -241,9 +244,12 @@ fn with_script(flat: &Token, base: &str, sign: &str, mut script: Vec<Token>) -> 
     [vec![base, Token::new(Class::Sign, sign)], script].concat()
 }
 
-/// Whether a token could be a flattened power of ten, from `102` for 10² to `1018` for 10¹⁸.
-pub fn may_be_power(token: &Token) -> bool {
-    power_of_ten(token).is_some()
+/// Whether a number among these tokens could be a flattened power of ten, from `102` for 10² to
+/// `1018` for 10¹⁸. In a flattened copy, so could a power of two such as `240`.
+pub fn has_possible_power(tokens: &[Token], is_flat: bool) -> bool {
+    let mut numbers = tokens.iter().filter(|token| token.is_number());
+    numbers
+        .any(|number| power_of_ten(number).is_some() || (is_flat && power_of_two(number).is_some()))
 }
 
 fn power_of_ten(number: &Token) -> Option<(&str, &str)> {

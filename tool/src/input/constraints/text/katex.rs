@@ -15,6 +15,8 @@
 //! This module turns that into `1≤A_{i}≤10^{9}`. It also copes with an editor that has trimmed the
 //! trailing spaces, and with one that has dropped the zero-width spaces or turned them into tabs.
 
+use super::keyboard::is_typed;
+
 /// What a mark's line holds: a zero-width space, or the tab that some editors turn it into.
 const MARKS: [char; 2] = ['\u{200b}', '\t'];
 /// How deeply scripts may nest. The `i` in `2^{A_i}` is at depth 2.
@@ -45,8 +47,15 @@ impl<'a> KatexCopy<'a> {
         Self {
             lines,
             has_marks: lines.iter().copied().any(is_mark),
-            is_trimmed: !lines.iter().any(|line| line.ends_with(' ')),
+            is_trimmed: lines
+                .iter()
+                .all(|line| is_typed(line) || !line.ends_with(' ')),
         }
+    }
+
+    /// The line at index `at`, unless the copy is over there: at the file's end, or at a typed line.
+    fn copied(&self, at: usize) -> Option<&'a str> {
+        self.lines.get(at).copied().filter(|line| !is_typed(line))
     }
 
     /// The line at index `at`, with all the scripts that the copy broke off it.
@@ -84,7 +93,7 @@ impl<'a> KatexCopy<'a> {
     fn scripts_and_rest(&self, base: &str, at: usize, depth: usize) -> Option<Joined> {
         let (mut text, mut next) = self.scripts(base, at, depth)?;
         if self.continues_formula(next, base)
-            && let Some(rest) = self.lines.get(next)
+            && let Some(rest) = self.copied(next)
         {
             text += rest.strip_prefix(' ').unwrap_or(rest);
             next += 1;
@@ -101,7 +110,13 @@ impl<'a> KatexCopy<'a> {
         if is_name && self.is_mark_at(next) {
             return Some((format!("_{{{first}}}"), next + 1));
         }
-        if is_value && !ends_in_word(base) && self.continues_formula(next, base) {
+        // A number alone on its line is no constraint. So the 5 after `2×10` is an exponent even if
+        // the next constraint follows at once, unless it is the lower half of a fraction.
+        let is_power = base.ends_with(char::is_numeric)
+            && first.chars().all(char::is_numeric)
+            && !self.is_mark_at(next)
+            && !self.is_mark_at(next + 1);
+        if is_value && !ends_in_word(base) && (is_power || self.continues_formula(next, base)) {
             // With no marks to go by, `A` and `i` are taken for Aᵢ, but `N` and `2` for N².
             let is_lowered = is_name && !self.has_marks && !first.starts_with(char::is_numeric);
             let sign = if is_lowered { '_' } else { '^' };
@@ -116,7 +131,9 @@ impl<'a> KatexCopy<'a> {
         if may_be_next_line || !self.is_mark_at(next) {
             return None;
         }
-        let text = if is_name {
+        let text = if is_name && second == "′" {
+            format!("'_{{{first}}}")
+        } else if is_name {
             format!("_{{{first}}}^{{{second}}}")
         } else {
             let function = stack_function(base, self.lines.get(next + 1));
@@ -138,18 +155,18 @@ impl<'a> KatexCopy<'a> {
     /// Whether the line at `at` is the mark after a lowered script. If an editor has dropped the
     /// zero-width spaces, a mark is an empty line before the rest of the formula.
     fn is_mark_at(&self, at: usize) -> bool {
-        match self.lines[at..] {
-            [line, ..] if self.has_marks => is_mark(line),
-            ["", rest, ..] => rest.starts_with(' ') || (self.is_trimmed && rest.is_empty()),
+        match self.lines.get(at..) {
+            Some([line, ..]) if self.has_marks => is_mark(line),
+            Some(["", rest, ..]) => rest.starts_with(' ') || (self.is_trimmed && rest.is_empty()),
             _ => false,
         }
     }
 
     /// Whether the line at `at` is the rest of a formula that a script broke, such as ` ≤N`. If the
-    /// file ends there instead, the script must have ended a formula: `base` has to be one with no
+    /// copy ends there instead, the script must have ended a formula: `base` has to be one with no
     /// spaces (`M≤N`), or to end in a digit (`at most 10`).
     fn continues_formula(&self, at: usize, base: &str) -> bool {
-        match self.lines.get(at) {
+        match self.copied(at) {
             Some(line) => {
                 line.starts_with([' ', '≤', '<', '>', '≥', '=', '≠', ',', ')', '+'])
                     || line.is_empty()

@@ -11,6 +11,7 @@
 //! A line that was typed is joined to the next only if it stops in the middle of a sentence.
 
 use super::katex::KatexCopy;
+use super::keyboard::{is_source, is_typed};
 use super::notation::{is_italic, without_comment};
 
 /// No constraint ends in one of these words, so a line that does, such as `N is at most`, is
@@ -37,25 +38,13 @@ pub struct NumberedLine {
     pub text: String,
 }
 
-/// Whether a line has notation that a copy of a rendered formula never has, such as `<=`, `10^9`,
-/// `2e5` or `a[i]`. Such a line was typed, or is TeX.
-pub fn is_typed(line: &str) -> bool {
-    let has_exponent = line
-        .as_bytes()
-        .windows(3)
-        .any(|run| matches!(run, [b'0'..=b'9', b'e', b'0'..=b'9']));
-    // A statement's own prose may show `C[i][j]` too, so brackets count only in a comparison.
-    let has_subscript = line.contains("[i") && line.contains(['<', '>', '≤']);
-    let signs = ["^", "\\", "<=", ">=", "_i", "_{", "//"];
-    has_exponent || has_subscript || signs.iter().any(|sign| line.contains(sign))
-}
-
-/// The lines of the file as they were on the page, before a copy broke them.
-pub fn joined(file: &str) -> Vec<NumberedLine> {
+/// The lines of the file as they were on the page, before a copy broke them, and whether the copy
+/// had put subscripts or exponents on lines of their own.
+pub fn joined(file: &str) -> (Vec<NumberedLine>, bool) {
     let source = in_reading_order(file);
     let texts = Vec::from_iter(source.iter().map(|line| line.text.as_str()));
     if is_from_mathjax(file, &texts) {
-        return joined_after_formulas(source);
+        return (joined_after_formulas(source), false);
     }
     let copy = KatexCopy::new(&texts);
     let mut parts = vec![];
@@ -66,11 +55,13 @@ pub fn joined(file: &str) -> Vec<NumberedLine> {
             number: source[at].number,
             text: joined.text,
         };
-        parts.push((line, is_typed(texts[at])));
+        parts.push((line, is_source(texts[at])));
         at = joined.next;
     }
     let has_scripts = parts.len() < texts.len();
-    joined_before_formulas(parts, has_scripts || !texts.into_iter().any(is_typed))
+    // Lines are added at the end of a file, so its first line shows best what it began as.
+    let is_copy = has_scripts || !texts.first().is_some_and(|first| is_source(first));
+    (joined_before_formulas(parts, is_copy), has_scripts)
 }
 
 /// The lines of the file, with each `∑` before both of its limits. KaTeX copies a small `∑` in that
@@ -118,6 +109,7 @@ fn joined_after_formulas(source: Vec<NumberedLine>) -> Vec<NumberedLine> {
         let follows_formula = line.text.starts_with(|c| " \u{a0}(),.;-:'—\"".contains(c));
         if follows_formula
             && !is_bullet
+            && !is_typed(&line.text)
             && let Some(last) = lines.last_mut()
             && !last.text.trim().is_empty()
             && !last.text.ends_with([';', ':'])
@@ -131,22 +123,23 @@ fn joined_after_formulas(source: Vec<NumberedLine>) -> Vec<NumberedLine> {
 }
 
 /// Joins the lines of a KaTeX copy or of a typed file, whose scripts are already in place. Each line
-/// comes with whether it was typed, and `is_copy` says whether any of the file may be a copy.
+/// comes with whether it is TeX or typed, and `is_copy` says whether any of the file may be a copy.
 fn joined_before_formulas(parts: Vec<(NumberedLine, bool)>, is_copy: bool) -> Vec<NumberedLine> {
     let mut lines: Vec<NumberedLine> = vec![];
     let mut last_is_copied = false;
-    for (line, is_typed) in parts {
+    for (line, is_source) in parts {
         let next = &line.text;
         // A copy breaks the line after any `、`, but someone who types does so before a list.
-        let may_begin_list = is_typed || next.contains(" ≤ ");
+        let may_begin_list = is_source || next.contains(" ≤ ");
         match lines.last_mut().map(|last| &mut last.text) {
+            _ if is_typed(next) && last_is_copied => lines.push(line),
             Some(last) if breaks_at_slash(last, next) => *last += next,
             Some(last) if last_is_copied && breaks_before_formula(last, next) => *last += next,
             Some(last) if last.ends_with('、') && may_begin_list => lines.push(line),
             Some(last) if dangles(last) && !next.trim().is_empty() => *last += &format!(" {next}"),
             _ => lines.push(line),
         }
-        last_is_copied = is_copy && !is_typed;
+        last_is_copied = is_copy && !is_source;
     }
     lines
 }
@@ -176,7 +169,7 @@ fn breaks_before_formula(line: &str, next: &str) -> bool {
 }
 
 /// Whether a line stops in the middle of a sentence, as `The sum of N is at most` does.
-fn dangles(line: &str) -> bool {
+pub fn dangles(line: &str) -> bool {
     let line = without_comment(line).trim_end().to_lowercase();
     ends_in_any(&line, &DANGLING) && !ends_in_any(&line, &COMPLETE)
 }

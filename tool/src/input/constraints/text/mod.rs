@@ -9,14 +9,18 @@
 //! 3. `notation` replaces TeX and unusual characters by plain signs.
 //! 4. `token` cuts each line into words, numbers and signs.
 //! 5. `flat` restores the exponents and subscripts that the copy flattened.
+//!
+//! `keyboard` knows the typed lines, which need none of these repairs.
 
 mod doubled;
 mod flat;
 mod katex;
+mod keyboard;
 mod lines;
 mod notation;
 mod sentence;
 mod token;
 
+pub use keyboard::unpadded;
 pub use sentence::{Sentence, sentences};
 pub use token::{Class, Token, closing, lex, render};

@@ -6,6 +6,9 @@
 /// The most characters that a quoted value may have. A longer text between quotes is prose.
 const MAX_QUOTED: usize = 64;
 
+/// Follows a doubtful token in the text, so that a stored line stays refused until it is retyped.
+const DOUBT: &str = "(?)";
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Token {
     pub class: Class,
@@ -23,8 +26,9 @@ pub enum Class {
     Sign,
     /// A value in quotes, such as `'#'`. The token's text is what stood between the quotes.
     Quoted,
-    /// A number that may have lost an exponent: the `220` in a copied `ai≤220` may be 2²⁰. No
-    /// template matches such a token, so its clause is reported instead of being misread.
+    /// A number that may have lost an exponent, as the `220` in a copied `ai≤220` may be 2²⁰, or the
+    /// colon of a condition that may or may not apply. No template matches such a token, so its
+    /// clause is reported instead of being misread.
     Doubtful,
 }
 
@@ -121,6 +125,7 @@ pub fn render(tokens: &[Token]) -> String {
         }
         match token.class {
             Class::Quoted => text += &format!("`{}`", token.text),
+            Class::Doubtful => text += &format!("{}{DOUBT}", token.text),
             _ => text += &token.text,
         }
     }
@@ -135,6 +140,11 @@ pub fn lex(line: &str, labels: &[String]) -> Vec<Token> {
     while let Some(first) = rest.trim_start().chars().next() {
         let is_spaced = rest.starts_with(char::is_whitespace);
         rest = rest.trim_start();
+        if let (Some(after), Some(last)) = (rest.strip_prefix(DOUBT), tokens.last_mut()) {
+            last.class = Class::Doubtful;
+            rest = after;
+            continue;
+        }
         // Directly after a word or a number, as in `0's and 1's`, an apostrophe opens no quote.
         let stands_apart = is_spaced || tokens.last().is_none_or(|last| last.class == Class::Sign);
         let opens_quote = first == '`' || (stands_apart && "'\"".contains(first));
@@ -145,7 +155,10 @@ pub fn lex(line: &str, labels: &[String]) -> Vec<Token> {
         } else if first.is_ascii_alphabetic() {
             (Class::Word, word_length(rest))
         } else if first.is_ascii_digit() {
-            (Class::Number, number_length(rest))
+            let is_bound = tokens
+                .last()
+                .is_some_and(|last| last.is_any(&["≤", "<", "most", "exceed"]));
+            (Class::Number, number_length(rest, is_bound))
         } else {
             (Class::Sign, first.len_utf8())
         };
@@ -199,8 +212,8 @@ fn word_length(text: &str) -> usize {
 }
 
 /// The length of the number that `text` begins with, such as `200,000`, `1.5`, `2e5` or `1e-6`.
-fn number_length(text: &str) -> usize {
-    let mut end = integer_length(text);
+fn number_length(text: &str, is_bound: bool) -> usize {
+    let mut end = integer_length(text, is_bound);
     for mark in [".", "e", "e-"] {
         if let Some(rest) = text[end..].strip_prefix(mark)
             && leading_digits(rest) > 0
@@ -214,8 +227,9 @@ fn number_length(text: &str) -> usize {
 /// The length of the integer that `text` begins with, whose digits may be in groups of three.
 ///
 /// `100,200` may be a list of two numbers, so its comma ends the first. `100,000` is one number,
-/// since no number begins with 0, and so is `100 200`, since a list would have a comma.
-fn integer_length(text: &str) -> usize {
+/// since no number begins with 0, and so is `100 200`, since a list would have a comma. No list
+/// is an upper bound, so `N ≤ 262,144` has one number too, unless another chain goes on from `144`.
+fn integer_length(text: &str, is_bound: bool) -> usize {
     let first_group = leading_digits(text);
     let mut end = first_group;
     let mut rest = &text[end..];
@@ -226,7 +240,7 @@ fn integer_length(text: &str) -> usize {
         }
         let is_one_number = end > first_group || group.starts_with('0') || !rest.starts_with(',');
         rest = &group[3..];
-        if is_one_number {
+        if is_one_number || (is_bound && !rest.trim_start().starts_with(['≤', '<'])) {
             end = text.len() - rest.len();
         }
     }

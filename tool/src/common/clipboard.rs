@@ -2,15 +2,18 @@
 //!
 //! Under X11 and Wayland the program that copies stays behind to serve the text.
 
-use crate::engine::process::interrupt;
+use super::store;
+use crate::engine::process::{interrupt, kill_group};
 use crate::engine::text;
 use anyhow::{Context, Result, bail, ensure};
 use std::fs::File;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-/// A program that takes longer is stopped. PowerShell needs a few seconds on a cold start.
-const PATIENCE: Duration = Duration::from_secs(8);
+/// A program that takes longer is stopped, and the next is tried.
+const PATIENCE: Duration = Duration::from_secs(2);
+/// PowerShell needs a few seconds on a cold start.
+const PATIENCE_WITH_POWERSHELL: Duration = Duration::from_secs(8);
 /// How long a copy may take to show on the clipboard.
 const SETTLING: Duration = Duration::from_secs(1);
 const MAX_PASTE: u64 = 64 << 20;
@@ -61,7 +64,8 @@ pub fn copy(content: &str) -> Result<()> {
     let input = text::stored(content)?;
     let expected = text::decode(content.as_bytes())?;
     for desktop in &DESKTOPS {
-        if !run(desktop.copy, File::open(&input)?.into(), Stdio::null())? {
+        let put = || run(desktop.copy, File::open(&input)?.into(), Stdio::null());
+        if !put()? {
             continue;
         }
         let started = Instant::now();
@@ -72,6 +76,12 @@ pub fn copy(content: &str) -> Result<()> {
                 desktop.copy[0]
             );
             std::thread::sleep(Duration::from_millis(20));
+        }
+        // An xsel 1.2.0 that holds over 4,000 bytes often ends when another xsel has read them. So
+        // the text is copied once more, and not read again.
+        if desktop.copy[0] == "xsel" {
+            ensure!(put()?, "xsel failed; use -o FILE");
+            std::thread::sleep(SETTLING / 10);
         }
         return Ok(());
     }
@@ -87,20 +97,19 @@ pub fn paste() -> Result<String> {
         }
     }
     let names = DESKTOPS.map(|desktop| desktop.paste[0]).join(", ");
-    bail!("cannot read a clipboard: it holds no text, or none of {names} is installed")
+    bail!("cannot read a clipboard: it holds no text, or none of {names} worked")
 }
 
 impl Programs {
     fn read(&self) -> Result<Option<String>> {
         let output = text::scratch()?;
         let has_worked = run(self.paste, Stdio::null(), output.reopen()?.into())?;
-        let read =
-            || super::store::read_at_most(&output, MAX_PASTE).context("cannot read the clipboard");
+        let read = || store::read_at_most(&output, MAX_PASTE).context("cannot read the clipboard");
         has_worked.then(read).transpose()
     }
 }
 
-/// Returns whether the program is there and worked.
+/// Returns whether the program is there, and worked in time.
 fn run(words: &[&str], stdin: Stdio, stdout: Stdio) -> Result<bool> {
     let mut command = Command::new(words[0]);
     command
@@ -119,19 +128,19 @@ fn run(words: &[&str], stdin: Stdio, stdout: Stdio) -> Result<bool> {
         return Ok(false);
     };
 
+    let patience = match words[0] {
+        "powershell.exe" => PATIENCE_WITH_POWERSHELL,
+        _ => PATIENCE,
+    };
     let started = Instant::now();
-    while interrupt::check().is_ok() && started.elapsed() < PATIENCE {
+    while interrupt::check().is_ok() && started.elapsed() < patience {
         if let Some(status) = child.try_wait()? {
             return Ok(status.success());
         }
         std::thread::sleep(Duration::from_millis(2));
     }
-    child.kill()?;
+    kill_group(&mut child)?;
     child.wait()?;
     interrupt::check()?;
-    bail!(
-        "the clipboard program {} did not end within {} s, and was stopped",
-        words[0],
-        PATIENCE.as_secs()
-    )
+    Ok(false)
 }

@@ -12,9 +12,9 @@ mod sync;
 mod usage;
 mod wiring;
 
-#[cfg(feature = "cli")]
-pub use platform::stdin_file;
 pub use platform::{changed_at, hold, link_stack, signal_name};
+#[cfg(feature = "cli")]
+pub use platform::{kill_group, stdin_file};
 pub use usage::{Bytes, Cutoff, Ending, Limits, State, Tick, Usage};
 
 pub use batch::{OUTPUT_LIMIT, Run, output_of, run, run_compiler, run_tool};

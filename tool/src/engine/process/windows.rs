@@ -22,6 +22,11 @@ pub type Stream = OwnedHandle;
 pub const NOTHING: &str = "NUL";
 pub const FATAL_SIGNALS: &[i32] = &[signal::SIGINT, signal::SIGTERM, signal::SIGBREAK];
 
+#[cfg(feature = "cli")]
+pub fn kill_group(leader: &mut std::process::Child) -> io::Result<()> {
+    leader.kill()
+}
+
 pub fn prepare() -> io::Result<()> {
     Ok(())
 }

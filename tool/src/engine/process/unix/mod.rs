@@ -12,7 +12,7 @@ mod signals;
 mod system;
 
 pub use child::Child;
-#[cfg(feature = "cli")]
-pub use files::stdin_file;
 pub use files::{NOTHING, Stream, changed_at, hold, link_stack};
 pub use signals::{FATAL_SIGNALS, prepare, signal_name};
+#[cfg(feature = "cli")]
+pub use {files::stdin_file, signals::kill_group};

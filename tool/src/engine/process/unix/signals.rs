@@ -29,3 +29,11 @@ pub fn signal_name(signal: i32) -> String {
     signal_hook::low_level::signal_name(signal)
         .map_or_else(|| format!("signal {signal}"), str::to_owned)
 }
+
+/// Kills a program that leads a process group of its own, and whatever it has started.
+#[cfg(feature = "cli")]
+pub fn kill_group(leader: &mut std::process::Child) -> io::Result<()> {
+    // SAFETY: `killpg` takes no pointers. The leader is not yet reaped, so the group is still its own.
+    unsafe { libc::killpg(leader.id() as libc::pid_t, libc::SIGKILL) };
+    leader.kill()
+}

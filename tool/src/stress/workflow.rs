@@ -6,7 +6,7 @@ use super::event::{Event, Report};
 use super::finding::{Finding, Standing};
 use super::largest::Trials;
 use super::probe::probe;
-use super::referee::{self, Counterexample, Referee, Trial};
+use super::referee::{self, Counterexample, Referee, Trial, WrongReference};
 use super::save::{Destination, Saved};
 use super::schedule::{DEFAULT_MAX_SIZE, Schedule};
 use super::search::{Hit, Search};
@@ -293,7 +293,12 @@ impl Stress<'_> {
             self.request.profile,
             self.report,
         )?;
-        Ok(brute.check_reference(&self.cases)?.then_some(brute))
+        match brute.check_reference(&self.cases) {
+            Ok(false) => Ok(None),
+            Err(error) if !error.is::<WrongReference>() => Err(error),
+            // Only its `assert!`s matter here, so it need not give right answers yet.
+            _ => Ok(Some(brute)),
+        }
     }
 
     fn case(&mut self, given: &str, inputs: &Inputs) -> Result<Finding> {

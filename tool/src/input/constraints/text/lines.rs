@@ -84,7 +84,8 @@ fn in_reading_order(file: &str) -> Vec<NumberedLine> {
 /// Whether the file was copied from MathJax, as its italics (`𝑛`) or its line breaks show. Only
 /// KaTeX leaves zero-width spaces, so one of those rules MathJax out.
 fn is_from_mathjax(file: &str, lines: &[&str]) -> bool {
-    let mut pairs = lines.windows(2);
+    let filled = Vec::from_iter(lines.iter().filter(|line| !line.is_empty()));
+    let mut pairs = filled.windows(2);
     let has_breaks = pairs.any(|pair| breaks_after_formula(pair[0], pair[1]));
     (has_breaks || file.contains(is_italic)) && !file.contains('\u{200b}')
 }
@@ -101,25 +102,40 @@ fn breaks_after_formula(line: &str, next: &str) -> bool {
 }
 
 /// Joins the lines of a MathJax copy. What follows a formula begins with a space or punctuation, as
-/// in `n⏎ integers` and `i⏎-th`, while a new paragraph begins with a letter.
+/// in `n⏎ integers` and `i⏎-th`, while a new paragraph begins with a capital. Firefox drops that
+/// space, and puts a blank line after a paragraph's last formula: `n⏎(1≤n≤9⏎⏎) — the length`.
 fn joined_after_formulas(source: Vec<NumberedLine>) -> Vec<NumberedLine> {
     let mut lines: Vec<NumberedLine> = vec![];
     for line in source {
-        let is_bullet = line.text.starts_with("- ") || line.text.starts_with("  ");
-        let follows_formula = line.text.starts_with(|c| " \u{a0}(),.;-:'—\"".contains(c));
-        if follows_formula
-            && !is_bullet
-            && !is_typed(&line.text)
-            && let Some(last) = lines.last_mut()
-            && !last.text.trim().is_empty()
-            && !last.text.ends_with([';', ':'])
-        {
-            last.text += &line.text;
-        } else {
+        let filled = lines.iter().rposition(|last| !last.text.trim().is_empty());
+        let Some(place) = filled.filter(|&place| goes_on(&lines[place], &line)) else {
             lines.push(line);
+            continue;
+        };
+        lines.truncate(place + 1);
+        if line
+            .text
+            .starts_with(|c: char| c.is_lowercase() || "(—".contains(c))
+        {
+            lines[place].text += " ";
         }
+        lines[place].text += &line.text;
     }
     lines
+}
+
+/// Whether a line of a MathJax copy is the rest of the paragraph that `last` has begun.
+fn goes_on(last: &NumberedLine, line: &NumberedLine) -> bool {
+    let text = &line.text;
+    let is_bullet = text.starts_with("- ") || text.starts_with("  ");
+    if is_bullet || is_typed(text) || is_typed(&last.text) || last.text.ends_with([';', ':']) {
+        return false;
+    }
+    let first_word = text.split([' ', ',', '.']).next().unwrap_or_default();
+    let is_mid_sentence =
+        first_word.len() > 1 && first_word.chars().all(|c| c.is_ascii_lowercase());
+    text.starts_with(|c| " \u{a0}(),.;-:'—\"".contains(c))
+        || (is_mid_sentence && !last.text.ends_with('.'))
 }
 
 /// Joins the lines of a KaTeX copy or of a typed file, whose scripts are already in place. Each line

@@ -6,6 +6,7 @@
 //!                                  └─ generate ─ shrink ──────────┘
 //! ```
 //!
+//! `write` goes the other way, from a statement to an `input!`, with `constraints` and `shape`.
 //! Each imports only what is to its left. Nothing here runs a process or reads a file.
 
 mod constraints;
@@ -21,6 +22,7 @@ mod shrink;
 mod spans;
 #[cfg(test)]
 mod tests;
+mod write;
 
 pub use constraints::{Tidy, legend, tidy, unpadded};
 pub use generate::{Caps, Extreme};
@@ -29,6 +31,7 @@ pub use rule::{Entry, Origin};
 pub use rules::Basis;
 pub use shape::INPUT_MACROS;
 pub use spans::Spans;
+pub use write::{Code, Statement, write};
 
 /// An input to learn from, as text.
 pub type Example = rule::Example<String>;

@@ -17,9 +17,10 @@ mod text;
 mod tidy;
 mod why;
 
+pub use read::{Cursor, Term};
 pub use remark::{Remark, Trouble, legend};
 pub use stated::{Stated, read};
-pub use text::unpadded;
+pub use text::{Token, pieces, unpadded};
 pub use tidy::{Tidy, tidy};
 #[cfg(test)]
 pub use {

@@ -23,8 +23,9 @@ use super::{Model, model};
 use anyhow::Result;
 use expect_test::ExpectFile;
 
-const KEYS: [&str; 9] = [
-    "solution", "text", "paste", "typed", "sample", "good", "bad", "guess", "says",
+const KEYS: [&str; 12] = [
+    "solution", "text", "paste", "typed", "sample", "good", "bad", "guess", "says", "format",
+    "story", "template",
 ];
 
 pub struct Case {
@@ -37,7 +38,11 @@ pub fn check(file: ExpectFile, test: impl Fn(&Case) -> Result<Vec<String>>) {
     let mut failures = vec![];
     for (mut lines, case) in parse(&file.data()) {
         match case.as_ref().map(&test) {
-            Some(Ok(result)) => lines.extend(result.iter().map(|line| format!("=> {line}"))),
+            Some(Ok(result)) => lines.extend(
+                result
+                    .iter()
+                    .map(|line| format!("=> {line}").trim_end().to_owned()),
+            ),
             Some(Err(error)) => failures.push(format!("{}\n{error:#}", lines.join("\n"))),
             None => {}
         }
@@ -65,14 +70,16 @@ fn parse(file: &str) -> Vec<(Vec<String>, Option<Case>)> {
         if let Some(case) = &mut case {
             if let Some(own) = case.all("solution").first() {
                 solution = Some((*own).to_owned());
-            } else {
-                let inherited = solution.clone().expect("the first case has a solution");
+            } else if let Some(inherited) = solution.clone() {
                 case.values.push(("solution".into(), inherited));
             }
         }
         paragraphs.push((lines, case));
     }
-    assert!(solution.is_some(), "the file has no case");
+    assert!(
+        paragraphs.iter().any(|(_, case)| case.is_some()),
+        "the file has no case"
+    );
     paragraphs
 }
 

@@ -13,6 +13,7 @@ mod search;
 mod shapes;
 mod templates;
 mod validity;
+mod writing;
 
 use super::{Caps, Example, Model, Reading};
 

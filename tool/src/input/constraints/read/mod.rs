@@ -21,6 +21,7 @@ mod term;
 
 pub use claim::Claim;
 pub use clause::{Author, Clause};
+pub use formula::Cursor;
 pub use grammar::GRAMMAR;
 #[cfg(test)]
 pub use grammar::{Grammar, TEMPLATES};

@@ -176,7 +176,7 @@ impl<'a> KatexCopy<'a> {
     }
 }
 
-fn is_mark(line: &str) -> bool {
+pub fn is_mark(line: &str) -> bool {
     line.contains(MARKS) && line.chars().all(|c| c == ' ' || MARKS.contains(&c))
 }
 

@@ -10,7 +10,8 @@
 //! 4. `token` cuts each line into words, numbers and signs.
 //! 5. `flat` restores the exponents and subscripts that the copy flattened.
 //!
-//! `keyboard` knows the typed lines, which need none of these repairs.
+//! `keyboard` knows the typed lines, which need none of these repairs. `pieces` serves texts that
+//! are not constraints, and takes only steps 2 to 4.
 
 mod doubled;
 mod flat;
@@ -18,9 +19,11 @@ mod katex;
 mod keyboard;
 mod lines;
 mod notation;
+mod pieces;
 mod sentence;
 mod token;
 
 pub use keyboard::unpadded;
+pub use pieces::pieces;
 pub use sentence::{Sentence, sentences};
 pub use token::{Class, Token, closing, lex, render};

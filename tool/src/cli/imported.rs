@@ -7,12 +7,12 @@ use crate::engine::report;
 use crate::engine::text::{clip, count, shown, visible};
 use crate::engine::url::Url;
 use crate::import::page::Page;
-use crate::import::{Added, Change, Draft};
+use crate::import::{Added, Change, Draft, target};
 use crate::input::Tidy;
 use anyhow::Result;
 
 pub fn show_page(draft: &Draft) {
-    if draft.samples.is_empty() && draft.settings.time_limit_ms.is_none() {
+    if draft.is_constraints_alone() {
         return println!("found only constraints");
     }
     println!("found {}", describe(draft));
@@ -30,6 +30,30 @@ pub fn show_page(draft: &Draft) {
             Url::parse(url).host
         ));
     }
+}
+
+/// Says that the solution's `input!` was written, or else why it was not.
+pub fn show_code(workspace: &Workspace, draft: &Draft, added: &Added) -> Result<()> {
+    let is_new = workspace.solution(&added.name).is_none();
+    match &draft.code {
+        Some(Ok(code)) if added.has_code => {
+            println!("wrote the solution's `input!`, which reads every sample");
+            if !code.unbounded.is_empty() {
+                let names = code.unbounded.join(", ");
+                console::warn(format!(
+                    "no bound was found for {names}; check that i64 is the right type"
+                ));
+            }
+        }
+        Some(Ok(_)) if is_new && workspace.template(None)?.is_some() => console::note(
+            "no `input!` was written: templates/solution.rs has no line `// kyopro: input`",
+        ),
+        Some(Err(reason)) => {
+            console::note(format!("no `input!` was written from the page: {reason}"))
+        }
+        _ => {}
+    }
+    Ok(())
 }
 
 /// Says what was done to the constraints, and which of their lines need the user.
@@ -61,6 +85,11 @@ pub fn warn_of_gaps(workspace: &Workspace, page: &Page, added: &Added) -> Result
                 shown(&output)
             ));
         }
+    }
+    if let Some(twin) = target::twin(workspace, &added.name, &page.draft) {
+        console::warn(format!(
+            "{twin} has a sample of this page too; was its page still on the clipboard?"
+        ));
     }
     if page.lacks_tolerance {
         let settings = shown(&added.folder.settings_file());
@@ -108,6 +137,9 @@ pub fn describe(
             .tolerance
             .map(|tolerance| format!(", a tolerance of {:e}", tolerance.absolute)),
     );
+    if settings.ignore_case == Some(true) {
+        text += ", answers in any case";
+    }
     text
 }
 

@@ -4,12 +4,12 @@ use super::console::{self, Status};
 use super::imported;
 use crate::common::{clipboard, store};
 use crate::engine::layout::{Role, Workspace};
-use crate::engine::process::Bytes;
+use crate::engine::process::{Bytes, interrupt};
 use crate::engine::report::{DIM, GOOD, paint};
 use crate::engine::text::shown;
 use crate::import::page::{self, Page};
-use crate::import::{self, Change, Draft};
-use anyhow::{Context, Result, ensure};
+use crate::import::{self, Change, Draft, target};
+use anyhow::{Context, Result};
 use clap::builder::PossibleValue;
 use std::fs::File;
 use std::io::Read;
@@ -19,7 +19,7 @@ const MAX_STATEMENT: Bytes = Bytes::mib(64);
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
-    /// A new name or, to add to a solution, the end of its name [default: the one saved last]
+    /// A new name or, to add to a solution, the end of its name [default: the one that the page is for]
     #[arg(required_unless_present_any = ["paste", "statement", "with"])]
     name: Option<String>,
     /// Take the samples, limits and constraints from the copied text of a problem's page; - is stdin
@@ -53,6 +53,10 @@ pub fn new(arguments: &Arguments) -> Result<Status> {
     {
         found.check_name(name)?;
     }
+    if arguments.paste {
+        // Ctrl-C has to stop the clipboard's program too.
+        interrupt::catch_signals()?;
+    }
     let page = read_page(arguments).context("nothing was written")?;
     let workspace = console::enter()?;
     let draft = page.as_ref().map(|page| &page.draft);
@@ -84,6 +88,7 @@ pub fn new(arguments: &Arguments) -> Result<Status> {
         (None, page) => {
             if let Some(page) = page {
                 imported::show_page(&page.draft);
+                imported::show_code(&workspace, &page.draft, &added)?;
                 imported::warn_of_gaps(&workspace, page, &added)?;
             }
             imported::warn_without_proconio(&workspace)?;
@@ -113,51 +118,27 @@ fn read_page(arguments: &Arguments) -> Result<Option<Page>> {
 }
 
 /// A short name means a solution that exists, as in other commands, if something is added to it.
-/// A page with other samples than that solution's is a new problem.
 fn whole_name(
     workspace: &Workspace,
     arguments: &Arguments,
     draft: Option<&Draft>,
 ) -> Result<String> {
-    let Some(given) = arguments.name.as_deref() else {
-        return Ok(console::choose(workspace, None)?.source.name);
-    };
-    let adds_something = draft.is_some() || !arguments.with.is_empty();
-    let Some(choice) = workspace
-        .choose(Some(given))
-        .ok()
-        .filter(|_| adds_something)
-    else {
-        return Ok(given.to_owned());
-    };
-    let name = choice.solution.name();
-    if let Some(draft) = draft.filter(|_| choice.reason.is_some()) {
-        let candidates = workspace.ending_in(given);
-        if !draft.samples.is_empty() {
-            return matching_solution(workspace, &candidates, draft)
-                .map(|name| name.unwrap_or(given).to_owned());
+    let given = arguments.name.as_deref();
+    let usual = workspace.choose(given);
+    let is_exact = usual.as_ref().is_ok_and(|choice| choice.reason.is_none());
+    let choice = match draft {
+        Some(draft) if !is_exact && !given.is_some_and(Workspace::is_path) => {
+            target::choose(workspace, given, draft)?
         }
-        // Constraints are often pasted before the template is edited.
-        let newest = candidates.first().copied().unwrap_or(name);
-        ensure!(
-            newest == name,
-            "`{given}` may mean {name} or {newest}; give the whole name"
-        );
-    }
+        None if arguments.with.is_empty() => None,
+        _ if given.is_none() => Some(usual?),
+        _ => usual.ok(),
+    };
+    let Some(choice) = choice else {
+        return Ok(given
+            .context("there is no solution yet; give this one a name")?
+            .to_owned());
+    };
     console::announce(&choice);
-    Ok(name.to_owned())
-}
-
-fn matching_solution<'a>(
-    workspace: &Workspace,
-    names: &[&'a str],
-    draft: &Draft,
-) -> Result<Option<&'a str>> {
-    for &name in names {
-        if import::has_a_sample_of(workspace, &workspace.folder_for(name, false), draft)? {
-            console::note(format!("taking {name}: it has these samples"));
-            return Ok(Some(name));
-        }
-    }
-    Ok(None)
+    Ok(choice.solution.source.name)
 }

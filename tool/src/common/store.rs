@@ -37,6 +37,8 @@ enum Undo {
     RemoveFolder(PathBuf),
     /// Takes these bytes off the file's end.
     Cut(PathBuf, Vec<u8>),
+    /// Gives the file this content again.
+    Restore(PathBuf, Vec<u8>),
 }
 
 impl Transaction {
@@ -79,6 +81,13 @@ impl Transaction {
         append().with_context(|| format!("cannot write {}", shown(path)))
     }
 
+    pub fn replace(&mut self, path: &Path, content: &str) -> Result<()> {
+        let old = fs::read(path).with_context(|| format!("cannot read {}", shown(path)))?;
+        replace(path, content)?;
+        self.0.push(Undo::Restore(path.to_owned(), old));
+        Ok(())
+    }
+
     pub fn commit(mut self) {
         self.0.clear();
     }
@@ -99,6 +108,7 @@ impl Drop for Transaction {
                 Undo::Remove(path) => fs::remove_file(path),
                 Undo::RemoveFolder(path) => fs::remove_dir(path),
                 Undo::Cut(path, end) => cut(path, end),
+                Undo::Restore(path, old) => fs::write(path, old),
             };
         }
     }

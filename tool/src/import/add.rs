@@ -2,7 +2,7 @@
 
 use super::draft::{self, Draft, Sample};
 use super::write::Change;
-use super::{conflict, name, program, settings};
+use super::{conflict, name, program, settings, solution};
 use crate::common::store::{self, Transaction};
 use crate::engine::layout::{Case, Folder, Role, Workspace};
 use crate::engine::text::{self, shown};
@@ -19,6 +19,8 @@ pub struct Added {
     pub samples: Vec<Change>,
     /// The samples' files in which a look-alike, such as a minus sign, was made plain.
     pub cleaned: Vec<PathBuf>,
+    /// Whether the draft's code is now in the solution.
+    pub has_code: bool,
 }
 
 #[derive(Debug)]
@@ -55,6 +57,7 @@ pub fn add(
         changes: vec![],
         samples: vec![],
         cleaned: vec![],
+        has_code: false,
     };
     let mut import = Import {
         workspace,
@@ -107,8 +110,8 @@ impl Import<'_> {
             added,
         } = self;
         // Samples with no solution would fail `cargo test`, if this process is killed.
-        let source = program::solution(workspace, &draft.settings)?;
-        let program = program::write(workspace.solution_slot(&added.name)?, &source, writes)?;
+        let (program, has_code) = solution::add(workspace, &added.name, draft, writes)?;
+        added.has_code = has_code;
         let stored = workspace.problem(&added.folder)?.settings;
         added.changes.push(settings::add(
             &added.folder,
@@ -182,11 +185,9 @@ impl Import<'_> {
     }
 
     fn add_helpers(&mut self, roles: &[Role]) -> Result<()> {
-        let Self {
-            workspace,
-            writes,
-            added,
-        } = self;
+        let Self { writes, added, .. } = self;
+        // A brute force starts from the solution, which may have been written just now.
+        let workspace = &Workspace::open(self.workspace.root())?;
         for &role in roles {
             added.changes.extend(program::helper(
                 workspace,

@@ -17,6 +17,8 @@ pub struct Original<'a> {
     /// Its folder: as this process sees it, and as the skeleton's own folder does.
     pub dir: &'a Path,
     pub way_to_dir: &'a Path,
+    /// A solution that the user has not begun has no algorithm to leave out.
+    pub is_unedited: bool,
 }
 
 impl Original<'_> {
@@ -72,7 +74,8 @@ impl Original<'_> {
     /// One that reads keeps only its reading, unless it goes on to call another that does.
     fn function(&self, function: &ItemFn, readers: &HashSet<String>) -> String {
         let statements = &function.block.stmts;
-        if !readers.contains(&function.sig.ident.to_string())
+        if self.is_unedited
+            || !readers.contains(&function.sig.ident.to_string())
             || !words(&function.block).is_disjoint(readers)
         {
             return self.code(function).to_owned();
@@ -165,6 +168,7 @@ mod tests {
             text,
             dir: "nowhere".as_ref(),
             way_to_dir: "../bin".as_ref(),
+            is_unedited: false,
         };
         Some(
             original

@@ -83,8 +83,8 @@ impl Task {
                 output_file: self.output.and_then(|stream| stream.name()),
                 ..Settings::default()
             },
-            constraints: None,
             samples: self.tests.into_iter().zip(1..).map(sample).collect(),
+            ..Draft::default()
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A problem on its way into the workspace.
 
 use crate::engine::layout::Settings;
-use crate::input::Tidy;
+use crate::input::{Code, Tidy};
 
 /// What is known about a problem that is to be added.
 #[derive(Debug, Default)]
@@ -9,6 +9,8 @@ pub struct Draft {
     pub settings: Settings,
     pub constraints: Option<Tidy>,
     pub samples: Vec<Sample>,
+    /// The code that reads the input or, if an AtCoder page gives none, the reason.
+    pub code: Option<anyhow::Result<Code>>,
 }
 
 #[derive(Debug)]
@@ -18,6 +20,13 @@ pub struct Sample {
     pub output: String,
     /// A line that may be data or explanation. A sample that has one is not judged.
     pub doubt: Option<String>,
+}
+
+impl Draft {
+    /// Whether only a list of constraints was copied, and no page.
+    pub fn is_constraints_alone(&self) -> bool {
+        self.samples.is_empty() && self.settings.time_limit_ms.is_none()
+    }
 }
 
 impl Sample {

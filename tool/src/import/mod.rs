@@ -1,8 +1,9 @@
-//! Adds problems to the workspace. It only ever creates files and appends to them, and an
-//! import that fails leaves nothing.
+//! Adds problems to the workspace. It creates files, appends to them, and fills in a template that
+//! nobody has edited. An import that fails leaves nothing.
 //!
 //! A `draft` comes from a copied `page`, or from the browser extension by way of `server` and
-//! `companion`. `add` stores it, if it finds no `conflict` with what is there.
+//! `companion`. `target` says which problem it is for, and `add` stores it
+//! there, if it finds no `conflict` with what is there.
 
 mod add;
 mod brute;
@@ -14,9 +15,10 @@ pub mod page;
 mod program;
 pub mod server;
 mod settings;
+mod solution;
+pub mod target;
 mod write;
 
 pub use add::{Added, add, foreign, share_crates};
-pub use conflict::has_a_sample_of;
 pub use draft::Draft;
 pub use write::Change;

@@ -4,27 +4,10 @@ use super::brute::Original;
 use super::write::Change;
 use crate::common::store::Transaction;
 use crate::engine::layout::places::Slot;
-use crate::engine::layout::{Folder, Role, Settings, Workspace};
-use crate::engine::text::{self, shown, visible};
-use crate::engine::url::Url;
+use crate::engine::layout::{Folder, Role, Workspace};
+use crate::engine::text::{self, shown};
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
-
-pub fn solution(workspace: &Workspace, settings: &Settings) -> Result<String> {
-    let url = settings
-        .url
-        .iter()
-        .filter(|url| !Url::parse(url).segments.is_empty());
-    let header = String::from_iter(
-        settings
-            .title
-            .iter()
-            .chain(url)
-            .map(|fact| format!("// {}\n", visible(fact))),
-    );
-    let gap = if header.is_empty() { "" } else { "\n" };
-    Ok(format!("{header}{gap}{}", workspace.solution_template()?))
-}
 
 /// Writes a helper, and first the helpers' package if there is none.
 pub fn helper(
@@ -79,11 +62,7 @@ fn helper_source(workspace: &Workspace, solution: &str, role: Role, dir: &Path) 
 }
 
 fn brute_skeleton(workspace: &Workspace, solution: &str, dir: &Path) -> Result<Option<String>> {
-    // Our templates for a solution and for a brute force already agree.
-    let Some(solution) = workspace
-        .solution(solution)
-        .filter(|solution| !workspace.is_unedited(&solution.source.path))
-    else {
+    let Some(solution) = workspace.solution(solution) else {
         return Ok(None);
     };
     let path = &solution.source.path;
@@ -99,6 +78,7 @@ fn brute_skeleton(workspace: &Workspace, solution: &str, dir: &Path) -> Result<O
         text: &text::read(path)?,
         dir: &own_dir,
         way_to_dir: &way,
+        is_unedited: workspace.is_unedited(path),
     }
     .skeleton())
 }

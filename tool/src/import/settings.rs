@@ -11,7 +11,7 @@ const HEADER: &str =
     "# Keys: url, time_limit_ms (2000), memory_limit_mib (1024), tolerance, ignore_case\n";
 
 /// The keys that an import can set, with their values as TOML. None of them names a program.
-fn keys(settings: &Settings) -> [(&'static str, Option<String>); 8] {
+fn keys(settings: &Settings) -> [(&'static str, Option<String>); 9] {
     let text = |text: &String| Value::from(text.as_str()).to_string();
     let file = |name: &FileName| text(&name.0);
     [
@@ -33,6 +33,10 @@ fn keys(settings: &Settings) -> [(&'static str, Option<String>); 8] {
             settings
                 .tolerance
                 .map(|tolerance| format!("{:e}", tolerance.absolute)),
+        ),
+        (
+            "ignore_case",
+            settings.ignore_case.as_ref().map(bool::to_string),
         ),
         ("input_file", settings.input_file.as_ref().map(file)),
         ("output_file", settings.output_file.as_ref().map(file)),

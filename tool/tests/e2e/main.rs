@@ -1,6 +1,8 @@
 //! End-to-end tests: the real command and real programs, in temporary workspaces.
 
 mod bundle;
+#[cfg(unix)]
+mod clipboard;
 mod compete;
 mod contest;
 mod derived;
@@ -14,6 +16,7 @@ mod languages;
 mod listen;
 mod mending;
 mod new;
+mod pages;
 #[cfg(target_os = "linux")]
 mod processes;
 mod reports;

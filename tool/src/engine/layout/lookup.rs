@@ -15,7 +15,7 @@ pub struct Choice {
 }
 
 impl Choice {
-    fn because(solution: Solution, reason: impl Into<String>) -> Self {
+    pub fn because(solution: Solution, reason: impl Into<String>) -> Self {
         Self {
             solution,
             reason: Some(reason.into()),
@@ -126,30 +126,33 @@ impl Workspace {
         }
     }
 
-    /// The solutions whose names end in `given`, the newest first.
-    pub fn ending_in(&self, given: &str) -> Vec<&str> {
-        let ending = given.to_lowercase();
+    /// The solutions whose names end in `given`, or all of them. The one that was created or saved
+    /// last comes first.
+    pub fn candidates(&self, given: Option<&str>) -> Vec<Solution> {
         let ends_so = |name: &&str| {
-            name.to_lowercase()
-                .strip_suffix(&ending)
-                .is_some_and(|start| start.ends_with(['_', '-']))
+            given.is_none_or(|given| {
+                let name = name.to_lowercase();
+                let start = name.strip_suffix(&given.to_lowercase());
+                start.is_some_and(|start| start.ends_with(['_', '-']))
+            })
         };
-        self.by_age(self.binary_names().filter(ends_so))
-            .into_iter()
-            .map(|(name, _)| name)
-            .collect()
+        let newest_first = self.by_age(self.binary_names().filter(ends_so));
+        Vec::from_iter(
+            newest_first
+                .iter()
+                .filter_map(|(name, _)| self.solution(name)),
+        )
     }
 
     fn choose_by_ending(&self, given: &str) -> Result<Choice> {
-        let candidates = self.ending_in(given);
-        let newest = || self.solution(candidates.first()?);
-        let Some(solution) = self.saved_last(candidates.iter().copied()).or_else(newest) else {
+        let candidates = self.candidates(Some(given));
+        let Some(solution) = candidates.first().cloned() else {
             let kind = format!("solution in {}", shown(&self.root().join(BINARIES)));
             return Err(unknown(&kind, given, self.binary_names()));
         };
         let reason = match candidates.len() {
             1 => format!("its name ends in `{given}`"),
-            count => format!("of the {count} that end in `{given}`, it was saved last"),
+            count => format!("of the {count} that end in `{given}`, it was created or saved last"),
         };
         Ok(Choice::because(solution, reason))
     }

@@ -24,19 +24,23 @@ impl Workspace {
         Ok(self.template(None)?.unwrap_or(SOLUTION_TEMPLATE.into()))
     }
 
-    /// Whether a solution's file holds nothing but a template, below its heading of comments.
+    /// Whether a solution's file is as the tool wrote it: a template, or one with a page's `input!`.
     pub fn is_unedited(&self, solution: &Path) -> bool {
-        let Ok(source) = text::read(solution) else {
-            return false;
-        };
-        let is_heading = |text: &str| {
-            text.lines()
-                .all(|line| line.is_empty() || line.starts_with("//"))
-        };
-        let mut templates = self
-            .solution_template()
-            .into_iter()
-            .chain([SOLUTION_TEMPLATE.into()]);
-        templates.any(|template| source.strip_suffix(&template).is_some_and(is_heading))
+        self.heading_above_template(solution).is_some()
+            || text::read(solution)
+                .is_ok_and(|source| self.receipt(solution, source.as_bytes()).exists())
+    }
+
+    /// The comments at the top of a file that holds nothing else but a template.
+    pub fn heading_above_template(&self, solution: &Path) -> Option<String> {
+        let source = text::read(solution).ok()?;
+        let templates = [self.solution_template().ok()?, SOLUTION_TEMPLATE.into()];
+        let heading = templates
+            .iter()
+            .find_map(|template| source.strip_suffix(template))?;
+        let is_comments = heading
+            .lines()
+            .all(|line| line.is_empty() || line.starts_with("//"));
+        is_comments.then(|| heading.to_owned())
     }
 }

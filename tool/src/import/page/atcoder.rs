@@ -1,6 +1,6 @@
 //! The samples of an AtCoder page, which may have each of them in two languages.
 
-use super::explanation::{self, Reader};
+use super::answer::{self, Evidence};
 use crate::import::draft::Sample;
 use anyhow::{Result, bail, ensure};
 use std::collections::BTreeMap;
@@ -59,16 +59,13 @@ pub fn heading(line: &str) -> Option<Heading> {
 pub fn samples(lines: &[&str]) -> Result<Vec<Sample>> {
     let all = sections(lines)?;
     let outputs = Vec::from_iter(all.iter().map(|sections| sections.output));
-    let reader = Reader::new(
-        lines,
-        &outputs,
-        all.iter()
-            .any(|sections| sections.input.last() == Some(&"")),
-    );
+    let inputs = Vec::from_iter(all.iter().map(|sections| sections.input));
+    let above = lines.split(|line| heading(line).is_some()).next();
+    let evidence = Evidence::new(above.unwrap_or(lines), &inputs, &outputs);
     let mut samples = BTreeMap::<usize, Sample>::new();
-    for (place, sections) in all.iter().enumerate() {
-        let input = explanation::input(sections.input);
-        let output = reader.output(place);
+    for sections in &all {
+        let input = answer::input(sections.input);
+        let output = evidence.answer(sections.output);
         let sample = Sample {
             doubt: input.doubt.or(output.doubt).map(str::to_owned),
             ..Sample::new(sections.number, input.lines, output.lines)
@@ -133,7 +130,7 @@ fn sections<'a>(lines: &'a [&'a str]) -> Result<Vec<Sections<'a>>> {
         all.push(Sections {
             number,
             input,
-            output: before_page_goes_on(output),
+            output,
         });
     }
     Ok(all)
@@ -144,15 +141,4 @@ fn past_buttons<'a>(lines: &'a [&'a str]) -> &'a [&'a str] {
         .iter()
         .take_while(|line| ["", "Copy", "CopyCopy"].contains(&line.trim()));
     &lines[skipped.count()..]
-}
-
-/// Without the English half, the form for submitting or the foot of the page.
-fn before_page_goes_on<'a>(lines: &'a [&'a str]) -> &'a [&'a str] {
-    let has = |word: &str| lines.iter().any(|line| line.contains(word));
-    let is_end = |line: &&str| match line.trim() {
-        "Problem Statement" => true,
-        "Language" => has("Source Code"),
-        line => line.starts_with("Score :") || (line.starts_with("Rule") && has("Glossary")),
-    };
-    &lines[..lines.iter().position(is_end).unwrap_or(lines.len())]
 }

@@ -5,8 +5,10 @@ use crate::engine::layout::Tolerance;
 use crate::input::Reading;
 use std::num::NonZeroU32;
 
-/// The headings that may follow the constraints.
-const LATER_HEADINGS: [&str; 20] = [
+/// The headings that may end a section.
+const HEADINGS: [&str; 22] = [
+    "制約",
+    "Constraints",
     "入力",
     "出力",
     "入出力",
@@ -28,7 +30,7 @@ const LATER_HEADINGS: [&str; 20] = [
     "Scoring",
     "Subtasks",
 ];
-const MAX_CONSTRAINT_LINES: usize = 1000;
+const MAX_SECTION_LINES: usize = 1000;
 
 /// One of these is in any text that gives a bound.
 const SIGNS_OF_A_BOUND: [&str; 10] = [
@@ -54,6 +56,23 @@ const WORDS_FOR_ANY_ANSWER: [&str; 8] = [
     "どれを出力しても",
     "いずれを出力しても",
 ];
+const WORDS_FOR_ANY_CASE: [&str; 4] = [
+    "in any case",
+    "case-insensitive",
+    "case insensitive",
+    "в любом регистре",
+];
+
+const WORDS_FOR_INTERACTIVE: [&str; 7] = [
+    "This is an interactive",
+    "problem is interactive",
+    "problem is an interactive",
+    "task is interactive",
+    "task is an interactive",
+    "問題はインタラクティブ",
+    "インタラクティブな問題",
+];
+
 /// How many bytes around a word for error are searched for its figure.
 const REACH: usize = 200;
 
@@ -73,21 +92,44 @@ pub fn accepts_several_answers(text: &str) -> bool {
         .any(|words| text.contains(words))
 }
 
-/// The text of the constraints, unless it is too long to be that. The English ones are preferred.
-pub fn constraints(lines: &[&str]) -> Option<String> {
+/// Whether the judge takes `YES` for `Yes`. The idiom "in any case, …" says nothing of the kind.
+pub fn ignores_case(text: &str) -> bool {
+    text.lines().any(|line| {
+        let has = |words: &[&str]| words.iter().any(|word| line.contains(word));
+        has(&WORDS_FOR_ANY_CASE)
+            && has(&["print", "output", "judge", "выв"])
+            && !has(&["in any case,"])
+    })
+}
+
+/// Whether the page says that the task is interactive, and does not only use the word.
+pub fn is_interactive(text: &str) -> bool {
+    let text = text.replace(' ', "");
+    WORDS_FOR_INTERACTIVE
+        .iter()
+        .any(|words| text.contains(&words.replace(' ', "")))
+}
+
+/// The text under the first of these headings that the page has.
+pub fn section(lines: &[&str], titles: &[&str]) -> Option<String> {
+    titles.iter().find_map(|&title| {
+        let heading = lines.iter().position(|line| line.trim() == title)?;
+        up_to_heading(&lines[heading + 1..])
+    })
+}
+
+/// The text before the next heading, unless there is none or it is too long to be a section.
+fn up_to_heading(lines: &[&str]) -> Option<String> {
     let is_heading =
-        |line: &&&str| LATER_HEADINGS.contains(&line.trim()) || atcoder::heading(line).is_some();
-    let section = |lines: &[&str]| {
-        let own = lines
-            .iter()
-            .take_while(|line| !is_heading(line))
-            .take(MAX_CONSTRAINT_LINES);
-        let text = Vec::from_iter(own.copied()).join("\n");
-        (!text.trim().is_empty() && text.len() < Reading::MAX_CONSTRAINTS as usize)
-            .then(|| format!("{}\n", text.trim_matches('\n')))
-    };
-    let under =
-        |title: &str| section(&lines[lines.iter().position(|line| line.trim() == title)? + 1..]);
+        |line: &str| HEADINGS.contains(&line.trim()) || atcoder::heading(line).is_some();
+    let own = lines.iter().copied().take_while(|line| !is_heading(line));
+    let text = Vec::from_iter(own.take(MAX_SECTION_LINES)).join("\n");
+    (!text.trim().is_empty() && text.len() < Reading::MAX_CONSTRAINTS as usize)
+        .then(|| format!("{}\n", text.trim_matches('\n')))
+}
+
+/// The text of the constraints. The English ones are preferred.
+pub fn constraints(lines: &[&str]) -> Option<String> {
     let has_bound = |text: &String| SIGNS_OF_A_BOUND.iter().any(|sign| text.contains(sign));
     // The clipboard may well hold a program, and a page's story may have a bound in it.
     let is_bare_list = || {
@@ -96,14 +138,19 @@ pub fn constraints(lines: &[&str]) -> Option<String> {
         };
         !lines.iter().any(is_more) && !lines.iter().any(|line| atcoder::heading(line).is_some())
     };
-    under("Constraints")
-        .or_else(|| under("制約"))
-        .or_else(|| under("Input").filter(has_bound))
-        .or_else(|| section(lines).filter(|text| has_bound(text) && is_bare_list()))
+    section(lines, &["Constraints", "制約"])
+        .or_else(|| section(lines, &["Input"]).filter(has_bound))
+        .or_else(|| up_to_heading(lines).filter(|text| has_bound(text) && is_bare_list()))
 }
 
 pub fn time_limit_ms(text: &str) -> Option<NonZeroU32> {
-    let units = [("ms", 1.0), ("ミリ秒", 1.0), ("s", 1e3), ("秒", 1e3)];
+    let units = [
+        ("ms", 1.0),
+        ("ミリ秒", 1.0),
+        ("s", 1e3),
+        ("秒", 1e3),
+        ("сек", 1e3),
+    ];
     limit(
         text,
         &["実行時間制限", "Time Limit", "time limit per test"],
@@ -112,7 +159,7 @@ pub fn time_limit_ms(text: &str) -> Option<NonZeroU32> {
 }
 
 pub fn memory_limit_mib(text: &str) -> Option<NonZeroU32> {
-    let units = [("k", 1.0 / 1024.0), ("m", 1.0), ("g", 1024.0)];
+    let units = [("k", 1.0 / 1024.0), ("m", 1.0), ("мег", 1.0), ("g", 1024.0)];
     limit(
         text,
         &["メモリ制限", "Memory Limit", "memory limit per test"],

@@ -12,6 +12,12 @@ const CODEFORCES: &str = "A. Pairs\ntime limit per test1.5 seconds\nmemory limit
     Input\nThe only line has an integer 𝑛\n (1≤𝑛≤105\n).\n\nOutput\nPrint the sum.\n\n\
     Examples\nInputCopy\n2\n3 4\nOutputCopy\n7\n-1\nInputCopy\n1\n0 0\nOutputCopy\n0\n0\nNote\nThree and four make seven.\n";
 
+const RUSSIAN: &str = "A. Пары\nограничение по времени на тест1.5 секунды\nограничение по памяти на тест256 мегабайт\n\
+    ввод\nin.txt\nвывод\nстандартный вывод\nСложите их.\n\n\
+    Входные данные\nДано простое число 𝑛\n (1≤𝑛≤105\n).\n\nВыходные данные\nВыведите сумму.\n\n\
+    Примеры\nВходные данныеСкопировать\n2\n3 4\nВыходные данныеСкопировать\n7\n-1\n\
+    входные данныеСкопировать\n1\n0 0\nвыходные данныеСкопировать\n0\n0\nПримечание\nСемь.\n";
+
 fn draft(page: &str) -> Draft {
     read(page).unwrap().draft
 }
@@ -42,6 +48,13 @@ fn every_way_to_copy_a_page_gives_the_same_samples() {
         with_buttons(" Copy\nCopy\n"),
         with_buttons("\n\nCopy\n\n"),
         format!("{ENGLISH}\nLanguage\nRust\nSource Code\n"),
+        format!("Output\nPrint both.\n{ENGLISH}Language\nRust\nSource Code\n"),
+        format!("{JAPANESE}言語\nRust\nソースコード\n"),
+        CODEFORCES.replace(
+            "Note\n",
+            "\n\nCodeforces Round 9999 (Div. 3)\nFinished\nPractice\n",
+        ),
+        RUSSIAN.to_owned(),
         JAPANESE
             .replace("例 1", "例１")
             .replace("例 2", "例\u{a0}2"),
@@ -98,7 +111,19 @@ fn an_output_ends_where_its_explanation_begins_or_is_in_doubt() {
         ("3\nAlice wins the game.\n", "3"),
         ("6\n1+2+3=6.\n", "6"),
         ("3\nFigure:\n", "3"),
-        ("1\nはい\n", "1"),
+        ("1\nはい\n\n説明です。\n", "1\nはい?"),
+        ("1\n頂点\n2 が根です。\n", "1"),
+        (" \nWhen \nN=1, \nthere is nothing to print.\n", ""),
+        ("4\nWhen\nN=1, it is easy.\n", "4"),
+        ("4\nVertex\n1 is the root.\n", "4\nVertex?"),
+        ("No\nNo\nX is odd.\n", "No\nNo?"),
+        ("No\nNo\nIt is odd.\n", "No\nNo"),
+        ("-3\n10\n−24\n\u{200b}\n is negative.\n", "-3"),
+        ("4\n10\n5\n is too large.\n", "4"),
+        ("4\n1\n\u{e020}\n=2 holds.\n", "4"),
+        ("9\n12 in base\n7.\n", "9\n12 in base\n7.?"),
+        ("2\n3 \n4 5 \n", "2\n3\n4 5"),
+        ("#.\n.#\nIt is a grid.\n", "#.\n.#"),
         ("1\n入力例 \n1 の図です。\n", "1"),
         ("0\nBeware of overflow!\n", "0"),
         ("\n何も出力しません。\n", ""),
@@ -108,6 +133,22 @@ fn an_output_ends_where_its_explanation_begins_or_is_in_doubt() {
         ("The answer is five.x\n", "The answer is five.x?"),
     ] {
         let page = format!("Sample Input 1\n1\nSample Output 1\n{section}");
+        assert_eq!(samples(&page), ["1", taken], "{section}");
+    }
+}
+
+#[test]
+fn the_output_section_speaks_for_a_word_and_against_any_other() {
+    for (section, taken) in [
+        ("3\nImpossible\n", "3\nImpossible"),
+        ("3\nLRRL\n", "3\nLRRL"),
+        ("1\nはい\n\n説明です。\n", "1\nはい"),
+        ("3\nDiagram\n", "3"),
+        ("3\n2024-01-01 (Mon)\nRule Glossary\n", "3"),
+        ("3\nxyz\n", "3\nxyz?"),
+    ] {
+        let output = "Print a path of L and R, or はい, or else Impossible.";
+        let page = format!("Output\n{output}\nSample Input 1\n1\nSample Output 1\n{section}");
         assert_eq!(samples(&page), ["1", taken], "{section}");
     }
 }
@@ -146,6 +187,11 @@ fn the_constraints_are_stored_one_clause_a_line() {
             CODEFORCES,
             Some("The only line has an integer n (1≤n≤10^5)\n"),
         ),
+        (
+            &CODEFORCES.replace("\n (1≤𝑛≤105\n).", "\n(1≤𝑛≤105\n\n) — the length."),
+            Some("The only line has an integer n (1≤n≤10^5) — the length.\n"),
+        ),
+        (&japanese.replace('\n', " \n"), Some("1≤N≤10^{5}\n")),
         ("Constraints\n1≤N≤9", Some("1≤N≤9\n")),
         ("1≤N≤9\nN is odd.", Some("1≤N≤9\nN is odd\n")),
     ] {
@@ -177,18 +223,46 @@ fn a_stated_error_is_the_tolerance() {
 
 #[test]
 fn the_heading_of_codeforces_gives_limits_and_files() {
-    let settings = draft(&CODEFORCES.replace("standard input", "in.txt")).settings;
-    assert_eq!(settings.time_limit_ms.unwrap().get(), 1500);
-    assert_eq!(settings.memory_limit_mib.unwrap().get(), 256);
-    assert_eq!(settings.input_file.unwrap().0, "in.txt");
-    assert!(settings.output_file.is_none());
+    let named = CODEFORCES.replace("standard input", "in.txt");
+    for page in [&named, &named.replace("inputin", "input\nin"), RUSSIAN] {
+        let settings = draft(page).settings;
+        assert_eq!(settings.time_limit_ms.unwrap().get(), 1500);
+        assert_eq!(settings.memory_limit_mib.unwrap().get(), 256);
+        assert_eq!(settings.input_file.unwrap().0, "in.txt");
+        assert!(settings.output_file.is_none());
+    }
 }
 
 #[test]
 fn a_conversation_is_no_sample() {
-    let draft = draft(&CODEFORCES.replace("Add them.", "This is an interactive problem."));
-    assert_eq!(draft.settings.interactive, Some(true));
-    assert!(draft.samples.is_empty());
+    for (sentence, is_interactive) in [
+        ("This is an interactive problem.", true),
+        ("Read on. This task is an interactive task.", true),
+        ("この問題は インタラクティブ です。", true),
+        ("これはインタラクティブな問題です。", true),
+        ("Sam sells interactive toys.", false),
+    ] {
+        let draft = draft(&CODEFORCES.replace("Add them.", sentence));
+        assert_eq!(
+            draft.settings.interactive.is_some(),
+            is_interactive,
+            "{sentence}"
+        );
+        assert_eq!(draft.samples.is_empty(), is_interactive);
+    }
+}
+
+#[test]
+fn letter_case_is_ignored_if_the_page_allows_any() {
+    for (sentence, ignore_case) in [
+        ("You may output every letter in any case.", Some(true)),
+        ("The judge is case-insensitive.", Some(true)),
+        ("He wins in any case, so print his score.", None),
+        ("Names are case-insensitive.", None),
+    ] {
+        let settings = draft(&CODEFORCES.replace("Add them.", sentence)).settings;
+        assert_eq!(settings.ignore_case, ignore_case, "{sentence}");
+    }
 }
 
 #[test]

@@ -70,10 +70,7 @@ impl<'a> Evidence<'a> {
         }
         let after = &section[lines.len()..];
         let Some((&last, earlier)) = lines.split_last() else {
-            // An answer may be empty. But some problems print a sentence, with no full stop.
-            let first = after.first().copied();
-            let doubt = first.filter(|line| line.is_ascii() && !line.ends_with([' ', '.']));
-            return Data { lines, doubt };
+            return Data { lines, doubt: None };
         };
         let next = after.first().copied().unwrap_or_default();
         let has_more = after.iter().any(|line| !line.is_empty());
@@ -109,9 +106,10 @@ impl<'a> Evidence<'a> {
         match earlier {
             [] if may_open_sentence => {
                 let is_repeated = self.known.iter().filter(|&&line| line == last).count() > 1;
-                is_repeated || self.is_named(last) || self.is_in_input(last)
+                !is_sentence(last) && (is_repeated || self.is_named(last) || self.is_in_input(last))
             }
-            [] => true,
+            // Some problems print a sentence, which the statement then has.
+            [] => !is_sentence(last) || self.statement.contains(last),
             _ if may_open_sentence => false,
             // `4␣` may be the base of a tower of exponents, unless the row above ends in a space too.
             [.., above]
@@ -168,8 +166,10 @@ impl<'a> Evidence<'a> {
             [.., ""] if !next.is_empty() && begins_as_sentence(line) && !self.speaks_for(line) => {
                 true
             }
-            [] if is_sentence(line) || is_japanese(line) => true,
-            [] => is_broken && begins_as_sentence(line) && !self.is_named(line),
+            // Where the answer is empty, its explanation comes first.
+            [] if words(line) > 1 && !is_broken && self.statement.contains(line) => false,
+            [] if is_japanese(line) || (words(line) >= 3 && line.ends_with('.')) => true,
+            [] => is_broken && (is_sentence(line) || (begins_as_sentence(line) && !self.is_named(line))),
             // Some answers have a space at the end of every row.
             [first, ..] if first.ends_with(' ') && is_like(line, first) => false,
             _ => is_broken || self.is_prose(line, next),

@@ -9,14 +9,14 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-/// No test data has these extensions.
-const NOT_DATA: [&str; 34] = [
-    "rs", "py", "pyc", "cpp", "cc", "cxx", "c", "h", "hpp", "java", "go", "js", "rb", "kt", "cs",
-    "nim", "sh", "exe", "md", "tex", "html", "pdf", "png", "jpg", "jpeg", "gif", "webp", "svg",
-    "toml", "yaml", "yml", "json", "bak", "orig",
-];
 /// Other tools keep cases under these extensions.
-const DATA: [&str; 7] = ["dat", "inp", "stdin", "stdout", "sol", "res", "exp"];
+const DATA: [&str; 10] = [
+    "dat", "inp", "stdin", "stdout", "sol", "res", "exp", "out", "zip", "gz",
+];
+/// These extensions say nothing of what a file holds.
+const PLAIN: [&str; 2] = ["", "txt"];
+/// Settings may have been saved under these extensions too.
+const CONFIGURATION: [&str; 3] = ["toml", "ini", "cfg"];
 /// A file whose name has one of these is the user's prose, whatever else its name has.
 const PROSE_WORDS: [&str; 4] = ["note", "memo", "readme", "editorial"];
 /// The keys of the settings that change a verdict.
@@ -31,7 +31,7 @@ const DECISIVE_KEYS: [&str; 9] = [
     "checker",
     "interactor",
 ];
-/// A file whose name has one of these, or a digit, was meant to be a case.
+/// A file whose name has one of these was meant to be a case.
 const CASE_WORDS: [&str; 12] = [
     "input", "output", "answer", "expected", "sample", "example", "test", "case", "result", "例",
     "入力", "出力",
@@ -101,16 +101,15 @@ fn head(path: &Path) -> String {
 }
 
 /// What a file is likely to be, from its name in lower case and its first bytes.
+///
+/// Only a few extensions can be those of a case or of settings. So a backup such as `1.in.save`, a
+/// system's file such as `1.in:Zone.Identifier` and a program are harmless, and so is any prose.
 fn diagnose(name: &str, extension: &str, head: &str) -> (String, Risk) {
-    let is_backup = name.ends_with(['~', '#']) || ["bak", "orig"].contains(&extension);
-    let is_source = NOT_DATA.contains(&extension) && extension != "toml";
-    let is_program = ["\x7fELF", "#!"]
-        .iter()
-        .any(|magic| head.starts_with(magic));
+    let is_plain = PLAIN.contains(&extension) || extension.chars().all(char::is_numeric);
     let mut keys = head
         .lines()
         .filter_map(|line| Some(line.split_once('=')?.0.trim()));
-    let has_settings = keys.any(|key| DECISIVE_KEYS.contains(&key));
+    let has_settings = name.starts_with(SETTINGS) || keys.any(|key| DECISIVE_KEYS.contains(&key));
     let is_numbers = head.contains(|c: char| c.is_ascii_digit())
         && head
             .chars()
@@ -120,25 +119,33 @@ fn diagnose(name: &str, extension: &str, head: &str) -> (String, Risk) {
             .iter()
             .any(|word| name.replace("contest", "").contains(word))
     };
-    let is_named_like_case = DATA.contains(&extension)
-        || ((name.contains(char::is_numeric) || has_word(&CASE_WORDS)) && !has_word(&PROSE_WORDS));
-    if is_backup {
-        ("is a backup".into(), Risk::Harmless)
-    } else if name.starts_with(SETTINGS) || (has_settings && !is_source) {
-        (
-            format!("looks like settings; move them into {SETTINGS}"),
-            Risk::MayHideFailure,
-        )
+    let stem = name.split('.').next().unwrap_or(name);
+    let is_named_like_case =
+        (stem.chars().all(char::is_numeric) || has_word(&CASE_WORDS)) && !has_word(&PROSE_WORDS);
+    let is_data = DATA.contains(&extension) || CASE_WORDS.contains(&extension);
+    let is_program = head.starts_with("\x7fELF") || head.starts_with("#!");
+    let is_case = is_data || (is_plain && !is_prose(head) && (is_numbers || is_named_like_case));
+    if has_settings && (is_plain || CONFIGURATION.contains(&extension)) {
+        let why = format!("looks like settings; move them into {SETTINGS}");
+        (why, Risk::MayHideFailure)
     } else if name.starts_with("constrain") {
         (format!("is not named {CONSTRAINTS}"), Risk::Harmless)
-    } else if !is_program && !NOT_DATA.contains(&extension) && (is_named_like_case || is_numbers) {
-        (
-            "looks like a case; name it NAME.in or NAME.out, or move it away".into(),
-            Risk::MayHideFailure,
-        )
+    } else if is_case && !is_program {
+        let why = "looks like a case; name it NAME.in or NAME.out, or move it away";
+        (why.into(), Risk::MayHideFailure)
     } else {
         ("is no case, settings or helper".into(), Risk::Harmless)
     }
+}
+
+/// Whether a text has letters beyond ASCII, or a line that reads like `Sort them first.`
+fn is_prose(text: &str) -> bool {
+    let is_sentence = |line: &str| {
+        line.contains(' ')
+            && line.trim_end().ends_with(['.', ':', '?'])
+            && line.contains(char::is_lowercase)
+    };
+    text.contains(|c: char| c.is_alphabetic() && !c.is_ascii()) || text.lines().any(is_sentence)
 }
 
 /// The role that a program's name suggests, as `check.cpp` and `my_gen.py` do.
@@ -282,6 +289,13 @@ mod tests {
             ("notes.txt", "Try 2 pointers.", Harmless),
             ("day2.md", "1", Harmless),
             ("1.in~", "1", Harmless),
+            ("1.in.save", "1", Harmless),
+            ("1.in:zone.identifier", "[ZoneTransfer]", Harmless),
+            ("problem.toml.swp", "tolerance = 1e-6", Harmless),
+            ("thumbs.db", "", Harmless),
+            ("abc400_a.txt", "A - Party\nTime Limit", Harmless),
+            ("test ideas.txt", "Try a long path.", Harmless),
+            ("メモ1.txt", "入力例を見る", Harmless),
             ("a.out", "\x7fELF", Harmless),
             ("constraints2.txt", "1 <= N", Harmless),
             ("problem.yaml", "name: Hello", Harmless),

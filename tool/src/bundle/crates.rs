@@ -5,7 +5,7 @@ use crate::engine::build::Built;
 use crate::engine::build::rustc::{self, Rustc};
 use crate::engine::layout::Source;
 use anyhow::{Context, Result};
-use cargo_metadata::{Artifact, Message, Metadata, Package, PackageId, Target};
+use cargo_metadata::{Artifact, BuildScript, Message, Metadata, Package, PackageId, Target};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 use std::path::PathBuf;
@@ -29,6 +29,8 @@ pub struct Crate {
     pub features: Vec<String>,
     /// The conditions that Cargo set for it, as `--cfg` takes them.
     pub cfgs: Vec<String>,
+    /// The environment variables that its build script set.
+    pub variables: Vec<String>,
     /// What Cargo built of it.
     pub files: Vec<PathBuf>,
     /// Its dependencies, by the names that its code uses.
@@ -104,7 +106,9 @@ impl Crates {
                         .map(|name| format!("feature={name:?}")),
                 );
             }
-            krate.cfgs.extend(script_cfgs(&built.messages, &id));
+            krate
+                .cfgs
+                .extend(scripts(&built.messages, &id).flat_map(|script| script.cfgs.clone()));
             while krate.supply == Supply::Inlined
                 && crates.iter().any(|other| other.name == krate.name)
             {
@@ -120,6 +124,11 @@ impl Crates {
         }
         for krate in &mut crates {
             krate.find_dependencies(&metadata, &ids);
+            let id = PackageId {
+                repr: krate.package.id.clone(),
+            };
+            let settings = scripts(&built.messages, &id).flat_map(|script| &script.env);
+            krate.variables = settings.map(|(name, _)| name.clone()).collect();
         }
         Ok(Self(crates))
     }
@@ -195,11 +204,13 @@ impl Crate {
     }
 }
 
-/// The conditions that a package's build script has set.
-fn script_cfgs(messages: &[Message], package: &PackageId) -> Vec<String> {
-    let cfgs = messages.iter().flat_map(|message| match message {
-        Message::BuildScriptExecuted(script) if script.package_id == *package => &script.cfgs[..],
-        _ => &[],
-    });
-    cfgs.cloned().collect()
+/// What a package's build script has set, if it has one.
+fn scripts<'a>(
+    messages: &'a [Message],
+    package: &PackageId,
+) -> impl Iterator<Item = &'a BuildScript> {
+    messages.iter().filter_map(move |message| match message {
+        Message::BuildScriptExecuted(script) if script.package_id == *package => Some(script),
+        _ => None,
+    })
 }

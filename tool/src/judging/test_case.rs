@@ -6,14 +6,13 @@ use crate::engine::suite::{Action, Task};
 use crate::engine::text;
 use crate::engine::verdict::{Detail, Excerpt, Grader, Judgement, Subject};
 use crate::input;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 /// A larger input, or a slower solution, would hold the report up.
 const MAX_BYTES: u64 = 4 << 20;
 const MAX_TIME: Duration = Duration::from_millis(50);
 
-/// Shows the test case after the input, if it can be found. The verdict is never at stake.
+/// Shows the test case after the input, if it can be found.
 pub fn add_excerpt(task: &Task, built: &Built, detail: Detail, judgement: &mut Judgement) {
     let Action::Judge(submission, case) = &task.action else {
         return;
@@ -21,8 +20,7 @@ pub fn add_excerpt(task: &Task, built: &Built, detail: Detail, judgement: &mut J
     let Ok(grader) = built.grader(&submission.problem, &submission.source) else {
         return;
     };
-    let search = AssertUnwindSafe(|| find(&Grader { detail, ..grader }, case, judgement));
-    if let Ok(Some(excerpt)) = catch_unwind(search) {
+    if let Some(excerpt) = find(&Grader { detail, ..grader }, case, judgement) {
         judgement.excerpts.insert(1, excerpt);
     }
 }
@@ -48,7 +46,7 @@ fn find(grader: &Grader, case: &Case, judgement: &Judgement) -> Option<Excerpt> 
         Some(text::read(&run.stdout).ok()?.lines().count())
     };
     let index = if lines == starts.len() {
-        line - 1
+        line.checked_sub(1)?
     } else if judgement.usage?.time <= MAX_TIME {
         Vec::from_iter(0..starts.len())
             .partition_point(|&last| printed(last).is_some_and(|count| count < line))

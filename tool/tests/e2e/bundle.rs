@@ -479,3 +479,24 @@ fn any_build_layout_and_release_profile_will_do() {
     sandbox.write("samples/a/1.out", "5");
     kyopro("test a").exits(0);
 }
+
+#[test]
+fn a_variable_from_a_build_script_is_refused_and_a_wrong_sample_names_the_ways_on() {
+    let sandbox = Sandbox::problem(
+        "println!(\"{}\", option_env!(\"MODE\").map_or(0, |_| read().len()));",
+        "",
+        "7",
+    );
+    sandbox
+        .kyopro("bundle a --judge atcoder")
+        .exits(1)
+        .has("--with checker")
+        .has("--skip-samples");
+    sandbox
+        .write(
+            "build.rs",
+            "fn main() { println!(\"cargo::rustc-env=MODE=fast\") }",
+        )
+        .kyopro("bundle a --judge atcoder --skip-samples")
+        .has("`option_env!` reads a variable that the judge lacks");
+}

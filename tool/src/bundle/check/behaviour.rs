@@ -1,7 +1,7 @@
 //! Runs a bundle beside the original, on the samples and on other inputs.
 
 use crate::common::parallel;
-use crate::engine::layout::Case;
+use crate::engine::layout::{Case, Method};
 use crate::engine::process::Run;
 use crate::engine::process::interrupt::Interrupted;
 use crate::engine::verdict::{Failure, Grader, Judgement, Verdict};
@@ -83,7 +83,12 @@ impl Pair {
         let play = |index: usize| {
             let case = &cases[index];
             let label = format!("bundled {}::{}", self.bundle.solution.name, case.name);
-            let judgement = self.bundle.case(case)?;
+            let mut judgement = self.bundle.case(case)?;
+            if judgement.verdict == Verdict::WrongAnswer
+                && matches!(self.bundle.method, Method::Tokens)
+            {
+                judgement.hint.get_or_insert("if several answers are right, add a checker with `new --with checker`, or use --skip-samples");
+            }
             if judgement.verdict != Verdict::Accepted {
                 bail!(judgement.of(label));
             }

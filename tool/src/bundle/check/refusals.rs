@@ -85,7 +85,7 @@ impl Inspector {
             if at.group().is_none() {
                 let name = at.word()?;
                 let is_seen = !is_for_stderr;
-                return outside_input(at, &name)
+                return outside_input(at, &name, krate)
                     .or_else(|| is_seen.then(|| self.changed_text(at, &name, unit, krate))?);
             }
             let is_message = ((at - 2).is_among(&FOR_STDERR) && (at - 1).is_punct("!"))
@@ -126,19 +126,19 @@ impl Inspector {
 }
 
 /// Something that the compiler reads from this machine.
-fn outside_input(at: Cursor, name: &str) -> Option<String> {
-    let names_cargo = || {
-        (at + 2)
-            .inside()
-            .first()
-            .string()
-            .is_some_and(|variable| variable.starts_with("CARGO"))
+fn outside_input(at: Cursor, name: &str, krate: &Crate) -> Option<String> {
+    let is_set_by_build = || {
+        (at + 2).inside().first().string().is_some_and(|variable| {
+            variable.starts_with("CARGO")
+                || variable == "OUT_DIR"
+                || krate.variables.contains(&variable)
+        })
     };
     let source = match name {
         _ if !at.is_macro_call() => return None,
         "include" | "include_bytes" | "include_str" => "a file",
         "env" => "a variable",
-        "option_env" if names_cargo() => "a variable",
+        "option_env" if is_set_by_build() => "a variable",
         _ => return None,
     };
     Some(format!("`{name}!` reads {source} that the judge lacks"))

@@ -104,8 +104,10 @@ impl<'t> Keeper<'t> {
             }
             // A rule's words count where the macro is called.
             if !matches!(unit.kind, Kind::Rule(_)) {
-                self.write_all(module, &unit.words);
-                self.call_macros(module, &unit.words);
+                // `mod mmap` is written outside that module, and does not name its `fn mmap`.
+                let place = unit.parent.map_or(module, |parent| tree.module_of(parent));
+                self.write_all(place, &unit.words);
+                self.call_macros(place, &unit.words);
             }
         }
     }

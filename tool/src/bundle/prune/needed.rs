@@ -9,7 +9,8 @@ use super::resolve::{Meaning, Resolver};
 use super::tree::{Kind, Life, UnitId, Visibility};
 use super::words::Usage;
 use crate::bundle::crates::{CrateId, SOLUTION};
-use crate::bundle::tokens::Tokens;
+use crate::bundle::tokens::{self, Tokens};
+use heck::ToSnakeCase;
 
 /// The modules of `std` whose traits are all in the prelude, or have no methods.
 const WITHOUT_TRAITS: [&str; 11] = [
@@ -125,13 +126,19 @@ impl Keeper<'_> {
 
     fn is_call_needed(&self, id: UnitId, module: UnitId) -> bool {
         let outline = &self.tree[id].outline;
-        let everywhere = Scope::Crate(self.tree[id].krate);
+        // Code with no macro call and no `pub`, such as most `extern` blocks, is its module's alone.
+        let has_pub = tokens::any(self.tree[id].tokens.clone(), |at| at.is_word("pub"));
+        let scope = if has_pub || !outline.arguments.is_empty() {
+            Scope::Crate(self.tree[id].krate)
+        } else {
+            Scope::Module(module)
+        };
         let is_obscure =
             outline.names.is_empty() && outline.impls.is_empty() && !outline.has_import;
         let is_named = outline
             .names
             .iter()
-            .any(|name| self.is_written(everywhere, Usage::Item, name));
+            .any(|name| self.is_written(scope, Usage::Item, name));
         let is_used = || outline.has_import || is_named || self.has_called_method(id, module);
         (is_obscure && !self.tree[id].tokens.is_empty())
             || (self.open.contains(&module) && is_used())
@@ -179,11 +186,22 @@ impl Keeper<'_> {
         let Some(name) = &tree[id].name else {
             return is_visible && self.is_glob_needed(&meanings);
         };
+        let last = path.last().unwrap_or(name);
         let acts_unnamed = |meaning: &Meaning| match *meaning {
             Meaning::Unit(target) if tree[target].parent.is_none() => {
                 self.has_active_code(tree[target].krate)
             }
             Meaning::Unit(target) => self.has_called_method(target, module),
+            // Each trait for file descriptors is named for its one method, as `AsRawFd` is.
+            Meaning::Outside
+                if last.ends_with("Fd") && path.starts_with(&["std".into(), "os".into()]) =>
+            {
+                self.is_written(
+                    Scope::Crate(tree[id].krate),
+                    Usage::Member,
+                    &last.to_snake_case(),
+                )
+            }
             Meaning::Outside | Meaning::Unknown => may_be_trait(path),
             Meaning::Impossible => false,
         };

@@ -7,7 +7,7 @@ use crate::bundle::tokens::{self, Cursor, Tokens};
 use std::collections::BTreeSet;
 
 /// The attributes that leave an item unused unless something names it.
-const PASSIVE: [&str; 16] = [
+const PASSIVE: [&str; 17] = [
     "cfg",
     "cold",
     "collapse_debuginfo",
@@ -16,6 +16,7 @@ const PASSIVE: [&str; 16] = [
     "diagnostic",
     "doc",
     "inline",
+    "link",
     "macro_export",
     "macro_use",
     "non_exhaustive",

@@ -42,6 +42,10 @@ fn pruned(solution: &str, library: &str) -> String {
 /// A solution, and a library in which every `KEPT` has to stay and every `GONE` has to go.
 const FIXTURES: &[(&str, &str)] = &[
     (
+        "use lib::*; fn main() { f() }",
+        "pub mod map { use std::os::fd::AsRawFd as GONE; use std::os::fd::FromRawFd as KEPT_TRAIT; #[link(name = \"c\")] extern \"C\" { fn map(GONE: u8); } extern \"C\" { fn read(a: [u8; KEPT]); } pub fn f() { read(File::from_raw_fd(0)) } } pub use map::*;",
+    ),
+    (
         "fn main() { lib::a() }",
         "pub fn a() { b() } fn b() { KEPT } pub fn c() { GONE }",
     ),

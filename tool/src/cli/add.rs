@@ -6,9 +6,9 @@ use crate::common::clipboard;
 use crate::engine::report::{self, GOOD, paint};
 use crate::engine::text::{self, shown, visible};
 use crate::engine::verdict::Verdict;
-use crate::judging;
 use crate::stress::Event;
 use crate::stress::add::{Added, Request};
+use crate::{import, judging};
 use anyhow::{Context, Result, ensure};
 use std::fs::File;
 use std::io::IsTerminal;
@@ -64,7 +64,12 @@ pub fn add(arguments: &Arguments) -> Result<Status> {
 
 fn read(arguments: &Arguments) -> Result<TempPath> {
     if arguments.paste {
-        return text::stored(&clipboard::paste()?);
+        let pasted = clipboard::paste()?;
+        let plain = import::plain(&pasted);
+        if plain != pasted.replace('\u{a0}', " ") {
+            console::warn("unusual spaces or signs in the input were made plain");
+        }
+        return text::stored(&plain);
     }
     match &arguments.input {
         // It may be a pipe, such as `<(pbpaste)`.
@@ -89,7 +94,7 @@ fn show(
     Added {
         saved,
         answered_by,
-        broken,
+        doubts,
         judgement,
     }: &Added,
 ) -> Status {
@@ -107,9 +112,7 @@ fn show(
         shown(&saved.input),
         source.unwrap_or_default()
     );
-    for rule in broken {
-        console::warn(format!("the input breaks the rule {rule}"));
-    }
+    doubts.iter().for_each(console::warn);
     let name = format!("{solution}::{}", saved.name);
     if judgement.verdict == Verdict::Accepted {
         println!("{}", console::case_line(&name, judgement, 0));

@@ -29,7 +29,8 @@ impl Derived {
         more: Vec<Example>,
     ) -> Result<Self> {
         let problem = workspace.problem(&solution.folder)?;
-        let mut examples = stored_examples(workspace, solution)?;
+        let stored = stored_examples(workspace, solution)?.into_iter();
+        let (mut examples, added): (Vec<_>, Vec<_>) = stored.partition(|case| case.is_sample);
         examples.extend(more);
         let siblings = workspace
             .solutions()
@@ -40,8 +41,17 @@ impl Derived {
             .into_iter()
             .chain(reference);
         let lenders = helpers.cloned().chain(siblings.map(|other| other.source));
-        let (reading, lender) = read(&problem, solution, lenders, &examples)
+        let (mut reading, lender) = read(&problem, solution, lenders, &examples)
             .map_err(|error| advise_generator(error, &problem, solution))?;
+        // The samples fit, so an input of the user's own that does not is itself at fault.
+        for example in &added {
+            reading.learn(example).with_context(|| {
+                format!(
+                    "mend or delete {}, which does not fit `input!`",
+                    example.name
+                )
+            })?;
+        }
 
         let constraints_file = solution.folder.constraints_file();
         let constraints = if constraints_file.exists() {
@@ -92,8 +102,12 @@ fn stored_examples(workspace: &Workspace, solution: &Solution) -> Result<Vec<Exa
     for case in cases {
         bytes += case.input.size();
         if bytes <= EXAMPLE_BYTES || examples.is_empty() {
+            let name = match case.input.file() {
+                Some(file) if !case.is_sample() => shown(file),
+                _ => format!("sample {}", case.name),
+            };
             examples.push(Example {
-                name: format!("sample {}", case.name),
+                name,
                 input: text::read(&case.input.spool()?)?,
                 is_sample: case.is_sample(),
             });

@@ -20,5 +20,5 @@ pub mod target;
 mod write;
 
 pub use add::{Added, add, foreign, share_crates};
-pub use draft::Draft;
+pub use draft::{Draft, plain};
 pub use write::Change;

@@ -59,28 +59,30 @@ impl Reading {
     pub fn new(file: &str, source: &str, texts: &[Example<String>]) -> Result<Self> {
         let shape = shape::read(source)
             .map_err(|error| anyhow!("{file}:{}: {}", error.line, error.reason))?;
-        let mut format = Format::default();
-        let mut examples = vec![];
-        for Example {
-            name,
-            input,
-            is_sample,
-        } in texts
-        {
-            let input = format.parse(&shape, input).with_context(|| {
-                format!("{file} does not seem to read {name} with `input!` alone")
-            })?;
-            examples.push(Example {
-                name: name.clone(),
-                input,
-                is_sample: *is_sample,
-            });
-        }
-        Ok(Self {
+        let mut reading = Self {
             shape,
-            format,
-            examples,
-        })
+            format: Format::default(),
+            examples: vec![],
+        };
+        for example in texts {
+            reading.learn(example).with_context(|| {
+                format!(
+                    "{file} does not seem to read {} with `input!` alone",
+                    example.name
+                )
+            })?;
+        }
+        Ok(reading)
+    }
+
+    /// Takes in one more example, which has to be read to its last token too.
+    pub fn learn(&mut self, example: &Example<String>) -> Result<()> {
+        self.examples.push(Example {
+            name: example.name.clone(),
+            input: self.format.parse(&self.shape, &example.input)?,
+            is_sample: example.is_sample,
+        });
+        Ok(())
     }
 
     /// `flags` are the rules of `--where`.

@@ -17,8 +17,8 @@ pub struct Added {
     pub saved: Saved,
     /// The program whose output became the answer.
     pub answered_by: Option<String>,
-    /// The stated rules that the input breaks.
-    pub broken: Vec<String>,
+    /// What suggests that the input is not valid.
+    pub doubts: Vec<String>,
     pub judgement: Judgement,
 }
 
@@ -63,7 +63,7 @@ impl Request<'_> {
                 bail!(none.failure)
             }
         };
-        let broken = self.broken_rules().unwrap_or_default();
+        let doubts = self.doubts().unwrap_or_default();
         let saved = self.destination().case(self.input, answer.as_deref())?;
         let case = workspace
             .cases(&solution.folder)?
@@ -72,7 +72,7 @@ impl Request<'_> {
         let case = case.context("the new case is not among the problem's")?;
         Ok(Added {
             answered_by: reference.map(|reference| reference.name),
-            broken,
+            doubts,
             judgement: referee.grader.case(&case)?,
             saved,
         })
@@ -83,12 +83,16 @@ impl Request<'_> {
         self.destination().unanswered(self.input)
     }
 
-    fn broken_rules(&self) -> Result<Vec<String>> {
+    /// An error means that the problem's inputs are not known, and so says nothing of this one.
+    fn doubts(&self) -> Result<Vec<String>> {
         let model = Derived::new(self.workspace, self.solution, None, &[], vec![])?.model;
-        let broken = model.broken_rules(&text::read(self.input)?)?.into_iter();
-        Ok(broken
-            .filter(|entry| entry.origin != Origin::Guessed)
-            .map(|entry| entry.text.clone())
-            .collect())
+        let mut broken = match model.broken_rules(&text::read(self.input)?) {
+            Ok(broken) => broken,
+            Err(misfit) => return Ok(vec![format!("the input does not fit `input!`: {misfit}")]),
+        };
+        broken.retain(|entry| entry.origin != Origin::Guessed);
+        Ok(Vec::from_iter(broken.iter().map(|entry| {
+            format!("the input breaks the rule {}", entry.text)
+        })))
     }
 }

@@ -63,31 +63,36 @@ impl Destination<'_> {
             old.file()
                 .is_some_and(|old| identical(old, new).unwrap_or(false))
         };
-        let is_twin = |other: &&Case| {
-            is_same(&other.input, input)
-                && answer.is_none_or(|answer| is_same(&other.output, answer))
-        };
-        if let Some(Case {
-            name,
-            input: Data::File(input),
-            ..
-        }) = others.iter().find(is_twin).cloned()
-        {
-            return Ok(Saved {
-                name,
-                input,
-                is_case: false,
-                is_known: true,
-            });
+        let mut name = None;
+        for twin in others.iter().filter(|other| is_same(&other.input, input)) {
+            if let Some(file) = twin.input.file()
+                && answer.is_none_or(|answer| is_same(&twin.output, answer))
+            {
+                return Ok(Saved {
+                    name: twin.name.clone(),
+                    input: file.to_owned(),
+                    is_case: false,
+                    is_known: true,
+                });
+            }
+            // The input was added when there was no brute force, and now gets its answer.
+            if matches!(twin.output, Data::Missing(_))
+                && twin.input.file() == Some(&files(&twin.name)[0])
+            {
+                name = Some(twin.name.clone());
+            }
         }
 
-        let (name, [input_file, answer_file]) = places::free_name(self.prefix, others, files);
+        let name = name.unwrap_or_else(|| places::free_name(self.prefix, others, &files));
+        let [input_file, answer_file] = files(&name);
         let mut writes = Transaction::default();
         // The answer goes first: an input without it would fail `cargo test`.
         if let Some(answer) = answer {
             writes.create(&answer_file, File::open(answer)?)?;
         }
-        writes.create(&input_file, File::open(input)?)?;
+        if !input_file.exists() {
+            writes.create(&input_file, File::open(input)?)?;
+        }
         writes.commit();
         Ok(Saved {
             name,

@@ -1,5 +1,6 @@
 //! End-to-end tests: the real command and real programs, in temporary workspaces.
 
+mod add;
 mod bundle;
 #[cfg(unix)]
 mod clipboard;

@@ -11,6 +11,9 @@ use std::path::{Path, PathBuf};
 pub const STRESS_PREFIX: &str = "stress-";
 pub const ADDED_PREFIX: &str = "added-";
 
+/// The test that `init` writes. Cargo would take a file directly in `tests/` for an integration test.
+pub const HARNESS: &str = "tests/harness/samples.rs";
+
 /// Where a binary is, or would go.
 #[derive(Debug)]
 pub struct Slot {
@@ -85,24 +88,18 @@ impl Data {
     }
 }
 
-/// The first name with this prefix that none of `cases` has, and the files for it.
-pub fn free_name(
-    prefix: &str,
-    cases: &[Case],
-    files: impl Fn(&str) -> [PathBuf; 2],
-) -> (String, [PathBuf; 2]) {
+/// The first name with this prefix that none of `cases` has, and whose `files` do not exist.
+pub fn free_name(prefix: &str, cases: &[Case], files: impl Fn(&str) -> [PathBuf; 2]) -> String {
     let is_free = |name: &String| {
         !cases
             .iter()
             .any(|case| case.name.eq_ignore_ascii_case(name))
             && !files(name).iter().any(|file| file.exists())
     };
-    let name = (1..)
+    (1..)
         .map(|number| format!("{prefix}{number}"))
         .find(is_free)
-        .expect("names are endless");
-    let files = files(&name);
-    (name, files)
+        .expect("names are endless")
 }
 
 impl Workspace {
@@ -138,7 +135,9 @@ impl Workspace {
 
     /// Whether `cargo test` judges the samples here.
     pub fn has_harness(&self) -> bool {
-        self.root().join("tests/samples.rs").exists()
+        ["tests/samples.rs", HARNESS]
+            .iter()
+            .any(|file| self.root().join(file).exists())
     }
 
     /// The tool that adds problems to this package, if that is another.

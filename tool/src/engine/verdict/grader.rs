@@ -184,11 +184,13 @@ impl Grader {
         Ok(judgement.of_run(&self.solution, &outcome, self.detail))
     }
 
-    /// A case with no answer cannot pass, but a checker may reject its output all the same.
+    /// A case with no answer passes only by a checker that needs none. Any checker may reject it.
     fn without_answer(&self, input: &Path, actual: &Path, why: &str) -> Result<Judgement> {
         if let Method::Checker(checker) = &self.method {
             let judgement = self.check(checker, input, actual, actual)?;
-            if judgement.verdict == Verdict::WrongAnswer {
+            if judgement.verdict == Verdict::WrongAnswer
+                || self.accepts_without_answer(checker, input, actual)?
+            {
                 return Ok(judgement);
             }
         }
@@ -250,10 +252,9 @@ impl Grader {
             };
         };
         let judgement = self.check(checker, input, log, expected.file().unwrap_or(log))?;
-        // With no answer, a pass counts only if the checker does not read one.
         if judgement.verdict != Verdict::Accepted
             || expected.file().is_some()
-            || self.check(checker, input, log, &text::stored("")?)?.verdict == Verdict::Accepted
+            || self.accepts_without_answer(checker, input, log)?
         {
             return Ok(judgement);
         }
@@ -263,6 +264,26 @@ impl Grader {
             }
             _ => unjudged("the checker needs an answer, and this input has none"),
         }
+    }
+
+    /// Whether a checker accepts an output whatever the answer file holds. An empty one is not enough
+    /// to show that: a loop over its tokens would find nothing wrong.
+    fn accepts_without_answer(
+        &self,
+        checker: &Program,
+        input: &Path,
+        actual: &Path,
+    ) -> Result<bool> {
+        for decoy in ["", "?\n"] {
+            if self
+                .check(checker, input, actual, &text::stored(decoy)?)?
+                .verdict
+                != Verdict::Accepted
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn check(

@@ -56,11 +56,7 @@ impl Reader<'_> {
             case.terms = self.terms(None, None)?;
         }
         // A reference wrote its answer, so its spacing is not the judge's.
-        for case in survey
-            .cases
-            .iter_mut()
-            .filter(|case| case.is_counterexample())
-        {
+        for case in survey.cases.iter_mut().filter(|case| !case.is_sample()) {
             case.terms.free_spacing();
         }
         Ok(survey)

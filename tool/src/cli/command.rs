@@ -1,6 +1,8 @@
 //! The subcommands, and the exit status that one comes to.
 
-use super::{add, bundle, completions, console, generate, listen, new, run, stress, test};
+use super::{
+    add, bundle, completions, console, generate, init, libtest, listen, new, run, stress, test,
+};
 use crate::engine::process::interrupt;
 use clap::{CommandFactory, Parser};
 use std::process::ExitCode;
@@ -28,6 +30,11 @@ enum Command {
     Listen(listen::Arguments),
     /// Print one checked file that holds a solution and the library code its judge lacks
     Bundle(bundle::Arguments),
+    /// Make a workspace of your own, or add to a package what it lacks
+    Init(init::Arguments),
+    /// What `cargo test` runs in a workspace that `init` made
+    #[command(hide = true)]
+    Harness(libtest::Flags),
     /// Print shell completions
     Completions(completions::Arguments),
 }
@@ -43,6 +50,11 @@ pub fn run_command() -> ExitCode {
         Command::New(arguments) => new::new(&arguments),
         Command::Listen(arguments) => listen::listen(&arguments),
         Command::Bundle(arguments) => bundle::bundle(&arguments),
+        Command::Init(arguments) => init::init(&arguments),
+        Command::Harness(flags) => match libtest::run(flags) {
+            Ok(code) => return code,
+            Err(error) => Err(error.into()),
+        },
         Command::Completions(arguments) => completions::completions(&arguments, Command::command()),
     };
     let result = result.and_then(|status| match console::STDOUT_ERROR.get() {

@@ -1,15 +1,32 @@
-//! What `new` and `listen` say of an import.
+//! What `new`, `listen` and `init` say of an import.
 
 use super::console;
 use super::stress::first_few;
 use crate::engine::layout::{Case, Method, Workspace};
-use crate::engine::report;
+use crate::engine::report::{self, DIM, GOOD, paint};
 use crate::engine::text::{clip, count, shown, visible};
 use crate::engine::url::Url;
 use crate::import::page::Page;
 use crate::import::{Added, Change, Draft, target};
 use crate::input::Tidy;
 use anyhow::Result;
+use std::collections::HashSet;
+
+/// One line for each file, however often it was added to.
+pub fn show_changes(changes: &[Change]) {
+    let mut seen = HashSet::new();
+    for change in changes {
+        let (verb, path) = match change {
+            Change::Created(path) => (paint(GOOD, "created"), path),
+            Change::Extended(path) => (paint(GOOD, "updated"), path),
+            Change::Kept(path) => (paint(DIM, "   kept"), path),
+            Change::Differs(_) => continue,
+        };
+        if seen.insert(path) {
+            println!("{verb} {}", shown(path));
+        }
+    }
+}
 
 pub fn show_page(draft: &Draft) {
     if draft.is_constraints_alone() {
@@ -173,8 +190,8 @@ pub fn warn_of_differences(added: &Added) {
 pub fn warn_without_proconio(workspace: &Workspace) -> Result<()> {
     if !workspace.depends_on("proconio")? && workspace.template(None)?.is_none() {
         console::warn(format!(
-            "the template needs proconio: run `cargo add proconio@=0.5.0 --features derive -p {}`",
-            workspace.package_name()
+            "the template needs proconio, which `{}` adds",
+            report::command(&["init"])
         ));
     }
     Ok(())

@@ -11,6 +11,8 @@ mod command;
 mod completions;
 mod generate;
 mod imported;
+mod init;
+mod libtest;
 mod listen;
 mod new;
 mod run;

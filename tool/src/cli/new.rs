@@ -5,10 +5,9 @@ use super::imported;
 use crate::common::{clipboard, store};
 use crate::engine::layout::{Role, Workspace};
 use crate::engine::process::{Bytes, interrupt};
-use crate::engine::report::{DIM, GOOD, paint};
 use crate::engine::text::shown;
 use crate::import::page::{self, Page};
-use crate::import::{self, Change, Draft, target};
+use crate::import::{self, Draft, target};
 use anyhow::{Context, Result};
 use clap::builder::PossibleValue;
 use std::fs::File;
@@ -68,14 +67,7 @@ pub fn new(arguments: &Arguments) -> Result<Status> {
         &arguments.with,
     )?;
 
-    for change in &added.changes {
-        match change {
-            Change::Created(path) => println!("{} {}", paint(GOOD, "created"), shown(path)),
-            Change::Extended(path) => println!("{} {}", paint(GOOD, "updated"), shown(path)),
-            Change::Kept(path) => println!("{} {}", paint(DIM, "   kept"), shown(path)),
-            Change::Differs(_) => {}
-        }
-    }
+    imported::show_changes(&added.changes);
     imported::warn_of_differences(&added);
     if let Some(constraints) = draft.and_then(|draft| draft.constraints.as_ref()) {
         imported::show_constraints(constraints, &added);

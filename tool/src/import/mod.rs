@@ -10,6 +10,7 @@ mod brute;
 pub mod companion;
 mod conflict;
 mod draft;
+mod init;
 mod name;
 pub mod page;
 mod program;
@@ -21,4 +22,5 @@ mod write;
 
 pub use add::{Added, add, foreign, share_crates};
 pub use draft::{Draft, plain};
+pub use init::init;
 pub use write::Change;

@@ -93,28 +93,26 @@ fn write_beside_cases(
     let program = writes.create_if_absent(folder.path.join(&file), source)?;
     let path = folder.settings_file();
     let line = format!("{} = {file:?}\n", role.key());
-    if !path.exists() {
-        return Ok(vec![program, writes.create_if_absent(path, &line)?]);
-    }
-    writes.append(&path, &line)?;
-    Ok(vec![program, Change::Extended(path)])
+    Ok(vec![program, writes.create_or_append(path, &line)?])
 }
 
 pub fn share_crates(workspace: &Workspace, writes: &mut Transaction) -> Result<Option<PathBuf>> {
     let Some((manifest, crates)) = workspace.unshared_crates()? else {
         return Ok(None);
     };
-    // Only tables can be appended to a manifest, wherever its `[dependencies]` is.
+    writes.append(&manifest, &format!("\n{}", as_tables(crates)))?;
+    Ok(Some(manifest))
+}
+
+/// Dependencies as tables, since only those can be appended to a manifest wherever its
+/// `[dependencies]` is.
+pub fn as_tables(crates: toml::Table) -> String {
     let as_table = |(name, entry): (String, toml::Value)| match entry {
         toml::Value::Table(table) => (name, table.into()),
         version => (name, table_of("version", version).into()),
     };
     let tables = toml::Table::from_iter(crates.into_iter().map(as_table));
-    writes.append(
-        &manifest,
-        &format!("\n{}", table_of("dependencies", tables.into())),
-    )?;
-    Ok(Some(manifest))
+    table_of("dependencies", tables.into()).to_string()
 }
 
 fn table_of(key: &str, value: toml::Value) -> toml::Table {

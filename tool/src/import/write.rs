@@ -16,6 +16,14 @@ pub enum Change {
 }
 
 impl Transaction {
+    pub fn create_or_append(&mut self, path: PathBuf, lines: &str) -> Result<Change> {
+        if !path.exists() {
+            return self.create_if_absent(path, lines);
+        }
+        self.append(&path, lines)?;
+        Ok(Change::Extended(path))
+    }
+
     pub fn create_if_absent(&mut self, path: PathBuf, content: &str) -> Result<Change> {
         if path.exists() {
             ensure!(

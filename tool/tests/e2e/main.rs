@@ -11,6 +11,7 @@ mod doc_examples;
 mod files;
 mod freshness;
 mod harness;
+mod init;
 mod interactive;
 mod judges;
 mod languages;

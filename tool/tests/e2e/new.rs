@@ -62,7 +62,7 @@ fn a_package_of_ones_own_gets_a_package_for_helpers() {
         .kyopro("new a --with checker")
         .exits(0)
         .has("created tests/support/Cargo.toml")
-        .has("cargo add proconio");
+        .has("`kyopro init` adds");
     sandbox
         .solution("a", "println!(\"1\");")
         .case("a/1", "", "2")

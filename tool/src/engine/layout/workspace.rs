@@ -98,7 +98,7 @@ impl Workspace {
                 format!(
                     "{} is not inside a Cargo package\n\
                  kyopro works in a package that has src/bin/<problem>.rs and samples/<problem>/.\n\
-                 Change to one, or start one with `cargo new` and then `kyopro new NAME`.",
+                 Change to one, or start one with `kyopro init DIR`.",
                     shown(&here)
                 )
             })?;

@@ -169,7 +169,10 @@ impl<'a> Evidence<'a> {
             // Where the answer is empty, its explanation comes first.
             [] if words(line) > 1 && !is_broken && self.statement.contains(line) => false,
             [] if is_japanese(line) || (words(line) >= 3 && line.ends_with('.')) => true,
-            [] => is_broken && (is_sentence(line) || (begins_as_sentence(line) && !self.is_named(line))),
+            [] => {
+                is_broken
+                    && (is_sentence(line) || (begins_as_sentence(line) && !self.is_named(line)))
+            }
             // Some answers have a space at the end of every row.
             [first, ..] if first.ends_with(' ') && is_like(line, first) => false,
             _ => is_broken || self.is_prose(line, next),

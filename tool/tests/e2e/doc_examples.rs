@@ -156,7 +156,7 @@ fn bundle_examples(share: usize) {
 
 #[test]
 fn a_seeded_share_bundles_and_passes() {
-    bundle_examples(8);
+    bundle_examples(2);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 /// The harness judges the workspace around its current folder, so one build serves all.
 pub static HARNESS: LazyLock<PathBuf> =
-    LazyLock::new(|| cargo_executables("test --no-run --package=harness").remove(0));
+    LazyLock::new(|| cargo_executables("test --no-run").remove(0));
 
 fn harness(sandbox: &Sandbox, arguments: &str) -> Output {
     Output::of(&mut sandbox.command(&*HARNESS, arguments))

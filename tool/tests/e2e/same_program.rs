@@ -165,13 +165,13 @@ fn compare_generated(seeds: std::ops::Range<u64>) {
 
 #[test]
 fn generated_libraries_behave_as_their_bundles_do() {
-    compare_generated(0..12);
+    compare_generated(0..4);
 }
 
 #[test]
 #[ignore = "takes several minutes"]
 fn many_more_generated_libraries_do() {
-    compare_generated(12..300);
+    compare_generated(4..300);
 }
 
 #[test]

@@ -46,12 +46,20 @@ pub fn repository() -> &'static Path {
 }
 
 /// A target folder that outlives the tests, so that dependencies are compiled once.
-fn shared_target() -> PathBuf {
+pub fn shared_target() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("shared")
+}
+
+/// Keeps other tests from building in the shared target folder, even those in other processes.
+pub fn lock_shared_target() -> File {
+    let lock = File::create(shared_target().with_extension("lock")).unwrap();
+    lock.lock().unwrap();
+    lock
 }
 
 /// Runs Cargo in the repository, and returns the executables it made.
 pub fn cargo_executables(arguments: &str) -> Vec<PathBuf> {
+    let _turn = lock_shared_target();
     let mut cargo = Command::new(env!("CARGO"));
     cargo
         .args(arguments.split(' '))

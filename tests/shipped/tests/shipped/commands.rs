@@ -4,7 +4,7 @@ use crate::sandbox::{ECHO, Output, Sandbox};
 
 #[test]
 fn cargo_test_outlives_a_broken_solution_and_finds_a_dropped_one() {
-    let sandbox = Sandbox::checkout();
+    let sandbox = Sandbox::tested_checkout();
     sandbox
         .solution("dropped", ECHO)
         .case("dropped/1", "7", "7");

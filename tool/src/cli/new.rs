@@ -93,7 +93,9 @@ fn read_page(arguments: &Arguments) -> Result<Option<Page>> {
     let read = |source: &mut dyn Read| page::read(&store::read_at_most(source, MAX_STATEMENT.0)?);
     let page = match &arguments.statement {
         None if arguments.paste => {
-            page::read(&clipboard::paste()?).context("cannot use the clipboard's text")
+            let text = clipboard::paste()
+                .context("--statement FILE reads a saved page; --paste failed")?;
+            page::read(&text).context("cannot use the clipboard's text")
         }
         None => return Ok(None),
         Some(path) if path.as_os_str() == "-" => {

@@ -19,6 +19,8 @@ pub struct Summary {
     /// How the brute force rejected each input that was dropped.
     pub dropped: Vec<Failure>,
     name_width: usize,
+    /// Each failure's verdict and reason. One that repeats an earlier one gets no line.
+    failures: Vec<(Verdict, String)>,
     /// The line and the judgement of each input that passed.
     passed: Vec<(String, Judgement)>,
 }
@@ -37,7 +39,10 @@ impl Summary {
         let name = format!("{kind:0$}  --seed {1}", self.name_width, largest.seed);
         let line = console::case_line(&name, judgement, 0);
         if judgement.verdict != Verdict::Accepted {
-            return Some(line);
+            let failure = (judgement.verdict, judgement.reason.clone());
+            let is_repeat = self.failures.contains(&failure) && !self.is_full;
+            self.failures.push(failure);
+            return (!is_repeat).then_some(line);
         }
         self.passed.push((line.clone(), judgement.clone()));
         self.is_full.then_some(line)
@@ -61,10 +66,10 @@ impl Summary {
         let mut parts = vec![];
         if !self.passed.is_empty() {
             let passed = count(self.passed.len(), "largest input") + " passed";
-            parts.push(if has_passed {
-                paint(GOOD, passed)
-            } else {
-                passed
+            parts.push(match self.failures.len() {
+                0 if has_passed => paint(GOOD, passed),
+                0 => passed,
+                failed => format!("{passed}, and {failed} failed"),
             });
         }
         if let [first, ..] = &self.dropped[..] {
@@ -88,6 +93,11 @@ impl Summary {
         }
         if !parts.is_empty() {
             println!("{}", parts.join("; "));
+        }
+        if has_passed && !self.dropped.is_empty() {
+            console::warn(
+                "the inputs that are left may be too easy to show a TLE; a generator (`new --with gen`) gives a sure verdict",
+            );
         }
     }
 }

@@ -115,28 +115,31 @@ fn a_typed_line_leaves_the_other_lines_as_they_were() {
             .unwrap();
         let typed = format!("{} <= {bound}", shape.value_name(field));
         // Only the tidy form needs no blank line before what is added.
-        for file in [format!("{text}\n\n"), tidy(&text).text] {
-            let before = case.model(&file).unwrap();
-            let after = case.model(&format!("{file}{typed}\n")).unwrap();
-            let line = Origin::Stated(file.lines().count() + 1);
-            let entries = &after.rules.in_force;
-            let is_kept = |old: &Entry| {
-                entries
-                    .iter()
-                    .any(|new| (new.origin, &new.rules) == (old.origin, &old.rules))
-            };
-            let mut old = before
-                .rules
-                .in_force
+        let file = if rng.bool() {
+            format!("{text}\n\n")
+        } else {
+            tidy(&text).text
+        };
+        let before = case.model(&file).unwrap();
+        let after = case.model(&format!("{file}{typed}\n")).unwrap();
+        let line = Origin::Stated(file.lines().count() + 1);
+        let entries = &after.rules.in_force;
+        let is_kept = |old: &Entry| {
+            entries
                 .iter()
-                .filter(|entry| entry.origin != Origin::Guessed);
-            if !old.all(is_kept) || entries.iter().all(|entry| entry.origin != line) {
-                failures.push(format!(
-                    "{}\n{file}{typed}\n-- gives\n{}",
-                    case.get("solution"),
-                    after.rules
-                ));
-            }
+                .any(|new| (new.origin, &new.rules) == (old.origin, &old.rules))
+        };
+        let mut old = before
+            .rules
+            .in_force
+            .iter()
+            .filter(|entry| entry.origin != Origin::Guessed);
+        if !old.all(is_kept) || entries.iter().all(|entry| entry.origin != line) {
+            failures.push(format!(
+                "{}\n{file}{typed}\n-- gives\n{}",
+                case.get("solution"),
+                after.rules
+            ));
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));

@@ -68,7 +68,11 @@ pub fn add(
         import.add_problem(draft)?;
     }
     if let Some(constraints) = &draft.constraints {
-        import.add_constraints(&constraints.text)?;
+        let kinds = match &draft.code {
+            Some(Ok(code)) if import.added.has_code => code.rule_on_kinds(),
+            _ => None,
+        };
+        import.add_constraints(&(constraints.text.clone() + &kinds.unwrap_or_default()))?;
     }
     import.add_helpers(roles)?;
     import.writes.commit();
@@ -175,7 +179,11 @@ impl Import<'_> {
         let change = if path.is_file() && text::read(&path)?.trim().is_empty() {
             self.writes.append(&path, constraints)?;
             Change::Extended(path)
-        } else if differs(&path, constraints) {
+        } else if path.exists()
+            && !text::read(&path).is_ok_and(|stored| {
+                stored.starts_with(constraints) || constraints.starts_with(&stored)
+            })
+        {
             Change::Differs(path)
         } else {
             self.writes.create_if_absent(path, constraints)?

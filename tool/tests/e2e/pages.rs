@@ -53,6 +53,7 @@ fn only_the_algorithm_is_left_to_write() {
         .kyopro("test d --max")
         .exits(0)
         .has("largest inputs passed")
+        .has("0 guessed")
         .lacks("warning");
 }
 

@@ -28,6 +28,13 @@ impl Code {
         Self { outline, unbounded }
     }
 
+    /// A line for `constraints.txt` with the kinds of query, which a page gives only as formats.
+    pub fn rule_on_kinds(&self) -> Option<String> {
+        let (last, others) = self.outline.kinds.split_last()?;
+        let others = Vec::from_iter(others.iter().map(|kind| format!("{kind} or ")));
+        Some(format!("kind is {}{last}\n", others.concat()))
+    }
+
     /// A whole solution, with nothing in it but this code.
     pub fn alone(&self) -> String {
         self.outline.program()

@@ -13,6 +13,8 @@ pub struct Outline {
     pub parts: Vec<Part>,
     /// In reading order, so that they match the fields of the code's shape.
     pub values: Vec<Value>,
+    /// The kinds of query, if there are several.
+    pub kinds: Vec<Int>,
 }
 
 #[derive(Clone, Debug)]
@@ -67,6 +69,7 @@ struct Folder<'a> {
     /// Every symbol of the format.
     page: &'a [Term],
     values: Vec<Value>,
+    kinds: Vec<Int>,
     /// Picks each run's form, as the digits of a number do.
     choice: usize,
 }
@@ -78,6 +81,7 @@ pub fn outline(main: &[Term], bodies: &[Block], choice: usize) -> Option<Outline
     let mut folder = Folder {
         page: &page,
         values: vec![],
+        kinds: vec![],
         choice,
     };
     let mut symbols = with_identifiers(main, &page);
@@ -86,8 +90,17 @@ pub fn outline(main: &[Term], bodies: &[Block], choice: usize) -> Option<Outline
         symbols.extend([1.into(), count.clone()].map(|row| Term::Name("case".into(), vec![row])));
     }
     let parts = folder.fold(&symbols, bodies, None)?;
-    let values = folder.values;
-    (folder.choice == 0).then_some(Outline { parts, values })
+    let Folder {
+        values,
+        kinds,
+        choice,
+        ..
+    } = folder;
+    (choice == 0).then_some(Outline {
+        parts,
+        values,
+        kinds,
+    })
 }
 
 impl Folder<'_> {
@@ -166,6 +179,7 @@ impl Folder<'_> {
                 arms.push((arm[0].integer()?, self.fold(&symbols, &[], None)?));
             }
         }
+        self.kinds = arms.iter().map(|arm| arm.0).collect();
         Some(vec![kind, Part::Kinds(arms)])
     }
 

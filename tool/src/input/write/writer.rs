@@ -1,10 +1,9 @@
 //! Tries the readings of a format until one fits the samples.
 
 use super::code::Code;
-use super::outline::{Outline, Part, outline};
+use super::outline::{Outline, Type, outline};
 use super::symbols::{Block, blocks, kinds_in_prose};
 use super::types::{self, Trial};
-use crate::input::shape::Int;
 use anyhow::{Context, Result, anyhow, ensure};
 
 /// The most combinations of forms that are tried: those of four tables.
@@ -48,7 +47,7 @@ fn fitting(main: &Block, bodies: &[Block], samples: &[&str]) -> Result<Outline> 
     let mut first_error = None;
     for outline in (0..MAX_CHOICES).map_while(|choice| outline(main, bodies, choice)) {
         match Trial::of(&outline, samples) {
-            Ok(trial) if has_every_kind(&outline.parts, &trial) => return Ok(outline),
+            Ok(trial) if has_every_kind(&outline, &trial) => return Ok(outline),
             Ok(_) => {
                 first_error.get_or_insert(anyhow!("a sample has a kind of query that it lacks"))
             }
@@ -66,14 +65,16 @@ fn with_kinds_in(prose: &str, main: &Block, samples: &[&str]) -> Option<Outline>
     (least..=kinds.len()).find_map(|count| fitting(main, &kinds[..count], samples).ok())
 }
 
-/// Whether each `match` has an arm for every kind in the samples.
-fn has_every_kind(parts: &[Part], trial: &Trial) -> bool {
-    if let [Part::Value(kind), Part::Kinds(arms)] = parts {
-        let has_arm = |number: &Int| arms.iter().any(|(own, _)| own == number);
-        return trial.numbers(*kind).iter().all(has_arm);
-    }
-    parts.iter().all(|part| match part {
-        Part::Queries(_, body) | Part::Cases(_, body) => has_every_kind(body, trial),
-        _ => true,
+/// Whether the `match` has an arm for every kind in the samples.
+fn has_every_kind(outline: &Outline, trial: &Trial) -> bool {
+    let kind = outline
+        .values
+        .iter()
+        .position(|value| value.rust_type == Type::Kind);
+    kind.is_none_or(|kind| {
+        trial
+            .numbers(kind)
+            .iter()
+            .all(|number| outline.kinds.contains(number))
     })
 }

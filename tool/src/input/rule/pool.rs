@@ -75,14 +75,15 @@ impl Distinct {
     }
 
     /// The hash of the current value of the key with this index. For an unordered key, the hashes
-    /// of the parts are added, so that their order does not matter.
+    /// of the parts are added, so that their order does not matter. Each part is mixed twice: after
+    /// one round, a complete graph on 400 vertices has two edges with the same sum.
     pub fn hash(&self, key: usize, scope: &Scope) -> u64 {
         let parts = self.keys[key]
             .iter()
             .map(|part| scope.eval(part).unwrap_or(0));
         if self.is_unordered {
             parts
-                .map(|part| hash([part]) as u64)
+                .map(|part| hash([hash([part])]) as u64)
                 .fold(0, u64::wrapping_add)
         } else {
             hash(parts) as u64

@@ -324,3 +324,12 @@ fn the_kind_of_a_query_needs_no_stated_bound() {
     let has_low_value = |v: &Vec<i128>| v[1..].chunks(2).any(|row| row == [2, 1]);
     assert!(largest(&model).iter().any(has_low_value));
 }
+
+#[test]
+fn a_simple_graph_can_have_every_edge() {
+    let body = "input! { n: usize, m: usize, uv: [(usize, usize); m] }";
+    let text = "2 <= N <= 400\nM = N * (N - 1) / 2\n1 <= u_i < v_i <= N\nThe graph is simple.";
+    let model = model(body, text, &["2 1\n1 2"]).unwrap();
+    let input = model.largest(&Default::default(), 0).unwrap().unwrap();
+    assert_eq!(input.lines().next(), Some("400 79800"));
+}

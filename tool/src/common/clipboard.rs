@@ -16,6 +16,7 @@ const PATIENCE: Duration = Duration::from_secs(2);
 const PATIENCE_WITH_POWERSHELL: Duration = Duration::from_secs(8);
 /// How long a copy may take to show on the clipboard.
 const SETTLING: Duration = Duration::from_secs(1);
+const XSEL_TRIES: usize = 4;
 const MAX_PASTE: u64 = 64 << 20;
 
 /// The command lines of one desktop.
@@ -80,7 +81,9 @@ pub fn copy(content: &str) -> Result<()> {
         // An xsel 1.2.0 that holds over 4,000 bytes often ends when another xsel has read them. So
         // the text is copied once more, and not read again.
         if desktop.copy[0] == "xsel" {
-            ensure!(put()?, "xsel failed; use -o FILE");
+            // It may also fail to start, while the one before it is ending.
+            let is_copied = (0..XSEL_TRIES).any(|_| put().unwrap_or(false));
+            ensure!(is_copied, "xsel failed; use -o FILE");
             std::thread::sleep(SETTLING / 10);
         }
         return Ok(());

@@ -1,6 +1,6 @@
 //! Clipboard programs that hang, or that lose what they hold.
 
-use crate::sandbox::{Background, ECHO, KYOPRO, Output, Sandbox, await_event};
+use crate::sandbox::{ECHO, KYOPRO, Output, Sandbox};
 use std::process::Command;
 
 /// A command for which the sandbox's scripts come before the desktop's own programs.
@@ -40,8 +40,10 @@ fn after_a_program_that_hangs_the_next_is_tried() {
     assert_eq!(sandbox.read("samples/a/constraints.txt"), "1 ≤ N ≤ 9\n");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn ctrl_c_leaves_no_clipboard_program_and_no_file() {
+    use crate::sandbox::{Background, await_event};
     let sandbox = without_clipboard(Sandbox::bare());
     sandbox.script(
         "bin/pbpaste",
@@ -51,10 +53,9 @@ fn ctrl_c_leaves_no_clipboard_program_and_no_file() {
     sandbox.await_file("pid");
     new.signal("INT");
     new.finish().exits(130);
-    let state = format!("-o stat= -p {}", sandbox.read("pid"));
+    let status = format!("/proc/{}/status", sandbox.read("pid").trim());
     await_event("the end of the program", || {
-        let state = Output::of(&mut sandbox.command("ps", &state)).stdout;
-        state.trim().is_empty() || state.starts_with('Z')
+        std::fs::read_to_string(&status).map_or(true, |status| status.contains("zombie"))
     });
     assert!(sandbox.list(&sandbox.tmp).is_empty());
 }

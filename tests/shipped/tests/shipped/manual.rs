@@ -1,6 +1,6 @@
 //! The README and the manual say only what is so.
 
-use crate::sandbox::{Background, KYOPRO, Output, Sandbox, repository};
+use crate::sandbox::{Background, Output, Sandbox, repository};
 use std::fs;
 
 /// The fenced blocks of one language in a page.
@@ -13,14 +13,32 @@ fn blocks(page: &str, language: &str) -> Vec<String> {
         .collect()
 }
 
+/// A page with the input format of the README's task.
+const PAGE: &str = "Time Limit: 2 sec / Memory Limit: 1024 MB\nConstraints\n1≤N,Q≤100\n0≤A_i,x≤100\n1≤k≤N\n\
+    Input\nN\nA_1 … A_N\nQ\nquery_1 … query_Q\nThe queries are:\n1 k x\n2 k\n\
+    Sample Input 1\n2\n3 4\n2\n1 1 7\n2 1\nSample Output 1\n7\n";
+
+/// Does what the README leaves to its reader.
+fn write_the_algorithm(sandbox: &Sandbox) {
+    let file = "src/bin/abc283_b.rs";
+    assert_eq!(sandbox.read(file), blocks("README.md", "rust")[0]);
+    sandbox
+        .edit(file, " a: ", " mut a: ")
+        .edit(file, "x: i64 }", "x: i64 } a[k - 1] = x;")
+        .edit(
+            file,
+            "{ k: usize }",
+            "{ k: usize } println!(\"{}\", a[k - 1]);",
+        );
+}
+
 #[test]
 fn the_readmes_commands_work_in_order() {
-    let sandbox = Sandbox::checkout();
+    let sandbox = Sandbox::tested_checkout();
     let path = sandbox.path_with_clipboard();
-    let page = "Time Limit: 2 sec / Memory Limit: 1024 MB\nConstraints\n1≤N≤100\n1≤A_i≤100\nInput\nSample Input 1\n2\n3 4\nSample Output 1\n7\n";
     sandbox
         .script("bin/pbpaste", "cat clipboard")
-        .write("clipboard", page);
+        .write("clipboard", PAGE);
     let script = blocks("README.md", "sh").concat();
     assert!(script.lines().count() > 8, "{script}");
     for line in script
@@ -42,9 +60,12 @@ fn the_readmes_commands_work_in_order() {
             );
             continue;
         }
-        let line = line
-            .replace("cargo kyopro", "kyopro")
-            .replace("kyopro listen", "kyopro listen --port 0");
+        // The rest runs in the checkout, which has its crates built.
+        if let Some(folder) = line.strip_prefix("cd ") {
+            assert!(sandbox.has(&format!("{folder}/Cargo.toml")));
+            continue;
+        }
+        let line = line.replace("kyopro listen", "kyopro listen --port 0");
         let mut command = sandbox.command("sh", "-c");
         command.arg(format!("exec {line}")).env("PATH", &path);
         match [("listen", "listening on"), ("--watch", "watching")]
@@ -54,12 +75,15 @@ fn the_readmes_commands_work_in_order() {
             Some((_, ready)) => drop(Background::of(command).until(ready)),
             None => drop(Output::of(&mut command).exits(0)),
         }
+        if line.ends_with("--paste") {
+            write_the_algorithm(&sandbox);
+        }
     }
     assert!(sandbox.read("clipboard").contains("mod _proconio"));
 }
 
 #[test]
-fn the_readmes_transcripts_are_what_the_tool_prints() {
+fn the_transcripts_are_what_the_tool_prints() {
     let sandbox = Sandbox::checkout();
     sandbox.solution("maze", "println!(\"5\");");
     let best = "proconio::input! { n: usize, a: [i64; n] } println!(\"{}\", a.into_iter().fold(START, i64::max));";
@@ -80,17 +104,19 @@ fn the_readmes_transcripts_are_what_the_tool_prints() {
         }
         words
     };
-    let transcripts = blocks("README.md", "console");
+    let transcripts = [
+        blocks("README.md", "console"),
+        blocks("docs/commands.md", "console"),
+    ]
+    .concat();
     assert_eq!(transcripts.len(), 2);
     for transcript in transcripts {
         let (command, shown) = transcript
-            .strip_prefix("$ cargo kyopro ")
+            .strip_prefix("$ kyopro ")
             .unwrap()
             .split_once('\n')
             .unwrap();
-        let mut command = sandbox.command(KYOPRO, command);
-        command.env("CARGO", env!("CARGO"));
-        let printed = Background::of(command).finish().exits(1).stdout;
+        let printed = sandbox.spawn(command).finish().exits(1).stdout;
         let printed = String::from_iter(
             printed
                 .split_inclusive('\n')
@@ -108,13 +134,30 @@ fn the_readmes_transcripts_are_what_the_tool_prints() {
 fn every_toml_block_is_a_valid_problem_toml() {
     let sandbox = Sandbox::problem("println!(\"1.0000001\")", "", "1");
     sandbox.kyopro("test").exits(1); // So each block's tolerance is seen to apply.
-    for page in ["README.md", "docs/commands.md"] {
-        let settings = blocks(page, "toml");
-        assert!(!settings.is_empty(), "{page} shows no settings");
-        for text in settings {
-            sandbox.settings(&text).kyopro("test").exits(0);
-        }
+    let settings = blocks("docs/commands.md", "toml");
+    assert!(!settings.is_empty());
+    for text in settings {
+        sandbox.settings(&text).kyopro("test").exits(0);
     }
+}
+
+#[test]
+fn every_line_that_the_manual_offers_to_type_is_understood() {
+    let sandbox = Sandbox::bare();
+    let reading = "proconio::input! { n: usize, k: usize, a: [i64; n], p: [usize; n], s: Chars, uv: [(usize, usize); n - 1] }
+        for _ in 0..n { proconio::input! { t: u8 } match t { 1 => { proconio::input! { x: usize } } _ => { proconio::input! { y: usize } } } }";
+    let lines = &blocks("docs/constraints.md", "text")[1];
+    let rules = sandbox
+        .solution(
+            "a",
+            &format!("proconio::input! {{ tests: usize }} for _ in 0..tests {{ {reading} }}"),
+        )
+        .write("samples/a/constraints.txt", lines)
+        .kyopro("gen a --rules")
+        .exits(0)
+        .lacks("→");
+    let stated = rules.stdout.lines().filter(|line| !line.contains("//"));
+    assert_eq!(stated.count(), lines.lines().count());
 }
 
 #[test]

@@ -195,8 +195,9 @@ impl<'a> Evidence<'a> {
         if is_sentence(line) || (is_japanese(line) && is_phrase) {
             return true;
         }
-        // One token with numbers below it is no start of a sentence, whatever else it is.
-        let is_label = !line.contains(' ') && !next.is_empty() && is_numbers(next);
+        // One plain token with numbers below it is no start of a sentence, whatever else it is.
+        let is_label =
+            line.is_ascii() && !line.contains(' ') && !next.is_empty() && is_numbers(next);
         if self.speaks_for(line) || is_japanese(line) || is_label {
             return false;
         }

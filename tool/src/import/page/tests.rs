@@ -111,6 +111,7 @@ fn an_output_ends_where_its_explanation_begins_or_is_in_doubt() {
         ("3\nAlice wins the game.\n", "3"),
         ("6\n1+2+3=6.\n", "6"),
         ("3\nFigure:\n", "3"),
+        ("1\n⌊\n2\n10\n⌋ is small.\n", "1"),
         ("1\nはい\n\n説明です。\n", "1\nはい?"),
         ("1\n頂点\n2 が根です。\n", "1"),
         (" \nWhen \nN=1, \nthere is nothing to print.\n", ""),

@@ -9,6 +9,8 @@ use super::line::{
     begins_as_sentence, is_japanese, is_like, is_numbers, is_sentence, names_all_of, words,
 };
 
+/// What Chromium puts below a lowered part of a formula, and what some editors make of it.
+const MARKS: [&str; 2] = ["\u{200b}", "\t"];
 /// A Japanese line with more characters is a phrase, and no word.
 const MAX_JAPANESE_WORD: usize = 4;
 
@@ -78,8 +80,10 @@ impl<'a> Evidence<'a> {
         // In a trimmed copy, this is what remains below a tower of exponents.
         let is_mid_formula =
             !self.is_spaced && matches!(after, ["", rest, ..] if rest.starts_with(' '));
+        let may_be_denominator = after.get(1).is_some_and(|line| MARKS.contains(line));
         let may_be_symbol =
-            (is_mid_formula || (self.is_doubled && !next.is_empty())) && !earlier.is_empty();
+            (is_mid_formula || may_be_denominator || (self.is_doubled && !next.is_empty()))
+                && !earlier.is_empty();
         if may_be_figure || may_be_symbol || !self.is_sure_end(last, earlier, next) {
             return Data {
                 lines,
@@ -89,7 +93,9 @@ impl<'a> Evidence<'a> {
         // A token such as `abc` between two lines of the answer is part of it. Words may not be.
         let has_words =
             |line: &str| begins_as_sentence(line) || (words(line) > 0 && line.trim().contains(' '));
-        let mut inner = earlier.iter().copied().skip(1);
+        // The first line speaks for itself, unless it is a sentence that explains an empty answer.
+        let skipped = usize::from(!is_sentence(lines[0]));
+        let mut inner = earlier.iter().copied().skip(skipped);
         let doubt = inner.find(|line| has_words(line) && !self.speaks_for(line));
         Data { lines, doubt }
     }
@@ -152,7 +158,12 @@ impl<'a> Evidence<'a> {
         let is_prose = match &section[..at] {
             // Chromium breaks a formula such as `A₁`, `½` or `10⁵` into two lines and a third that
             // has a mark or begins with a space. It breaks `1≠2` around the slash.
-            [.., _, _] if line == "\u{200b}" || line == "\t" => return Some(at - 2),
+            [.., base, _] if MARKS.contains(&line) => {
+                // A square root has only one line above its mark, so `base` may be the answer's.
+                let may_be_answer =
+                    !base.ends_with(' ') && (is_numbers(base) || begins_as_sentence(base));
+                return Some(if may_be_answer { at - 1 } else { at - 2 });
+            }
             [first, .., base, script]
                 if line.starts_with(' ')
                     && !first.starts_with(' ')
